@@ -1,0 +1,153 @@
+"""Every dissimilarity, as a p-norm of one gap per feature.
+
+Kernels see *coordinates*. For Minkowski they are the features. For cosine they are the unit vector and a flag
+for the zero vector. For mass they are two ranks per feature: the training values below, and those not above.
+*Columns* are coordinates stored feature by feature, so that a loop over points vectorises.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats
+from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+
+MINKOWSKI, COSINE, MASS = 0, 1, 2
+RUN = 256  # Points measured at a time: their sums stay in the first-level cache.
+
+
+class Metric(NamedTuple):
+    kind: int
+    p: float
+    n_ordered: int = 0  # Mass: the features from this one on are nominal.
+    unit: float = 1.0  # Mass: 1 / (N · M^(1/p)), which turns a norm of counts into m_p.
+
+
+@inlined
+def power(gap: float, p: float) -> float:
+    if p == 2:
+        return gap * gap
+    return abs(gap) if p == 1 else np.sqrt(abs(gap))
+
+
+@inlined
+def root(total: float, p: float) -> float:
+    if p == 2:
+        return np.sqrt(total)
+    return total if p == 1 else total * total
+
+
+@inlined
+def is_common(p: float) -> bool:
+    """Whether ``power`` and ``root`` apply. Other powers go through ``any_norm``."""
+    return p == 2 or p == 1 or p == 0.5
+
+
+@inlined
+def mass_between(low_a: float, high_a: float, low_b: float, high_b: float, nominal: bool) -> float:
+    """|R_f|: the training values from a to b, ends included, or those equal to either if there is no order."""
+    span = max(high_a, high_b) - min(low_a, low_b)
+    return min(span, high_a - low_a + high_b - low_b) if nominal else span
+
+
+@inlined
+def _gap(metric: Metric, query: Floats, columns: Floats, f: int, i: int) -> float:
+    if metric.kind == MASS:
+        low, high = 2 * f, 2 * f + 1
+        return mass_between(query[low], query[high], columns[low, i], columns[high, i], f >= metric.n_ordered)
+    return abs(query[f] - columns[f, i])
+
+
+@helper
+def any_norm(metric: Metric, query: Floats, columns: Floats, i: int) -> float:
+    """The distance to column i at any power. Mass takes the mean of the powers, and at p = 0 the geometric mean."""
+    p = metric.p
+    n_features = len(query) // 2 if metric.kind == MASS else len(query)
+    if p == 0:
+        product, logarithm = 1.0, 0.0  # A product of counts is exact, so equal masses stay equal.
+        for f in range(n_features):
+            product *= _gap(metric, query, columns, f, i)
+            if product > 1e290:
+                product, logarithm = 1.0, logarithm + np.log(product)
+        return np.exp((logarithm + np.log(product)) / n_features) * metric.unit
+    terms = n_features if metric.kind == MASS else 1
+    scale = 1.0
+    for _ in range(2):
+        total, widest = 0.0, 0.0
+        for f in range(n_features):
+            gap = _gap(metric, query, columns, f, i)
+            total += (gap / scale) ** p
+            widest = max(widest, gap)
+        if widest == 0 or 1e-290 < total < np.inf:
+            break
+        scale = widest  # A high power left the range of floats: measure again in units of the widest gap.
+    return (total / terms) ** (1 / p) * scale * metric.unit
+
+
+@inlined
+def _sum_powers(p: float, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
+    for f in range(0, len(query) - 1, 2):  # Two features a pass halves the traffic to ``out``.
+        first, second = query[f], query[f + 1]
+        for i in range(start, stop):
+            before = out[i] if f else 0.0
+            out[i] = before + power(first - columns[f, i], p) + power(second - columns[f + 1, i], p)
+    if len(query) % 2:
+        f = len(query) - 1
+        last = query[f]
+        for i in range(start, stop):
+            out[i] = (out[i] if f else 0.0) + power(last - columns[f, i], p)
+
+
+@inlined
+def _sum_mass_powers(
+    p: float, metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats
+) -> None:
+    for f in range(len(query) // 2):
+        low, high, nominal = query[2 * f], query[2 * f + 1], f >= metric.n_ordered
+        for i in range(start, stop):
+            count = mass_between(low, high, columns[2 * f, i], columns[2 * f + 1, i], nominal)
+            out[i] = (out[i] if f else 0.0) + power(count, p)
+
+
+@inlined
+def _norms(p: float, metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
+    if metric.kind == MASS:
+        _sum_mass_powers(p, metric, query, columns, start, stop, out)
+    else:
+        _sum_powers(p, query, columns, start, stop, out)
+    if metric.kind == COSINE:
+        flag = len(query) - 1
+        for i in range(start, stop):
+            out[i] = cosine_from_chord(out[i], query[flag] + columns[flag, i])
+    else:
+        for i in range(start, stop):
+            out[i] = root(out[i], p) * metric.unit
+
+
+@inlined
+def cosine_from_chord(squared_chord: float, zero_vectors: float) -> float:
+    """1 − cos, from the chord between the unit vectors, which does not cancel for small angles."""
+    return 1.0 if zero_vectors >= 1 else squared_chord / 2
+
+
+@helper
+def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
+    """Set ``out[i]`` to the distance from the query to column i, for i in start … stop − 1."""
+    first, last = unsigned(start), unsigned(stop)
+    if metric.p == 2:
+        _norms(2.0, metric, query, columns, first, last, out)
+    elif metric.p == 1:
+        _norms(1.0, metric, query, columns, first, last, out)
+    elif metric.p == 0.5:
+        _norms(0.5, metric, query, columns, first, last, out)
+    else:
+        for i in range(start, stop):
+            out[i] = any_norm(metric, query, columns, i)
+
+
+@kernel
+def distance_matrix(metric: Metric, queries: Floats, columns: Floats, out: Floats) -> None:
+    n_points = columns.shape[1]
+    for start in range(0, n_points, RUN):
+        for q in range(len(queries)):
+            measure(metric, queries[q], columns, start, min(start + RUN, n_points), out[q])

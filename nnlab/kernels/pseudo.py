@@ -1,0 +1,190 @@
+"""Pseudo neighbours: averages of a class's nearest points, and the score Σ d(query, z_j)/j.
+
+A *lane* is one query with one class. Lanes are the last axis everywhere, so that each loop vectorises over
+them. The distance to a pseudo neighbour that a short class cannot build is infinity.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.coordinates import embed, measure_pairs
+from nnlab.kernels.distance import MINKOWSKI, Metric, measure
+from nnlab.kernels.jit import helper, kernel, unsigned
+from nnlab.kernels.search import Nearest
+from nnlab.kernels.tiles import Lanes, keep_smallest
+
+
+class Averaging(NamedTuple):
+    """The neighbours to average: lane l searched from queries[:, query[l]] and found nearest[l]."""
+
+    metric: Metric
+    training: Floats  # For ``embed``.
+    features: Floats
+    queries: Floats
+    query: Ints
+    nearest: Nearest
+
+
+class Workbench(NamedTuple):
+    """Scratch for one block of lanes."""
+
+    x: Floats  # Rank × feature × lane. Under Minkowski, seen from the query, so that large offsets cancel first.
+    z: Floats  # Feature × lane: the pseudo neighbour being built.
+    total: Floats
+    embedded_z: Floats
+    embedded_query: Floats
+    origin: Floats
+    found: Floats
+    count: Ints  # The neighbours that each lane has.
+
+    @classmethod
+    def sized(cls, k: int, n_features: int, n_coordinates: int) -> "Workbench":
+        width = 104 if k * n_features < 2_000 else 24  # Not a power of two: rows would evict each other.
+        z, total = np.empty((2, n_features, width))
+        embedded_z, embedded_query = np.empty((2, n_coordinates, width))
+        x, count = np.empty((k, n_features, width)), np.empty(width, np.int64)
+        return cls(x, z, total, embedded_z, embedded_query, np.zeros(n_coordinates), np.empty(width), count)
+
+
+@helper
+def _load(job: Averaging, first: int, width: int, bench: Workbench) -> None:
+    k, n_features = bench.x.shape[:2]
+    moves = job.metric.kind == MINKOWSKI
+    for lane in range(unsigned(width)):
+        source = unsigned(first) + lane
+        count = k
+        while job.nearest.distances[source, count - 1] == np.inf and count > 1:
+            count -= 1
+        bench.count[lane] = count
+        for f in range(unsigned(n_features)):
+            query = job.queries[f, job.query[source]]
+            bench.z[f, lane] = query
+            for j in range(unsigned(k)):
+                bench.x[j, f, lane] = job.features[unsigned(job.nearest.rows[source, j]), f] - query * moves
+    if not moves:
+        embed(job.metric, job.training, bench.z, width, bench.embedded_query)
+
+
+@helper
+def _measure_z(job: Averaging, bench: Workbench, needs: int, first: int, width: int, out: Floats) -> None:
+    """Write d(query, z) for each lane that has the ``needs`` neighbours which z was built from."""
+    if job.metric.kind == MINKOWSKI:
+        measure(job.metric, bench.origin, bench.z, 0, width, bench.found)
+    else:
+        embed(job.metric, job.training, bench.z, width, bench.embedded_z)
+        measure_pairs(job.metric, bench.embedded_z, bench.embedded_query, width, bench.origin, bench.found)
+    offset = unsigned(first)
+    for lane in range(unsigned(width)):
+        distance = bench.found[lane]
+        out[offset + lane] = distance if bench.count[lane] >= needs else np.inf
+
+
+@kernel
+def running_mean_distances(job: Averaging, bench: Workbench, out: Floats) -> None:
+    """out[j] = d(query, z_j), where z_j is the mean of x₁ … x_j."""
+    x, z, total = bench.x, bench.z, bench.total
+    for first in range(0, len(job.query), len(bench.found)):
+        width = min(len(bench.found), len(job.query) - first)
+        _load(job, first, width, bench)
+        for j in range(len(x)):
+            for f in range(len(z)):
+                for lane in range(unsigned(width)):  # Summed as steps from x₁, the mean of equal values is exact.
+                    total[f, lane] = (total[f, lane] if j else 0.0) + (x[j, f, lane] - x[0, f, lane])
+                for lane in range(unsigned(width)):
+                    z[f, lane] = x[0, f, lane] + total[f, lane] / (j + 1)
+            _measure_z(job, bench, j + 1, first, width, out[j])
+
+
+@kernel
+def midpoint_distances(job: Averaging, bench: Workbench, out: Floats) -> None:
+    """d(query, (x_a + x_b)/2) for the pairs in the order 12, 13, 23, 14 …, so that a smaller k is a prefix."""
+    x, z = bench.x, bench.z
+    for first in range(0, len(job.query), len(bench.found)):
+        width = min(len(bench.found), len(job.query) - first)
+        _load(job, first, width, bench)
+        pair = 0
+        for b in range(1, len(x)):
+            for a in range(b):
+                for f in range(len(z)):
+                    for lane in range(unsigned(width)):
+                        z[f, lane] = (x[a, f, lane] + x[b, f, lane]) / 2
+                _measure_z(job, bench, b + 1, first, width, out[pair])
+                pair += 1
+
+
+@kernel
+def keep_nearest(distances: Floats, out: Floats) -> None:
+    """Each lane's smallest distances, in ascending order: an insertion sort of many lanes at once."""
+    best, carried = np.empty((len(out), 104)), np.empty(104)
+    for first in range(0, out.shape[1], 104):
+        offset, width = unsigned(first), unsigned(min(104, out.shape[1] - first))
+        for i in range(len(distances)):
+            for lane in range(width):
+                carried[lane] = distances[i, offset + lane]
+            if i < len(out):
+                for lane in range(width):
+                    best[i, lane] = np.inf
+            for j in range(min(i, len(out) - 1), -1, -1):
+                moving = 0
+                for lane in range(width):
+                    value, here, ahead = carried[lane], best[j, lane], best[max(j - 1, 0), lane]
+                    moves_on = (j > 0) & (value < ahead)
+                    best[j, lane] = ahead if moves_on else (value if value < here else here)
+                    moving += moves_on
+                if moving == 0:
+                    break
+        for j in range(len(out)):
+            for lane in range(width):
+                out[j, offset + lane] = best[j, lane]
+
+
+@kernel
+def weighted_sum(distances: Floats, out: Floats) -> None:
+    """Σ d_j / j over the K rows. A lane with only m of them is scaled up by H_K / H_m."""
+    full = 0.0
+    for lane in range(unsigned(len(out))):
+        out[lane] = 0.0
+    for j in range(len(distances)):
+        full += 1 / (j + 1)
+        for lane in range(unsigned(len(out))):
+            out[lane] += distances[j, lane] / (j + 1)
+    for lane in range(len(out)):
+        if out[lane] == np.inf:
+            total, partial, j = 0.0, 0.0, 0
+            while j < len(distances) and distances[j, lane] < np.inf:
+                total, partial, j = total + distances[j, lane] / (j + 1), partial + 1 / (j + 1), j + 1
+            out[lane] = total * full / partial
+
+
+@kernel
+def depths(p: float, features: Floats, centres: Floats, radii: Floats, lanes: Lanes, out: Floats) -> None:
+    """How far each lane's k shallowest candidates lie beyond its tile, along the direction from the tile to them all.
+
+    Depth is linear and never above the p-norm, so an average of points is at least as far as the same average of
+    these depths. All are 0 where a candidate lies on the near side, since averaging could then cancel.
+    """
+    most = 1
+    for lane in range(len(lanes.tile)):
+        most = max(most, lanes.stop[lane] - lanes.start[lane])
+    direction, depth = np.empty(centres.shape[1]), np.empty(most)
+    for lane in range(len(lanes.tile)):
+        tile, start, count = lanes.tile[lane], lanes.start[lane], lanes.stop[lane] - lanes.start[lane]
+        squares, widest = 0.0, 0.0
+        for f in range(len(direction)):
+            direction[f] = 0.0
+            for i in range(count):
+                direction[f] += features[lanes.rows[start + i], f] - centres[tile, f]
+            squares, widest = squares + direction[f] ** 2, max(widest, abs(direction[f]))
+        # At least the dual norm of the direction.
+        length = widest if p == 1 else np.sqrt(squares) * len(direction) ** max(0.5 - 1 / p, 0.0)
+        for i in range(count):
+            along = 0.0
+            for f in range(len(direction)):
+                along += direction[f] * (features[lanes.rows[start + i], f] - centres[tile, f])
+            depth[i] = along / length * (1 - 1e-9) - radii[tile] if length > 0 else 0.0
+        keep_smallest(depth, count, out[lane])
+        if out[lane, 0] <= 0:
+            for j in range(min(count, out.shape[1])):
+                out[lane, j] = 0.0

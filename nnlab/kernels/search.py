@@ -1,0 +1,86 @@
+"""The k nearest points of each query, kept as a sorted list that later points can improve."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.distance import RUN, Metric, measure
+from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+
+
+class Nearest(NamedTuple):
+    """Queries × k, nearest first. A place not yet taken has distance infinity."""
+
+    distances: Floats
+    rows: Ints
+
+    @classmethod
+    def empty(cls, n_queries: int, k: int) -> "Nearest":
+        return cls(np.full((n_queries, k), np.inf), np.zeros((n_queries, k), np.int32))
+
+
+class Correction(NamedTuple):
+    """A sphere rule ranks point i by slope[i]·s + offset[i] instead of its distance s. Empty for other rules."""
+
+    slope: Floats
+    offset: Floats
+
+    def of(self, rows: Ints) -> "Correction":
+        return Correction(self.slope[rows], self.offset[rows]) if len(self.slope) else self
+
+
+UNCORRECTED = Correction(np.empty(0), np.empty(0))
+
+
+@inlined
+def corrected(correction: Correction, i: int, s: float) -> float:
+    return correction.slope[i] * s + correction.offset[i]
+
+
+@inlined
+def is_nearer(distance: float, row: int, other_distance: float, other_row: int) -> bool:
+    """Of two points at the same distance, the earlier training row is the nearer."""
+    return distance < other_distance or (distance == other_distance and row < other_row)
+
+
+@helper
+def offer(found: Floats, rows: Ints, start: int, stop: int, best: Floats, best_rows: Ints) -> None:
+    """Insert into the sorted list those of the points start … stop − 1 that belong there."""
+    last = len(best) - 1
+    for group in range(start, stop, 32):
+        first, end = unsigned(group), unsigned(min(group + 32, stop))
+        worst, hits = best[last], 0
+        for i in range(first, end):  # A vectorised look ahead: most groups hold nothing.
+            hits += found[i] <= worst
+        if hits == 0:
+            continue
+        for i in range(first, end):
+            distance, row = found[i], rows[i]
+            if is_nearer(distance, row, best[last], best_rows[last]):
+                j = last
+                while j > 0 and is_nearer(distance, row, best[j - 1], best_rows[j - 1]):
+                    best[j], best_rows[j] = best[j - 1], best_rows[j - 1]
+                    j -= 1
+                best[j], best_rows[j] = distance, row
+
+
+@helper
+def correct(correction: Correction, start: int, stop: int, found: Floats) -> None:
+    if len(correction.slope):
+        for i in range(unsigned(start), unsigned(stop)):
+            found[i] = corrected(correction, i, found[i])
+
+
+@kernel
+def scan(
+    metric: Metric, queries: Floats, columns: Floats, rows: Ints, correction: Correction, found: Floats, out: Nearest
+) -> None:
+    """Measure every point, a cache-sized run at a time. ``found`` is scratch, one number a point."""
+    run = max(RUN * 8 // max(len(columns), 8), 64)
+    for start in range(0, len(rows), run):
+        stop = min(start + run, len(rows))
+        for q in range(len(queries)):
+            measure(metric, queries[q], columns, start, stop, found)
+            correct(correction, start, stop, found)
+            offer(found, rows, start, stop, out.distances[q], out.rows[q])

@@ -1,0 +1,95 @@
+"""One pool of threads for all kernels. numba's own parallel mode aborts when two callers enter it."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+CORES: int = cpu_count()
+BLOCK_BYTES = 1 << 22
+_thread = threading.local()
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="nnlab")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Keep this thread's kernels on this thread, because the cores are shared out further up."""
+    before, _thread.alone = getattr(_thread, "alone", False), True
+    try:
+        yield
+    finally:
+        _thread.alone = before
+
+
+def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
+    if len(jobs) < 2 or getattr(_thread, "alone", False):
+        return [work(job) for job in jobs]
+    results: list[Any] = [None] * len(jobs)
+    waiting = iter(range(len(jobs)))
+
+    def drain() -> None:
+        with one_core():
+            try:
+                for number in waiting:
+                    results[number] = work(jobs[number])
+            finally:
+                list(waiting)  # After an error or Ctrl-C, leave nothing for the other threads to start.
+
+    assistants = [_pool().submit(drain) for _ in range(min(CORES, len(jobs)) - 1)]
+    drain()
+    for assistant in assistants:
+        if not assistant.cancel():
+            assistant.result()
+    return results
+
+
+def blocks(count: int, item_bytes: int, item_work: int = 0) -> list[slice]:
+    """Cut ``count`` items into slices of bounded memory, with a share for each core if the work is worth it."""
+    pieces = -(-count * item_bytes // BLOCK_BYTES)
+    if pieces > 1 or count * item_work > 400_000:
+        pieces = -(-pieces // CORES) * CORES
+    size = max(-(-count // max(pieces, 1)), 1)
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread while any of ours multiplies matrices; its own threads would fight ours."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._controller: Any = None
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._users == 0:
+                self._controller = self._controller or ThreadpoolController().select(user_api="blas")
+                self._limit = self._controller.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._limit.restore_original_limits()
+
+
+serial_blas = _SerialBlas()

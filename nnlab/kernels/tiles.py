@@ -1,0 +1,181 @@
+"""The quadtree of a map: hand down to each tile only the training points that can still be neighbours in it.
+
+A *lane* is one search in one tile: for the k nearest of one class or, in group 0, of any class. A point at
+distance d from the tile's centre is within d ± radius of every pixel, by the triangle inequality.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.distance import COSINE, Metric, measure
+from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.search import Correction, Nearest, corrected, is_nearer
+
+ROUNDING = 1e-12
+
+
+class Lanes(NamedTuple):
+    """Lane l has the candidates rows[start[l] : stop[l]]."""
+
+    tile: Ints
+    group: Ints
+    start: Ints
+    stop: Ints
+    rows: Ints
+
+
+class Reach(NamedTuple):
+    """How near and how far, anywhere in its tile, a lane's j-th neighbour and each of its candidates can be."""
+
+    near: Floats  # Lanes × (k + 1)
+    far: Floats  # Lanes × k
+    candidate_near: Floats
+    candidate_far: Floats
+
+
+class Training(NamedTuple):
+    metric: Metric
+    coordinates: Floats
+    correction: Correction
+
+
+@helper
+def _gather(training: Training, rows: Ints, start: int, stop: int, columns: Floats) -> None:
+    for i in range(stop - start):
+        for f in range(len(columns)):
+            columns[f, i] = training.coordinates[rows[start + i], f]
+
+
+@helper
+def _widen(metric: Metric, found: Floats, count: int, radius: float, near: Floats, far: Floats) -> None:
+    # The triangle inequality holds for this power of the dissimilarity.
+    power = 0.5 if metric.kind == COSINE else min(metric.p, 1.0)
+    if power == 1:
+        for i in range(unsigned(count)):
+            slack = radius + ROUNDING * (found[i] + radius)
+            near[i], far[i] = max(found[i] - slack, 0.0), found[i] + slack
+    elif power == 0.5:
+        for i in range(unsigned(count)):
+            centre = np.sqrt(found[i])
+            slack = np.sqrt(radius) + ROUNDING * (centre + 1.0 * (metric.kind == COSINE) + np.sqrt(radius))
+            near[i], far[i] = max(centre - slack, 0.0) ** 2, (centre + slack) ** 2
+    else:
+        for i in range(count):
+            centre = found[i] ** power
+            slack = radius**power + ROUNDING * (centre + radius**power)
+            near[i], far[i] = max(centre - slack, 0.0) ** (1 / power), (centre + slack) ** (1 / power)
+
+
+@helper
+def keep_smallest(values: Floats, count: int, out: Floats) -> None:
+    """The smallest of the first ``count`` values in ascending order, then infinity."""
+    for j in range(len(out)):
+        out[j] = np.inf
+    last = len(out) - 1
+    for i in range(count):
+        value = values[i]
+        if value < out[last]:
+            for j in range(min(i, last), 0, -1):
+                out[unsigned(j)] = min(out[unsigned(j)], max(out[unsigned(j - 1)], value))
+            out[0] = min(out[0], value)
+
+
+@kernel
+def narrow(
+    training: Training, parents: Lanes, children: Ints, centres: Floats, radii: Floats, lanes: Lanes, reach: Reach
+) -> int:
+    """Give each child of each parent lane its candidates, and return the number of new lanes.
+
+    ``children`` holds, for each parent tile, the numbers of its up to four children, and −1 for the rest.
+    """
+    metric, correction, k = training.metric, training.correction, reach.far.shape[1]
+    most = k + 1
+    for parent in range(len(parents.tile)):
+        most = max(most, parents.stop[parent] - parents.start[parent])
+    columns, scratch = np.empty((centres.shape[1], most)), np.empty((4, most))
+    found, near, far, ordered = scratch[0], scratch[1], scratch[2], scratch[3, : k + 1]
+    lane, kept = 0, 0
+    for parent in range(len(parents.tile)):
+        start = parents.start[parent]
+        count = parents.stop[parent] - start
+        _gather(training, parents.rows, start, start + count, columns)
+        for tile in children[parents.tile[parent]]:
+            if tile < 0:
+                continue
+            measure(metric, centres[tile], columns, 0, count, found)
+            _widen(metric, found, count, radii[tile], near, far)
+            if len(correction.slope):
+                for i in range(count):
+                    row = parents.rows[start + i]
+                    near[i], far[i] = corrected(correction, row, near[i]), corrected(correction, row, far[i])
+                keep_smallest(near, count, reach.near[lane, :k])
+                keep_smallest(far, count, reach.far[lane])
+            else:  # Both bounds grow with the distance, so one selection serves them.
+                keep_smallest(found, count, ordered)
+                _widen(metric, ordered, k + 1, radii[tile], reach.near[lane], found)
+                for j in range(k + 1):
+                    if j >= count:
+                        reach.near[lane, j] = np.inf
+                    if j < k:
+                        reach.far[lane, j] = found[j]
+            lanes.tile[lane], lanes.group[lane], lanes.start[lane] = tile, parents.group[parent], kept
+            limit = reach.far[lane, k - 1]
+            for i in range(count):
+                place = unsigned(kept)
+                lanes.rows[place] = parents.rows[start + i]
+                reach.candidate_near[place], reach.candidate_far[place] = near[i], far[i]
+                kept += near[i] <= limit
+            lanes.stop[lane] = kept
+            lane += 1
+    return lane
+
+
+@inlined
+def _reorder(found: Floats, pixel: int, rows: Ints, order: Ints, count: int, k: int) -> None:
+    """Bring the k nearest to the front of ``order``. It comes from the pixel next door, so little moves."""
+    for i in range(1, count):
+        candidate = order[i]
+        distance, row = found[candidate, pixel], rows[candidate]
+        j = min(i, k)
+        ahead = order[unsigned(j - 1)]
+        if not is_nearer(distance, row, found[ahead, pixel], rows[ahead]):
+            continue
+        order[i] = ahead
+        j -= 1
+        while j > 0:
+            ahead = order[unsigned(j - 1)]
+            if not is_nearer(distance, row, found[ahead, pixel], rows[ahead]):
+                break
+            order[unsigned(j)] = ahead
+            j -= 1
+        order[unsigned(j)] = candidate
+
+
+@kernel
+def search_pixels(training: Training, lanes: Lanes, pixels: Floats, area: int, out: Nearest) -> None:
+    """Search each lane's candidates from each of its tile's ``area`` pixels, which are columns of ``pixels``."""
+    k, most = out.rows.shape[1], 1
+    for lane in range(len(lanes.tile)):
+        most = max(most, lanes.stop[lane] - lanes.start[lane])
+    found, columns, order = np.empty((most, area)), np.empty((len(pixels), area)), np.empty(most, np.uint32)
+    for lane in range(len(lanes.tile)):
+        rows = lanes.rows[lanes.start[lane] : lanes.stop[lane]]
+        first = unsigned(lanes.tile[lane] * area)
+        for f in range(len(pixels)):
+            for pixel in range(unsigned(area)):
+                columns[f, pixel] = pixels[f, first + pixel]
+        for i in range(len(rows)):
+            order[i] = i
+            measure(training.metric, training.coordinates[rows[i]], columns, 0, area, found[i])
+            if len(training.correction.slope):
+                for pixel in range(unsigned(area)):
+                    found[i, pixel] = corrected(training.correction, rows[i], found[i, pixel])
+        for pixel in range(unsigned(area)):
+            _reorder(found, pixel, rows, order, len(rows), k)
+            place = unsigned(lane * area) + pixel
+            for j in range(unsigned(min(k, len(rows)))):
+                out.distances[place, j], out.rows[place, j] = found[order[j], pixel], rows[order[j]]
+            for j in range(len(rows), k):
+                out.distances[place, j], out.rows[place, j] = np.inf, 0

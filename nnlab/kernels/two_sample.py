@@ -1,0 +1,84 @@
+"""One-sided statistics for "the class's distances are smaller than the rest's", on distances in ascending order."""
+
+import numpy as np
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.kernels.jit import helper, kernel
+
+RANKSUM, STUDENT, KOLMOGOROV = 0, 1, 2
+
+
+@helper
+def _rank_sum_z(values: Floats, own: Bools, a: int, b: int) -> float:
+    n, ranks, ties, start, members = a + b, 0.0, 0.0, 0, 0
+    for i in range(n):
+        members += own[i]
+        if i == n - 1 or values[i + 1] != values[i]:
+            size = float(i + 1 - start)
+            ranks += members * (start + i + 2) / 2
+            ties += size * size * size - size
+            start, members = i + 1, 0
+    u = ranks - a * (a + 1) / 2
+    return (u - a * b / 2) / np.sqrt(a * b / 12 * (n + 1 - ties / (n * (n - 1))))
+
+
+@helper
+def _mean_and_squares(values: Floats, own: Bools, side: bool, size: int, n: int) -> tuple[float, float]:
+    first = 0
+    while own[first] != side:
+        first += 1
+    total, squares = 0.0, 0.0  # From the sample's first value, so that equal values have no spread at all.
+    for i in range(n):
+        total += (values[i] - values[first]) * (own[i] == side)
+    for i in range(n):
+        squares += (values[i] - values[first] - total / size) ** 2 * (own[i] == side)
+    return values[first] - values[0] + total / size, squares
+
+
+@helper
+def _pooled_t(values: Floats, own: Bools, a: int, b: int) -> float:
+    mean_a, squares_a = _mean_and_squares(values, own, a > 0, a, a + b)
+    mean_b, squares_b = _mean_and_squares(values, own, a < 0, b, a + b)
+    return (mean_a - mean_b) / np.sqrt((squares_a + squares_b) / (a + b - 2) * (1 / a + 1 / b))
+
+
+@helper
+def _cdf_excess(values: Floats, own: Bools, a: int, b: int) -> float:
+    most, members = 0, 0
+    for i in range(a + b):
+        members += own[i]
+        if i == a + b - 1 or values[i + 1] != values[i]:
+            most = max(most, members * b - (i + 1 - members) * a)
+    return most / (a * b)
+
+
+@helper
+def _draw(distances: Floats, labels: Ints, c: int, take: Ints, values: Floats, own: Bools) -> tuple[int, int]:
+    a, b = 0, 0
+    for i in range(len(distances)):
+        is_own = labels[i] == c
+        values[a + b], own[a + b] = distances[i], is_own
+        a += is_own & (a < take[0])
+        b += (not is_own) & (b < take[1])
+    return a, b
+
+
+@kernel
+def statistics(distances: Floats, labels: Ints, take: Ints, test: int, out: Floats, sizes: Ints) -> None:
+    """For each query and class c, test the first take[c, 0] distances to c against the first take[c, 1] to the rest.
+
+    Writes z, t or D, or NaN where there is none, and the two sample sizes.
+    """
+    values, own = np.empty(distances.shape[1] + 1), np.empty(distances.shape[1] + 1, np.bool_)
+    for q in range(len(distances)):
+        for c in range(len(take)):
+            a, b = _draw(distances[q], labels[q], c, take[c], values, own)
+            sizes[0, q, c], sizes[1, q, c] = a, b
+            if a == 0 or b == 0 or values[0] == values[a + b - 1]:
+                out[q, c] = np.nan
+            elif test == RANKSUM:
+                out[q, c] = _rank_sum_z(values, own, a, b)
+            elif test == STUDENT:
+                out[q, c] = _pooled_t(values, own, a, b)
+            else:
+                out[q, c] = _cdf_excess(values, own, a, b)

@@ -1,0 +1,65 @@
+"""KNN and WKNN: the k nearest points of any class vote."""
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.jit import inlined, kernel
+from nnlab.kernels.search import Nearest
+from nnlab.kernels.tiles import Lanes, Reach
+
+
+@inlined
+def dudani_weight(d_j: float, d_1: float, d_k: float) -> float:
+    return (d_k - d_j) / (d_k - d_1) if d_k > d_1 else 1.0
+
+
+@kernel
+def dudani_weights(distances: Floats, k: int, out: Floats) -> None:
+    for q in range(len(distances)):
+        for j in range(k):
+            out[q, j] = dudani_weight(distances[q, j], distances[q, 0], distances[q, k - 1])
+
+
+@kernel
+def count_votes(nearest: Nearest, labels: Ints, k: int, weighted: bool, scores: Floats, first_rank: Ints) -> None:
+    """Score each class minus its votes, and note the rank of its nearest voter, which breaks ties."""
+    for q in range(len(scores)):
+        for c in range(scores.shape[1]):
+            scores[q, c], first_rank[q, c] = 0.0, k
+        d_1, d_k = nearest.distances[q, 0], nearest.distances[q, k - 1]
+        for j in range(k - 1, -1, -1):
+            c = labels[nearest.rows[q, j]]
+            scores[q, c] -= dudani_weight(nearest.distances[q, j], d_1, d_k) if weighted else 1.0
+            first_rank[q, c] = j
+
+
+@kernel
+def bound_votes(lanes: Lanes, reach: Reach, labels: Ints, weighted: bool, low: Floats, high: Floats) -> None:
+    """Bound each class's score over each tile. A class with no candidate cannot win, and is bounded by infinity.
+
+    WKNN is bounded without its divisor d_k − d₁, which all classes share.
+    """
+    k = reach.far.shape[1]
+    for lane in range(len(lanes.tile)):
+        tile, start, stop = lanes.tile[lane], lanes.start[lane], lanes.stop[lane]
+        near_k, near_next, far_k = reach.near[lane, k - 1], reach.near[lane, k], reach.far[lane, k - 1]
+        for c in range(low.shape[1]):
+            low[tile, c], high[tile, c] = 0.0, 0.0
+        all_sure = 0
+        for i in range(start, stop):
+            c, near, far = labels[lanes.rows[i]], reach.candidate_near[i], reach.candidate_far[i]
+            if weighted:
+                low[tile, c] -= max(far_k - near, 1e-300)
+                high[tile, c] -= max(near_k - far, 0.0)
+            else:
+                sure = far < near_next  # Fewer than k others can be nearer, anywhere in the tile.
+                low[tile, c] -= 1
+                high[tile, c] -= sure
+                all_sure += sure
+        for c in range(low.shape[1]):
+            if low[tile, c] == 0:
+                low[tile, c], high[tile, c] = np.inf, np.inf
+            elif not weighted:  # Exactly k vote, so what the others must or may get also bounds this class.
+                may, must = -low[tile, c], -high[tile, c]
+                low[tile, c] = -min(may, k - (all_sure - must))
+                high[tile, c] = -max(must, k - (stop - start - may))
