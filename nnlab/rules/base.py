@@ -1,0 +1,173 @@
+"""What every rule shares: the scikit-learn interface, and the way from a table of scores to a prediction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.kernels.decision import TOLERANCE, decide
+from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.kernels.tiles import Lanes, Reach
+from nnlab.rules.explanation import Account, Explanation, show
+from nnlab.rules.space import Space, array_options
+from nnlab.rules.training import Neighborhood, Search, TrainingSet
+
+Result = TypeVar("Result")
+UNRANKED = np.empty((0, 0), np.int32)
+
+
+class ScoreTable(NamedTuple):
+    """Queries × classes. ``nearness`` orders the classes by their nearest point, if the search happened to show it."""
+
+    scores: Floats
+    nearness: Ints = UNRANKED
+
+
+class Decision(NamedTuple):
+    winner: Ints
+    tied: Bools
+
+
+class Tiles(NamedTuple):
+    """Parts of a map, each within ``radii`` of its centre, and the training points that still matter there."""
+
+    centres: Floats
+    radii: Floats
+    lanes: Lanes
+    reach: Reach
+
+
+def judge(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
+    """The smallest score wins; of equal ones, that of the class with the nearest training point."""
+    decision = Decision(np.empty(len(table.scores), np.int32), np.empty(len(table.scores), np.bool_))
+    decide(table.scores, table.nearness, *decision)
+    if not len(table.nearness) and decision.tied.any():
+        ties = np.flatnonzero(decision.tied)
+        nearness = training.nearness(np.ascontiguousarray(features[ties % len(features)]))
+        decision.winner[ties] = judge(ScoreTable(table.scores[ties], nearness), training, features).winner
+    return decision
+
+
+class Rule(ClassifierMixin, BaseEstimator):
+    """A rule states the neighbours it needs in ``_prepare``, scores them in ``score_neighborhood``, and lays its
+    work open in ``_accounts``. One that needs all training points overrides ``score_table`` instead.
+    """
+
+    averages: ClassVar[bool] = False
+    leaf_size: ClassVar[int] = 4  # The side of the tiles in which a map stops pruning and scores each pixel.
+    merit: ClassVar[str] = "it has the smallest score"
+    training_: TrainingSet
+    search_: Search | None
+
+    def __init__(self, *, metric: str = "euclidean", p: float = 2, nominal: Sequence[int] | None = None) -> None:
+        self.metric = metric
+        self.p = p
+        self.nominal = nominal
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Keep the training rows. Features are used as they are: scale them first if their units differ."""
+        rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
+        labels, classes = pd.factorize(targets, sort=True)
+        if labels.min() < 0:
+            raise ValueError("y contains missing labels. Leave those rows out.")
+        check_classification_targets(classes[np.arange(2 * len(classes)) // 2])
+        space = Space(rows, self.metric, self.p, self.nominal, self.averages)
+        return self.adopt(TrainingSet(rows, classes.astype(targets.dtype), labels, space))
+
+    def adopt(self, training: TrainingSet) -> Self:
+        """Fit on a training set that another rule with this metric has prepared, sharing its indexes and radii."""
+        self.training_, self.classes_, self.n_features_in_ = training, training.classes, training.X.shape[1]
+        self.search_ = self._prepare()
+        return self
+
+    def class_scores(self, X: ArrayLike) -> Floats:
+        """Queries × ``classes_``. The smallest score wins."""
+        return np.concatenate(self._in_blocks(lambda block: self.score_table(block).scores, self._features(X)))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class with the smallest score; of tied ones, that which owns the nearest training point."""
+        winner = self.decide(self._features(X)).winner
+        return self.classes_[winner]
+
+    def explain(self, q: ArrayLike) -> Explanation:
+        """Each class's neighbours, terms and score for one query, the winner, and any tie."""
+        row: Any = q.to_frame().T.infer_objects() if isinstance(q, pd.Series) else q
+        if np.ndim(row) == 1:
+            row = np.array([row], dtype=array_options(self.nominal)["dtype"] or object)
+        features = self._features(row)
+        if len(features) != 1:
+            raise ValueError(f"explain takes one query, not {len(features)}.")
+        table = self.score_table(features)
+        scores, (winner, tied) = table.scores[0], judge(table, self.training_, features)
+        labels = self.classes_.tolist()
+        accounts = tuple(
+            replace(account, label=label, score=score)
+            for account, label, score in zip(self._accounts(features), labels, scores.tolist(), strict=True)
+        )
+        equal = np.flatnonzero(scores - scores.min() <= TOLERANCE * abs(scores.min())) if tied[0] else []
+        ties = tuple(labels[c] for c in equal)
+        return Explanation(
+            self, np.asarray(row)[0], accounts, labels[winner[0]], ties, self._why(accounts, winner[0], ties)
+        )
+
+    def decide(self, features: Floats) -> Decision:
+        parts = self._in_blocks(lambda block: judge(self.score_table(block), self.training_, block), features)
+        return Decision(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def score_table(self, features: Floats) -> ScoreTable:
+        assert self.search_ is not None
+        return self.score_neighborhood(self.training_.search(features, self.search_))
+
+    def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
+        raise NotImplementedError
+
+    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+        """The least and greatest score of each class in each tile, if known. A map fills a tile that they decide."""
+        return None
+
+    def bytes_per_query(self) -> int:
+        """The working memory that scoring takes, by which queries are cut into blocks."""
+        n_classes, (n_rows, n_coordinates) = len(self.classes_), self.training_.coordinates.shape
+        if self.search_ is None:
+            return 24 * n_rows + 8 * n_coordinates
+        return 24 * self.search_.k * (n_classes if self.search_.per_class else 1) + 12 * n_classes + 4 * n_coordinates
+
+    def _prepare(self) -> Search | None:
+        """Check the parameters against ``training_``, and say which neighbours are needed."""
+        raise NotImplementedError
+
+    def _accounts(self, features: Floats) -> list[Account]:
+        raise NotImplementedError
+
+    def _features(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return self.training_.space.features(validate_data(self, X, reset=False, **array_options(self.nominal)))
+
+    def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
+        cuts = blocks(len(features), self.bytes_per_query(), self.training_.coordinates.size)
+        return on_all_cores(lambda cut: work(features[cut]), cuts)
+
+    def _place(self, rows: Sequence[int] | Ints) -> Floats:
+        """The mean of these training rows, in the columns of X."""
+        values = self.training_.X[list(rows)]
+        if self.training_.space.nominal:
+            values = values.astype(object)
+            values[:, self.training_.space.nominal] = np.nan
+        return values.astype(float).mean(axis=0)
+
+    def _why(self, accounts: tuple[Account, ...], winner: int, ties: tuple[Any, ...]) -> str:
+        best = accounts[winner]
+        if ties:
+            names = " and ".join(f"“{label}”" for label in ties)
+            return f"{names} tie at {show(best.score)}; “{best.label}” wins because it owns the nearest point."
+        rival = min((account for account in accounts if account is not best), key=lambda account: account.score)
+        digits = next((n for n in range(3, 14) if show(best.score, n) != show(rival.score, n)), 14)
+        scores = f"{show(best.score, digits)} against {show(rival.score, digits)} for “{rival.label}”"
+        return f"“{best.label}” wins because {self.merit}: {scores}."

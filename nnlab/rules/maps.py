@@ -1,0 +1,224 @@
+"""Decision maps. Tiles that one class provably wins are filled; every other pixel is scored as ``predict`` scores it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.kernels import raster
+from nnlab.kernels.decision import find_contenders
+from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI
+from nnlab.kernels.raster import Grid
+from nnlab.kernels.search import Nearest
+from nnlab.kernels.threads import BLOCK_BYTES, CORES, blocks, on_all_cores
+from nnlab.kernels.tiles import Lanes, Reach, Training, narrow, search_pixels
+from nnlab.rules import checks
+from nnlab.rules.base import Decision, Rule, Tiles, judge
+from nnlab.rules.training import Neighborhood, Search
+
+MOST_CANDIDATES = 200_000  # In one batch of tiles; a larger batch is halved.
+
+
+@dataclass(frozen=True)
+class DecisionMap:
+    """``classes_[winner[i, j]]`` is the prediction at (x[j], y[i]); ``tied`` marks where a tie was broken."""
+
+    x: Floats
+    y: Floats
+    winner: Ints
+    tied: Bools
+
+
+class Plane(NamedTuple):
+    """The place (x, y) of a map stands for the row origin + x·across + y·up."""
+
+    origin: Floats
+    across: Floats
+    up: Floats
+
+
+FLAT = Plane(np.zeros(2), np.array([1.0, 0.0]), np.array([0.0, 1.0]))
+
+
+class _Batch(NamedTuple):
+    """Tiles of one size, by their first pixel, and the lanes of those that are still open."""
+
+    size: int
+    corners: Ints
+    is_open: Bools
+    lanes: Lanes
+
+
+def _some(lanes: Lanes, which: Ints | Bools) -> Lanes:
+    return Lanes(lanes.tile[which], lanes.group[which], lanes.start[which], lanes.stop[which], lanes.rows)
+
+
+def _parts(batch: _Batch, n_parts: int, dealt: bool = False) -> Iterator[_Batch]:
+    """The open tiles in runs or, to share uneven work evenly, dealt out in turn."""
+    tiles = np.flatnonzero(batch.is_open)
+    n_parts = min(n_parts, len(tiles))
+    for part in range(n_parts):
+        if dealt:
+            own = tiles[(batch.corners[tiles] // batch.size).sum(axis=1) % n_parts == part]
+        else:
+            own = tiles[len(tiles) * part // n_parts : len(tiles) * (part + 1) // n_parts]
+        numbers = np.full(len(batch.corners), -1, np.int32)
+        numbers[own] = np.arange(len(own))
+        lanes = batch.lanes._replace(tile=numbers[batch.lanes.tile])
+        if len(own):
+            yield _Batch(batch.size, batch.corners[own], np.ones(len(own), np.bool_), _some(lanes, lanes.tile >= 0))
+
+
+class _Quadtree:
+    def __init__(self, rule: Rule, search: Search, grid: Grid, image: Decision) -> None:
+        self.rule, self.search, self.grid, self.image = rule, search, grid, image
+        self.space = rule.training_.space
+        self.training = Training(self.space.metric, rule.training_.coordinates, search.correction)
+        self._norm_radii: dict[int, float] = {}
+
+    def paint(self) -> None:
+        training = self.rule.training_
+        groups = training.members if self.search.per_class else [np.arange(len(training.labels), dtype=np.int32)]
+        if training.has_many_copies:
+            groups = [rows[training.copy_number[rows] < self.search.k] for rows in groups]
+        stops = np.cumsum([len(rows) for rows in groups])
+        numbers = np.arange(len(groups), dtype=np.int32)
+        lanes = Lanes(numbers * 0, numbers, np.r_[0, stops[:-1]], stops, np.concatenate(groups))
+        size = max(1 << (max(self.image.winner.shape) - 1).bit_length(), 2 * self.rule.leaf_size)
+        batch = self._split(_Batch(size, np.zeros((1, 2), np.int64), np.ones(1, np.bool_), lanes), prune=False)
+        while batch.size > self.rule.leaf_size and 0 < batch.is_open.sum() < 8 * CORES:
+            batch = self._split(batch, prune=False)
+        on_all_cores(self._finish, list(_parts(batch, CORES, dealt=True)))
+
+    def _finish(self, batch: _Batch) -> None:
+        while batch.size > self.rule.leaf_size and len(batch.lanes.tile):
+            if batch.is_open.sum() > 1 and self._load(batch) > MOST_CANDIDATES:
+                for half in _parts(batch, 2):
+                    self._finish(half)
+                return
+            batch = self._split(batch)
+        pixel_bytes = self.rule.bytes_per_query() * len(batch.lanes.tile) * batch.size**2
+        shared_by = len(self.rule.classes_) if self.search.per_class else 1
+        for part in _parts(batch, -(-pixel_bytes // (shared_by * BLOCK_BYTES))):
+            self._score_pixels(part)
+
+    def _load(self, batch: _Batch) -> int:
+        return int((batch.lanes.stop - batch.lanes.start).sum()) + len(batch.lanes.tile) * len(self.grid.origin)
+
+    def _split(self, parents: _Batch, prune: bool = True) -> _Batch:
+        size, k = parents.size // 2, self.search.k
+        children, corners = (
+            np.empty((len(parents.corners), 4), np.int32),
+            np.empty((4 * len(parents.corners), 2), np.int64),
+        )
+        corners = corners[: raster.quarter(self.grid, parents.corners, parents.is_open, size, children, corners)]
+        centres, radii = self._enclose(corners, size)
+
+        n_lanes, room = 4 * len(parents.lanes.tile), 4 * int((parents.lanes.stop - parents.lanes.start).sum()) + 1
+        tile, group = np.empty((2, n_lanes), np.int32)
+        start, stop = np.empty((2, n_lanes), np.int64)
+        lanes = Lanes(tile, group, start, stop, np.empty(room, np.int32))
+        reach = Reach(np.empty((n_lanes, k + 1)), np.empty((n_lanes, k)), np.empty(room), np.empty(room))
+        n = narrow(self.training, parents.lanes, children, self.space.coordinates(centres), radii, lanes, reach)
+        lanes = Lanes(tile[:n], group[:n], start[:n], stop[:n], lanes.rows)
+        reach = Reach(reach.near[:n], reach.far[:n], reach.candidate_near, reach.candidate_far)
+
+        bounds = self.rule.bound_scores(Tiles(centres, radii, lanes, reach)) if prune else None
+        if bounds is None:
+            return _Batch(size, corners, np.ones(len(corners), np.bool_), lanes)
+        contends, sole = np.empty(bounds[0].shape, np.bool_), np.empty(len(corners), np.int32)
+        find_contenders(*bounds, contends, sole)
+        raster.paint_tiles(corners, size, sole, self.image.winner)
+        kept = np.empty(n + 1, np.int64)
+        kept = kept[: raster.keep_contending(lanes.tile, lanes.group, contends, sole, self.search.per_class, kept)]
+        return _Batch(size, corners, sole < 0, _some(lanes, kept))
+
+    def _enclose(self, corners: Ints, size: int) -> tuple[Floats, Floats]:
+        """Each tile's centre, and a distance from it that no pixel exceeds."""
+        kind = self.space.metric.kind
+        marks = np.empty((1 if kind == MINKOWSKI else 5, len(corners), len(self.grid.origin)))
+        raster.landmarks(self.grid, corners, size, marks)
+        if kind == MINKOWSKI:
+            return marks[0], np.full(len(corners), self._norm_radius(size))
+        to_corners = self.space.paired(np.tile(marks[0], (4, 1)), marks[1:].reshape(4 * len(corners), -1))
+        radii = to_corners.reshape(4, -1).max(axis=0)
+        # Past a right angle, the corners no longer bound the angles between them. 2 is the most there is.
+        return marks[0], np.where(radii > 0.99, 2.0, radii) if kind == COSINE else radii
+
+    def _norm_radius(self, size: int) -> float:
+        """One radius for all tiles of a size, from the most that each feature can change, rounding included."""
+        if not self._norm_radii:
+            x, y, origin, across, up = (np.abs(part) for part in self.grid)
+            step_x, step_y = (np.diff(axis).max(initial=0) for axis in self.grid[:2])
+            sizes = 1 << np.arange(20)
+            rounding = 1e-15 * (origin + x.max() * across + y.max() * up)
+            gaps = (sizes[:, None] - 1) / 2 * (step_x * across + step_y * up) + rounding
+            self._norm_radii = dict(zip(sizes.tolist(), self.space.paired(gaps, 0 * gaps).tolist(), strict=True))
+        return self._norm_radii[size]
+
+    def _score_pixels(self, batch: _Batch) -> None:
+        area, lanes = batch.size**2, batch.lanes
+        pixels = np.empty((len(self.grid.origin), len(batch.corners) * area))
+        raster.locate_pixels(self.grid, batch.corners, batch.size, pixels)
+        shape = (len(lanes.tile) * area, self.search.k)
+        nearest = Nearest(np.empty(shape), np.empty(shape, np.int32))
+        search_pixels(self.training, lanes, self.space.columns(pixels), area, nearest)
+        table = self.rule.score_neighborhood(Neighborhood(pixels, nearest, lanes.tile, lanes.group))
+        raster.paint_pixels(batch.corners, batch.size, *judge(table, self.rule.training_, pixels.T), *self.image)
+
+
+def _pruning_grid(rule: Rule, x: Floats, y: Floats, plane: Plane) -> Grid | None:
+    """The plane in the rule's features, if the triangle inequality lets tiles be pruned on it."""
+    space = rule.training_.space
+    varies = (plane.across != 0) | (plane.up != 0)
+    oblique = ((plane.across != 0) & (plane.up != 0)).any()
+    if varies[space.nominal].any() or space.metric.p < 0.05 or (space.metric.kind == MASS and oblique):
+        return None
+    return Grid(x, y, space.features(plane.origin[None])[0], space.direction(plane.across), space.direction(plane.up))
+
+
+def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
+    """The map at these ascending coordinates of a plane through the rule's feature space."""
+    image = Decision(np.empty((len(y), len(x)), np.int32), np.zeros((len(y), len(x)), np.bool_))
+    if rule.search_ is not None and (grid := _pruning_grid(rule, x, y, plane)) is not None:
+        _Quadtree(rule, rule.search_, grid, image).paint()
+        return DecisionMap(x, y, *image)
+
+    def score(pixels: slice) -> None:
+        features = rule.training_.space.features(raster.whole_grid(Grid(x, y, *plane), pixels))
+        image.winner.reshape(-1)[pixels], image.tied.reshape(-1)[pixels] = rule.decide(features)
+
+    on_all_cores(score, blocks(image.winner.size, 16 * len(plane.origin) + 128, 100))
+    return DecisionMap(x, y, *image)
+
+
+def _axis(name: str, limits: Sequence[float], count: int) -> Floats:
+    if len(limits) != 2 or not -1e150 < limits[0] < limits[1] < 1e150:
+        raise ValueError(f"{name} must be two finite numbers, the smaller first, not {limits!r}.")
+    return np.linspace(limits[0], limits[1], checks.whole("Each side of shape", count, 1))
+
+
+def decision_map(
+    rule: Rule,
+    xlim: Sequence[float],
+    ylim: Sequence[float],
+    shape: tuple[int, int] = (512, 512),
+    *,
+    plane: tuple[ArrayLike, ArrayLike, ArrayLike] | None = None,
+) -> DecisionMap:
+    """The rule's prediction at every pixel of a grid of ``shape`` (rows, columns) that spans the limits.
+
+    A rule with more than two features needs ``plane = (origin, across, up)``: the pixel at (x, y) is then the
+    query origin + x·across + y·up.
+    """
+    if not isinstance(rule, Rule):
+        raise ValueError(f"decision_map takes one of nnlab's rules, not a {type(rule).__name__}.")
+    check_is_fitted(rule)
+    vectors = FLAT if plane is None else Plane(*(np.array(part, dtype=float) for part in plane))
+    if any(part.shape != (rule.n_features_in_,) for part in vectors):
+        raise ValueError(f"The rule has {rule.n_features_in_} features. Fit it on two, or give a plane of that many.")
+    return map_on(rule, _axis("xlim", xlim, shape[1]), _axis("ylim", ylim, shape[0]), vectors)

@@ -1,0 +1,29 @@
+"""Rules with a number of neighbours k."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from nnlab.rules import checks
+from nnlab.rules.base import Rule, ScoreTable
+from nnlab.rules.training import Neighborhood, Search
+
+
+class NeighborsRule(Rule):
+    per_class: ClassVar[bool]
+    search_: Search
+
+    def __init__(
+        self, n_neighbors: int = 5, *, metric: str = "euclidean", p: float = 2, nominal: Sequence[int] | None = None
+    ) -> None:
+        super().__init__(metric=metric, p=p, nominal=nominal)
+        self.n_neighbors = n_neighbors
+
+    def _prepare(self) -> Search:
+        return Search(checks.neighbor_count(self.n_neighbors, len(self.training_.labels)), self.per_class)
+
+    def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
+        return self.score_each_k(neighborhood, [self.search_.k])[0]
+
+    def score_each_k(self, neighborhood: Neighborhood, ks: Iterable[int]) -> list[ScoreTable]:
+        """One table for each k: the neighbours at the largest k contain those of every smaller one."""
+        raise NotImplementedError

@@ -1,0 +1,210 @@
+"""LMKNN, PNN, LMPNN and MAPNN: each class builds pseudo neighbours z₁, z₂, … from its k nearest points."""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.distance import MINKOWSKI, Metric
+from nnlab.kernels.pseudo import (
+    Averaging,
+    Workbench,
+    depths,
+    keep_nearest,
+    midpoint_distances,
+    running_mean_distances,
+    weighted_sum,
+)
+from nnlab.kernels.search import Nearest
+from nnlab.rules.base import ScoreTable, Tiles
+from nnlab.rules.explanation import Account, Term, show
+from nnlab.rules.neighbors import NeighborsRule
+from nnlab.rules.training import Neighborhood
+
+
+def _measure_averages(averages: Callable[[Averaging, Workbench, Floats], None], job: Averaging, out: Floats) -> None:
+    n_features = job.features.shape[1]
+    n_coordinates = n_features if job.metric.kind == MINKOWSKI else len(job.training) * 2 or n_features + 1
+    averages(job, Workbench.sized(job.nearest.rows.shape[1], n_features, n_coordinates), out)
+
+
+class PseudoNeighborRule(NeighborsRule):
+    """Scores Σ d(query, z_j)/j. A subclass says how the z_j are built, and may combine their distances otherwise.
+
+    Arrays of distances are candidates × lanes, where a lane is one query with one class. The score must not fall
+    when a neighbour moves away along a line, because maps bound it that way.
+    """
+
+    per_class = True
+    averages: ClassVar[bool] = True
+    leaf_size = 8
+    merit = "its pseudo neighbours are nearest"
+
+    def _candidates(self, job: Averaging) -> Floats:
+        """The distance to each point that the rule may build, ordered so that a smaller k needs only the first."""
+        raise NotImplementedError
+
+    def _choose(self, candidates: Floats, k: int) -> Floats:
+        """The distances to z₁, z₂, …"""
+        return candidates[:k]
+
+    def _combine(self, distances: Floats, scores: Floats) -> None:
+        weighted_sum(distances, scores)
+
+    def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
+        """For one lane: the ranks, from 0, of the neighbours that each z_j averages."""
+        raise NotImplementedError
+
+    def _write(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
+        """For one lane: the weight of each distance in the score, and the arithmetic as text."""
+        ranks = np.arange(1, len(distances) + 1)
+        factor = (1 / np.arange(1, n_terms + 1)).sum() / (1 / ranks).sum()
+        text = " + ".join(f"{show(d)}/{j}" for d, j in zip(distances, ranks, strict=True))
+        return factor / ranks, text if len(distances) == n_terms else f"({text}) × {show(factor)}"
+
+    def _lane_scores(self, candidates: Floats, k: int) -> Floats:
+        scores = np.empty(candidates.shape[1])
+        self._combine(self._choose(candidates, k), scores)
+        return scores
+
+    def _job(self, neighborhood: Neighborhood) -> Averaging:
+        space, area = self.training_.space, neighborhood.area
+        query = (neighborhood.tile[:, None] * area + np.arange(area, dtype=np.int32)).ravel()
+        queries = np.ascontiguousarray(neighborhood.queries)
+        return Averaging(
+            space.metric, space.sorted_features, self.training_.features, queries, query, neighborhood.nearest
+        )
+
+    def score_each_k(self, neighborhood: Neighborhood, ks: Iterable[int]) -> list[ScoreTable]:
+        candidates = self._candidates(self._job(neighborhood))
+        return [ScoreTable(neighborhood.table(self._lane_scores(candidates, k), len(self.classes_))) for k in ks]
+
+    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+        """The rule itself, run on points along a line: as near as the neighbours can be, and as far."""
+        metric, lanes, k = self.training_.space.metric, tiles.lanes, self.search_.k
+        if not self.averages:
+            near = tiles.reach.near[:, :k]
+        elif metric.kind == MINKOWSKI and metric.p >= 1:  # Only under a norm is an average no farther than its parts.
+            near = np.empty_like(tiles.reach.far)
+            depths(metric.p, self.training_.features, tiles.centres, tiles.radii, lanes, near)
+        else:
+            return None
+        places = np.concatenate([near, tiles.reach.far])
+        rows = np.arange(places.size, dtype=np.int32).reshape(places.shape)
+        line, at_zero = np.nan_to_num(places.reshape(-1, 1), posinf=0), np.zeros(len(places), np.int32)
+        job = Averaging(
+            Metric(MINKOWSKI, 1.0), np.empty((0, 0)), line, np.zeros((1, 1)), at_zero, Nearest(places, rows)
+        )
+        bounds = np.full((2, len(tiles.radii), len(self.classes_)), np.inf)
+        bounds[:, lanes.tile, lanes.group] = self._lane_scores(self._candidates(job), k).reshape(2, -1)
+        return bounds[0], bounds[1]
+
+    def _accounts(self, features: Floats) -> list[Account]:
+        k, neighborhood = self.search_.k, self.training_.search(features, self.search_)
+        candidates = self._candidates(self._job(neighborhood))
+        chosen, scores = self._choose(candidates, k), self._lane_scores(candidates, k)
+        accounts = []
+        for c, size in enumerate(np.minimum(self.training_.counts, k)):
+            rows: Ints = neighborhood.nearest.rows[c, :size]
+            sources = self._sources(candidates[:, c], size)
+            distances = chosen[: len(sources), c]
+            weights, arithmetic = self._write(distances, len(chosen), scores[c])
+            terms = tuple(
+                Term(f"z{j + 1}", weight * d, tuple(rows[ranks].tolist()), d, weight, self._place(rows[ranks]))
+                for j, (ranks, d, weight) in enumerate(zip(sources, distances.tolist(), weights.tolist(), strict=True))
+            )
+            accounts.append(Account(rows, neighborhood.nearest.distances[c, :size], terms, arithmetic))
+        return accounts
+
+
+class PNNClassifier(PseudoNeighborRule):
+    """The pseudo nearest neighbour rule: z_j is the class's j-th nearest point itself.
+
+    >>> PNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], list("aabb")).class_scores([[0]])
+    array([[2., 5.]])
+    """
+
+    averages = False
+    merit = "its neighbours are nearest, the first counting most"
+
+    def _candidates(self, job: Averaging) -> Floats:
+        return np.ascontiguousarray(job.nearest.distances.T)
+
+    def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
+        return [[j] for j in range(n_neighbors)]
+
+
+class LMPNNClassifier(PseudoNeighborRule):
+    """The local-mean pseudo nearest neighbour rule: z_j is the mean of the class's j nearest points.
+
+    >>> LMPNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], list("aabb")).class_scores([[0]])
+    array([[1.75, 4.75]])
+    """
+
+    merit = "its running means are nearest"
+
+    def _candidates(self, job: Averaging) -> Floats:
+        distances = np.empty(job.nearest.rows.shape[::-1])
+        _measure_averages(running_mean_distances, job, distances)
+        return distances
+
+    def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
+        return [list(range(j + 1)) for j in range(n_neighbors)]
+
+
+class LMKNNClassifier(LMPNNClassifier):
+    """The local-mean rule: the only pseudo neighbour is the mean of the class's k nearest points.
+
+    >>> LMKNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], list("aabb")).class_scores([[0]])
+    array([[1.5, 3.5]])
+    """
+
+    merit = "its local mean is nearest"
+
+    def _choose(self, candidates: Floats, k: int) -> Floats:
+        if k <= self.training_.counts.min():
+            return candidates[k - 1 : k]
+        last = np.isfinite(candidates[:k]).sum(axis=0, keepdims=True) - 1
+        return np.take_along_axis(candidates, last, axis=0)
+
+    def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
+        return [list(range(n_neighbors))]
+
+
+class MAPNNClassifier(PseudoNeighborRule):
+    """The multi-average rule: z₁ … z_k are the nearest of the midpoints of all pairs of the k neighbours.
+
+    Source: *A multi-average based pseudo nearest neighbor classifier*.
+
+    >>> MAPNNClassifier(n_neighbors=2).fit([[1], [-2], [3], [4]], list("aabb")).class_scores([[0]])
+    array([[0.5, 3.5]])
+    """
+
+    merit = "its midpoints are nearest"
+
+    def bytes_per_query(self) -> int:
+        return super().bytes_per_query() + 4 * self.search_.k**2 * len(self.classes_)
+
+    def _candidates(self, job: Averaging) -> Floats:
+        """The nearest point, which stands in where there is no pair, and then the midpoints."""
+        n_lanes, k = job.nearest.rows.shape
+        distances = np.empty((1 + k * (k - 1) // 2, n_lanes))
+        distances[0] = job.nearest.distances[:, 0]
+        _measure_averages(midpoint_distances, job, distances[1:])
+        return distances
+
+    def _choose(self, candidates: Floats, k: int) -> Floats:
+        n_pairs = k * (k - 1) // 2
+        if not n_pairs:
+            return candidates[:1]
+        nearest = np.empty((min(k, n_pairs), candidates.shape[1]))
+        keep_nearest(candidates[1 : 1 + n_pairs], nearest)
+        if self.training_.counts.min() == 1:
+            nearest[0] = np.where(np.isfinite(nearest[0]), nearest[0], candidates[0])
+        return nearest
+
+    def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
+        pairs = [[a, b] for b in range(n_neighbors) for a in range(b)]
+        order = np.argsort(candidates[1 : 1 + len(pairs)], kind="stable")
+        return [pairs[pair] for pair in order[: self.search_.k]] or [[0]]

@@ -1,0 +1,126 @@
+"""Training rows under one dissimilarity, with what rules share: search indexes and sphere radii."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
+from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.rules.index import Index
+from nnlab.rules.space import Space
+
+
+class Search(NamedTuple):
+    """The neighbours that a rule needs: the k nearest of any class, or of each class."""
+
+    k: int
+    per_class: bool
+    correction: Correction = UNCORRECTED
+
+
+class Neighborhood(NamedTuple):
+    """What a search found. Queries come in tiles of equal size; lane l searched group[l] from all of tile[l]."""
+
+    queries: Floats  # Features × queries
+    nearest: Nearest  # (Lanes · queries in a tile) × k
+    tile: Ints
+    group: Ints
+
+    @property
+    def area(self) -> int:
+        return len(self.nearest.rows) // len(self.tile)
+
+    def table(self, scores: Floats, n_classes: int) -> Floats:
+        """Queries × classes from one score for each row of ``nearest``. A class that was not searched cannot win."""
+        table = np.full((self.queries.shape[1] // self.area, self.area, n_classes), np.inf)
+        table[self.tile, :, self.group] = scores.reshape(-1, self.area)
+        return table.reshape(-1, n_classes)
+
+
+class TrainingSet:
+    def __init__(self, X: NDArray[Any], classes: NDArray[Any], labels: Ints, space: Space) -> None:
+        if len(classes) < 2:
+            raise ValueError("The training rows hold only one class. A rule needs at least two classes to choose from.")
+        self.X, self.classes, self.labels, self.space = X, classes, labels.astype(np.int32), space
+        self.features = space.features(X)
+        self.coordinates = space.coordinates(self.features)
+        self.counts = np.bincount(labels, minlength=len(classes))
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        """The rows of each class."""
+        return np.split(np.argsort(self.labels, kind="stable").astype(np.int32), np.cumsum(self.counts)[:-1])
+
+    @cached_property
+    def columns(self) -> Floats:
+        return np.ascontiguousarray(self.coordinates.T)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.space.metric, self.coordinates, np.arange(len(self.labels)))
+
+    @cached_property
+    def _class_indexes(self) -> list[Index]:
+        return [Index(self.space.metric, self.coordinates, rows) for rows in self.members]
+
+    def search(self, features: Floats, search: Search) -> Neighborhood:
+        queries = self.space.coordinates(features)
+        indexes = self._class_indexes if search.per_class else [self._index]
+        found = [index.nearest(queries, search.k, search.correction) for index in indexes]
+        nearest = Nearest(*map(np.concatenate, zip(*found, strict=True))) if search.per_class else found[0]
+        return Neighborhood(features.T, nearest, np.zeros(len(indexes), np.int32), np.arange(len(indexes)))
+
+    def nearness(self, features: Floats) -> Ints:
+        """Queries × classes: 0 for the class that owns the nearest point, 1 for the next, and so on."""
+        distances, rows = self.search(features, Search(1, per_class=True)).nearest
+        shape = (len(self.classes), len(features))
+        order = np.lexsort((rows.reshape(shape).T, distances.reshape(shape).T))
+        return np.argsort(order).astype(np.int32)
+
+    @cached_property
+    def rivals(self) -> Nearest:
+        """Each row's nearest point of another class, whose distance is the radius of the row's sphere."""
+        best = Nearest(np.full(len(self.labels), np.inf), np.zeros(len(self.labels), np.int32))
+        groups = [self.members]
+        while groups:  # Halving the classes meets each pair of them once, in few searches.
+            group = groups.pop()
+            halves = group[: len(group) // 2], group[len(group) // 2 :]
+            first, second = (np.sort(np.concatenate(half)) for half in halves)
+            self._offer_rivals(first, second, best)
+            self._offer_rivals(second, first, best)
+            groups += [half for half in halves if len(half) > 1]
+        return best
+
+    def _offer_rivals(self, rows: Ints, others: Ints, best: Nearest) -> None:
+        index = Index(self.space.metric, self.coordinates, others)
+
+        def offer(block: slice) -> None:
+            own = rows[block]
+            distances, found = (part[:, 0] for part in index.nearest(self.coordinates[own], 1))
+            nearer = (distances < best.distances[own]) | ((distances == best.distances[own]) & (found < best.rows[own]))
+            best.distances[own[nearer]], best.rows[own[nearer]] = distances[nearer], found[nearer]
+
+        on_all_cores(offer, blocks(len(rows), 8 * self.coordinates.shape[1], index.points.size))
+
+    @cached_property
+    def has_many_copies(self) -> bool:
+        """Whether a sample suggests that many rows lie at the same place."""
+        sample = self.features[:: len(self.features) // 1000 + 1]
+        return (
+            len(self.features) > 2000
+            and len(np.unique(sample @ np.sqrt(np.arange(sample.shape[1]) + 2))) < len(sample) / 2
+        )
+
+    @cached_property
+    def copy_number(self) -> Ints:
+        """How many earlier rows of its class lie at the same place. Past the k-th copy, none can be a neighbour."""
+        keys = np.column_stack([self.features, self.labels])
+        order = np.lexsort(keys.T)
+        is_new = np.r_[True, (keys[order[1:]] != keys[order[:-1]]).any(axis=1)]
+        places = np.arange(len(order))
+        numbers = np.empty_like(order)
+        numbers[order] = places - np.maximum.accumulate(places * is_new)
+        return numbers

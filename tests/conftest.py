@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("SCIPY_ARRAY_API", "1")  # Or scikit-learn skips one of its estimator checks.
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """The public data sets, which are not part of the project."""
+    folder = os.environ.get("NNLAB_DATA")
+    if not folder:
+        pytest.skip("set NNLAB_DATA to a folder with uci/ and wild/ to run the tests on public data")
+    return Path(folder)

@@ -1,0 +1,106 @@
+"""Every rule and dissimilarity against its plain definition."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import nnlab
+from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
+from nnlab.rules.index import Index
+from nnlab.rules.space import Space
+from tests import naive
+from tests.samples import build, every_metric, every_rule, every_rule_and_metric, lattice, overlapping
+
+
+@every_metric
+@pytest.mark.parametrize("n_features", [1, 2, 7])
+def test_dissimilarity(metric, n_features):
+    X, _, Q = overlapping(n_features=n_features, sizes=(200, 100))
+    X[3], Q[0], Q[1] = 0, 0, X[5]
+    expected = [naive.dissimilarities(q, X, X, **metric) for q in Q]
+    assert_allclose(nnlab.dissimilarity(Q, X, **metric), expected, rtol=1e-12, atol=1e-14)
+
+
+@pytest.mark.parametrize("metric", ["minkowski", "mass"])
+@pytest.mark.parametrize("unit", [1e-6, 1e9])
+def test_a_very_high_power_tends_to_the_widest_gap(metric, unit):
+    X, _, Q = overlapping(n_features=3)
+    X, Q = X * unit, Q * unit
+    gaps = [nnlab.dissimilarity(Q[:, [f]], X[:, [f]], metric, p=1) for f in range(3)]
+    assert_allclose(nnlab.dissimilarity(Q, X, metric, p=2000), np.max(gaps, axis=0), rtol=1e-3)
+
+
+@every_rule_and_metric
+@pytest.mark.parametrize("sizes", [(14, 11, 9), (12, 1, 2, 3)], ids=["full", "short"])
+def test_scores_and_predictions(name, metric, sizes):
+    X, y, Q = overlapping(len(sizes), sizes, n_features=3, n_queries=12)
+    rule, expected = build(name, **metric).fit(X, y), naive.scores(name, Q, X, y, **metric)
+    assert_allclose(rule.class_scores(Q), expected, rtol=1e-8, atol=1e-11)
+    assert_array_equal(rule.predict(Q), naive.predict(rule.class_scores(Q), Q, X, y, **metric))
+
+
+@every_rule
+@pytest.mark.parametrize("k", [1, 2, 3, 8])
+def test_tied_distances_and_scores(name, k):
+    X, y, Q = lattice(k, n_rows=36, n_queries=15)
+    rule, expected = build(name, k).fit(X, y), naive.scores(name, Q, X, y, k)
+    assert_allclose(rule.class_scores(Q), expected, rtol=1e-9, atol=1e-12)
+    assert_array_equal(rule.predict(Q), naive.predict(rule.class_scores(Q), Q, X, y))
+
+
+@pytest.mark.parametrize("damping", ["none", "linear", "square", "sqrt"])
+@pytest.mark.parametrize("lam", [0, 0.37, 1])
+def test_blends(damping, lam):
+    X, y, Q = overlapping()
+    scores = nnlab.BlendClassifier(lam, damping).fit(X, y).class_scores(Q)
+    assert_allclose(scores, naive.scores("blend", Q, X, y, lam=lam, damping=damping), atol=1e-12)
+
+
+@every_metric
+def test_radii_and_the_points_that_set_them(metric):
+    X, y, _ = overlapping(sizes=(9, 1, 14, 6, 11), n_features=3)
+    rule = nnlab.AdaptiveNNClassifier(**metric).fit(X, y)
+    assert_allclose(rule.radii_, naive.radii(X, y, **metric), atol=1e-14)
+    distances = np.where(y[:, None] == y, np.inf, nnlab.dissimilarity(X, X, **metric))
+    assert_array_equal(rule.rivals_, distances.argmin(axis=1))
+
+
+def _search_inputs(kind, n_features):
+    X, _, Q = lattice(1, 3000, n_features, 4) if kind == "tied" else overlapping(1, (1500, 1500), n_features)
+    if kind == "offset":
+        X, Q = X + 1.7e9, Q + 1.7e9
+    elif kind == "two scales":
+        X[::2], Q[::2] = X[::2] * 1e-9, Q[::2] * 1e-9
+        Q[1] = 1e30
+    return X, Q
+
+
+@every_metric
+@pytest.mark.parametrize("kind", ["smooth", "tied", "offset", "two scales"])
+@pytest.mark.parametrize("corrected", [False, True])
+def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
+    X, Q = _search_inputs(kind, 3)
+    space, distances, correction = Space(X, **{"p": 2} | metric), nnlab.dissimilarity(Q, X, **metric), UNCORRECTED
+    if corrected:
+        correction = Correction(*np.random.RandomState(0).uniform([[0.5], [-1]], [[2], [0]], (2, len(X))))
+        distances = correction.slope * distances + correction.offset
+    found = Nearest.empty(len(Q), 9)
+    Index(space.metric, space.coordinates(X), np.arange(len(X)))._descend(space.coordinates(Q), correction, found)
+    assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :9])
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("kind", ["smooth", "tied", "offset", "two scales"])
+@pytest.mark.parametrize(("n_features", "k"), [(2, 1), (8, 10), (70, 150)])
+def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_features, k):
+    X, Q = _search_inputs(kind, n_features)
+    X[7], Q[7] = 0, 0
+    space, found = Space(X, metric, 2), Nearest.empty(len(Q), k)
+    Index(space.metric, space.coordinates(X), np.arange(len(X)))._multiply(space.coordinates(Q), found)
+    assert_array_equal(found.rows, np.argsort(nnlab.dissimilarity(Q, X, metric), kind="stable")[:, :k])
+
+
+def test_tbc_with_a_singular_covariance():
+    X, y, Q = overlapping(sizes=(4, 3), n_features=9, n_queries=8)
+    X[:, 2], Q[:4, 2], Q[0] = 0.1, 0.1, X[:3].mean(axis=0)
+    assert_allclose(nnlab.TBCClassifier().fit(X, y).class_scores(Q), naive.scores("tbc", Q, X, y), rtol=1e-7)
