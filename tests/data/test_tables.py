@@ -1,0 +1,256 @@
+"""Tables as people save them."""
+
+import csv
+import io
+import zipfile
+from types import SimpleNamespace
+from urllib.error import URLError
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from nnlab import read_table
+from nnlab.data.tables import Ambiguous, Choices, open_table
+
+nan = np.nan
+
+
+def noted(data, words):
+    return any(words in note for note in data.notes)
+
+
+def test_wild_files_read_as_expected(data_folder):
+    for row in pd.read_csv(data_folder / "wild" / "EXPECTED.csv").itertuples():
+        data = read_table(data_folder / "wild" / row.file)
+        label = f"column {row.label_column}" if row.label_column.isdigit() else row.label_column
+        found = len(data.y), data.label_name, len(set(data.y)), data.X.shape[1] - len(data.nominal)
+        assert found == (row.rows, label, row.classes, row.numeric_features), row.file
+        assert np.isnan(data.X).any(axis=1).sum() == row.rows_with_missing, row.file
+
+
+def test_clean_files_read_as_their_index_says(data_folder):
+    for row in pd.read_csv(data_folder / "uci" / "INDEX.csv").itertuples():
+        data = read_table(data_folder / "uci" / row.file)
+        found = *data.X.shape, len(set(data.y)), len(data.nominal), np.isnan(data.X).sum()
+        assert found == (row.rows, row.features, row.classes, row.nominal_features, row.missing_cells), row.file
+
+
+def spell(seed):
+    """A random table, and its bytes in a random spelling."""
+    random = np.random.RandomState(seed)
+
+    def pick(*options):
+        return options[random.randint(len(options))]
+
+    n_rows, n_features = random.randint(15, 60), random.randint(1, 6)
+    X = np.round(random.standard_normal((n_rows, n_features)) * 10.0 ** random.randint(0, 5, n_features), 2)
+    y = random.permutation(np.resize(pick(["a", "b"], ["été", "größer", "Bär"], ["big cat", "x, y", "NA"]), n_rows))
+    X[1:][random.random_sample((n_rows - 1, n_features)) < pick(0, 0.05)] = nan
+    separator = pick(",", ";", "\t", "|", " ")
+    decimal = pick(".", ",") if separator in ";\t|" else "."
+    group = pick("", "", "," if decimal == "." else ".", "'")
+    gap = pick("?", "NA", "NaN", "null", *([""] if separator != " " else []))
+    marks = str.maketrans({",": group, ".": decimal})
+    rows = [[gap if np.isnan(value) else f"{value:,.2f}".translate(marks) for value in row] for row in X]
+    names, place, has_header = (
+        [f"f{f}" for f in range(n_features)],
+        random.randint(n_features + 1),
+        pick(True, True, False),
+    )
+    for row, label in zip([names, *rows], ["sort", *y], strict=True):
+        row.insert(place, label)
+    rows = [names, *rows] if has_header else rows
+    if separator != " " and pick(True, False, False):
+        rows = [[*row, ""] for row in rows]
+    rows = [*pick([], [], [["Measurements"], []]), *rows, *pick([], [[], []])]
+    text = io.StringIO()
+    quoting = pick(csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
+    csv.writer(text, delimiter=separator, lineterminator=pick("\n", "\r\n"), quoting=quoting).writerows(rows)
+    return X, y, text.getvalue().encode(pick("utf-8", "utf-8-sig", "utf-16", "cp1252"))
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_a_random_table_in_a_random_spelling_reads_back(seed):
+    X, y, content = spell(seed)
+    data = read_table(content)
+    assert_array_equal(data.X, X)
+    assert data.y.tolist() == y.tolist()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffx;y;kind\r\n1,5;2,25;a\r\n3;-4;b\r\n",
+        "Results of May\n\nx,y,kind\n1.5,2.25,a\n3,-4,b\n\n,,\n",
+        "x , y , kind\n 1.5 , 2.25 , a \n3,  -4,b",
+        "x,y,kind\r1.5,2.25,a\r3,-4,b\r",
+        "sep=;\nx;y;kind\n1.5;2.25;a\n3;−4;b",
+        "# made by a script\nx    y     kind\n1.5  2.25  a\n3    -4    b\n",
+        ",,,\n,x,y,kind\n,1.5,2.25,a\n,,,\n,3,-4,b\n",
+        "Id,x,y,kind\n1,1.5,2.25,a\n2,3,-4,b",
+        ",x,y,kind\n0,1.5,2.25,a\n1,3,-4,b",
+        '"x" "y" "kind"\n"1" 1.5 2.25 "a"\n"2" 3 -4 "b"',
+        "x,y,kind\ncm,kg,\n$1.50,2.25%,a\n$3,(4%),b\nSource: the lab",
+        "kind,x,y\na,1.5e0,+2.25\nb,3.,-4",
+        "@relation r\n@attribute x real\n@attribute 'y' numeric\n@attribute kind {a,b}\n@data\n% rows\n1.5,2.25,a\n3,-4,b",
+        "@relation r\n@attribute kind{a, b}\n@attribute x real [1, 3]\n@attribute y real[-4,3]\n@inputs x, y\n@outputs kind\n@data\na, 1.5, 2.25\nb, 3, -4",  # noqa: E501
+        "x\ty\tnote\tkind\nc\tc\ts\td\n\t\tmeta\tclass\n1.5\t2.25\tu\ta\n3\t-4\tv\tb",
+    ],
+)
+def test_one_table_in_many_spellings(content):
+    data = read_table(content.encode())
+    assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (["x", "y"], [[1.5, 2.25], [3, -4]], ["a", "b"])
+
+
+FRAME = pd.DataFrame({"x": [1.125, nan, 3], "colour": ["red", "blue", None], "class": [1, 2, 1]})
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, cells in sheets.items():
+        sheet = book.create_sheet(name)
+        for place, value in cells.items() if isinstance(cells, dict) else ():
+            sheet[place] = value
+        for row in cells if isinstance(cells, list) else ():
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        FRAME,
+        FRAME.to_parquet(),
+        io.StringIO(FRAME.to_csv()),
+        workbook(about=[["Read me"]], data=[list(FRAME), [1.125, "red", 1], [None, "blue", 2], [3, None, 1]]),
+    ],
+    ids=["frame", "parquet", "pasted", "excel"],
+)
+def test_typed_formats(source):
+    data = read_table(source)
+    assert_array_equal(data.X, [[1.125, 1], [nan, 0], [3, nan]])
+    assert (data.y.tolist(), data.categories) == (["1", "2", "1"], {1: ("blue", "red")})
+
+
+def test_a_sheet_can_be_chosen():
+    content = workbook(one=[["x", "k"], [1, "a"]], two=[["x", "k"], [2, "b"]])
+    assert read_table(content, sheet="two").y.tolist() == ["b"]
+    with pytest.raises(ValueError, match="one, two"):
+        read_table(content, sheet="three")
+
+
+def test_labels_stay_as_typed():
+    words = read_table(b"x,k\n1.5,NA\n2,None\n3,null\n4,cat\n5,Cat\n5,Cat\n6,\n7,?")
+    assert words.y.tolist() == ["NA", "None", "null", "cat", "Cat", "Cat"]
+    assert words.queries.tolist() == [[6], [7]]
+    assert noted(words, "mean “missing”")
+    assert noted(words, "letter case were kept apart")
+    assert read_table(b"x,k\n1.5,cat\n2,Cat\n3,Cat\n4,dog", merge_case=True).y.tolist() == ["Cat", "Cat", "Cat", "dog"]
+    assert read_table(b"x,k\n1.5,01\n2.5,1\n3.5,01").y.tolist() == ["01", "1", "01"]
+
+
+def test_missing_marks_leave_a_column_numeric():
+    assert_array_equal(
+        read_table(b"x,y,k\n?,1,a\nNA,2,b\n,3,a\n4,-,b\n5,6,a").X, [[nan, 1], [nan, 2], [nan, 3], [4, nan], [5, 6]]
+    )
+
+
+def test_repeated_names_and_dates():
+    data = read_table(b"x,x,day,k\n1,2,1970-01-03,a\n3,4,1970-02-01 12:00,b")
+    assert (data.feature_names, data.X[:, 2].tolist()) == (["x", "x (2)", "day"], [2, 31.5])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause", "choice", "first_column"),
+    [
+        ("x;k\n1,234;a\n2,500;b", "“1,234” on line 2", {"decimal": ","}, [1.234, 2.5]),
+        ("x;k\n1,234;a\n2,500;b", "thousands", {"decimal": "."}, [1234, 2500]),
+        ("d,k\n02/01/1970,a\n01/02/1970,b", "day or the month", {"day_first": True}, [1, 31]),
+        ("x,k\n1.5,a\n2.5,b\n3.5x,a\n4,b", "“3.5x” on line 4", {"kinds": {"x": "numeric"}}, [1.5, 2.5, nan, 4]),
+        ("x,k\n1.5,a\ninf,b\n3.5,a", "“inf” on line 3", {"kinds": {"x": "nominal"}}, [0, 2, 1]),
+        (
+            "x,price\n1.5,1.1\n2.5,2.2\n3.5,3.3",
+            "No column looks like a label",
+            {"label": "price", "bins": 2},
+            [1.5, 2.5, 3.5],
+        ),
+    ],
+)
+def test_an_ambiguous_table_names_the_cause_and_takes_a_choice(content, cause, choice, first_column):
+    with pytest.raises(Ambiguous, match=cause):
+        read_table(content.encode())
+    assert_allclose(read_table(content.encode(), **choice).X[:, 0], first_column)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"x,y,k\n", "no rows|No column|no feature"),
+        (b"a\nb\nc\n", "one column"),
+        (b"x,y,k\n1,2,a\n3,4,b\n5,6,5,a\n7,8,b", "Line 4 has more values"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"PAR1 cut short", "damaged"),
+    ],
+)
+def test_what_is_no_table_gets_a_message(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_table(content)
+
+
+def packed(content):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", content)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"1,a\n" * 14_000_000, "50 MB"),
+        (lambda: b"x,k\n" + b"1,a\n" * 200_001, "200,000"),
+        (lambda: b"x,k\n" + b"1,a\n" * 5_000_000, "200,000"),
+        (lambda: (b"1," * 2000 + b"a\n") * 3, "2,000"),
+        (lambda: b"x,class\n" + b"".join(b"1.5,c%d\n" % (n % 101) for n in range(999)), "limit is 100"),
+        (lambda: packed(bytes(60 * 2**20)), "once unpacked"),
+        (lambda: workbook(far={"A1": 1, "XFD1048576": 2}), "2,000"),
+        (lambda: pd.DataFrame({"x": np.zeros(300_000)}).to_parquet(), "200,000"),
+        (lambda: pd.DataFrame({"x": pd.Categorical(["a" * 10**6] * 999)}).to_parquet(), "once unpacked"),
+    ],
+)
+def test_the_app_refuses_what_is_past_a_limit(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        open_table(make(), app_limits=True).dataset(Choices())
+
+
+def test_the_row_limit_itself_is_allowed_and_the_library_has_none():
+    assert len(open_table(b"x,k\n" + b"1,a\n2,b\n" * 100_000, app_limits=True).dataset(Choices()).y) == 200_000
+    assert len(read_table(b"x,k\n" + b"1,a\n2,b\n" * 150_000).y) == 300_000
+
+
+def test_queries_are_matched_by_column_name():
+    rows = open_table(b"colour;extra;X\nred;u;2,5\ngreen;v;\n").rows_for(read_table(FRAME), Choices())
+    assert_array_equal(rows, [[2.5, 1], [nan, -1]])
+    with pytest.raises(ValueError, match="no column 'x'"):
+        open_table(b"colour,z\nred,1").rows_for(read_table(FRAME), Choices())
+
+
+def test_openml(monkeypatch):
+    def unreachable(**_):
+        raise URLError("no route")
+
+    monkeypatch.setattr(
+        "sklearn.datasets.fetch_openml", lambda **_: SimpleNamespace(frame=FRAME, target_names=["colour"])
+    )
+    assert read_table("openml:toy").y.tolist() == ["red", "blue"]
+    with pytest.raises(ValueError, match="letters, digits"):
+        read_table("openml:../x?y")
+    monkeypatch.setattr("sklearn.datasets.fetch_openml", unreachable)
+    with pytest.raises(ValueError, match="cannot be reached"):
+        read_table("openml:toy")
