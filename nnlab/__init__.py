@@ -21,7 +21,6 @@ _PATHS = (
     "experiments.measures.nearest_others",
     "experiments.measures.precision_at",
     "experiments.measures.relative_contrast",
-    "experiments.splits.Protocol",
     "experiments.statistics.friedman",
     "experiments.statistics.pairwise_tests",
     "experiments.sweeps.compare",

@@ -73,6 +73,14 @@ def correct(correction: Correction, start: int, stop: int, found: Floats) -> Non
 
 
 @kernel
+def merge(of_each_class: Nearest, out: Nearest) -> None:
+    """The nearest of any class, from those of each class, which follow one another for all queries."""
+    for lane in range(len(of_each_class.rows)):
+        q, found = lane % len(out.rows), of_each_class.distances[lane]
+        offer(found, of_each_class.rows[lane], 0, len(found), out.distances[q], out.rows[q])
+
+
+@kernel
 def scan(
     metric: Metric, queries: Floats, columns: Floats, rows: Ints, correction: Correction, found: Floats, out: Nearest
 ) -> None:

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nnlab.arrays import Floats, Ints
+from nnlab.arrays import Floats
 from nnlab.kernels import spheres
 from nnlab.kernels.search import Correction
-from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules import checks
-from nnlab.rules.base import Rule, ScoreTable, Tiles, judge
+from nnlab.rules.base import Rule, ScoreTable, Tiles
 from nnlab.rules.explanation import Account, Term, show
 from nnlab.rules.training import Neighborhood, Search
 
@@ -51,6 +50,12 @@ class SphereRule(Rule):
         high[tiles.lanes.tile, tiles.lanes.group] = tiles.reach.far[:, 0]
         return low, high
 
+    def score_distances(self, s: Floats) -> ScoreTable:
+        """From the distances training rows × queries, which several sphere rules can share."""
+        minima = np.full((len(self.classes_), s.shape[1]), np.inf)
+        spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
+        return ScoreTable(self._finish(minima).T)
+
     def _accounts(self, features: Floats) -> list[Account]:
         training = self.training_
         values, rows = (part[:, 0] for part in training.search(features, self.search_).nearest)
@@ -62,24 +67,6 @@ class SphereRule(Rule):
             arithmetic = self._arithmetic(show(s), show(self.radii_[row]))
             accounts.append(Account(np.array([row]), np.array([s]), (term,), arithmetic, details=details))
         return accounts
-
-
-def decide_together(rules: Sequence[SphereRule], features: Floats) -> Ints:
-    """Rules × queries: the winners under sphere rules that share one training set, from one set of distances."""
-    training = rules[0].training_
-
-    def decide(block: slice) -> Ints:
-        s = np.ascontiguousarray(training.space.distances(features[block], training.columns).T)
-        minima = np.full((len(rules), len(training.classes), s.shape[1]), np.inf)
-        for rule, scores in zip(rules, minima, strict=True):
-            spheres.class_minima(s, rule.search_.correction, training.labels, scores)
-            scores[:] = rule._finish(scores)
-        table = ScoreTable(np.ascontiguousarray(minima.transpose(0, 2, 1)).reshape(-1, len(training.classes)))
-        return judge(table, training, features[block]).winner.reshape(len(rules), -1)
-
-    n_rows = len(training.labels)
-    item_bytes = min(8 * n_rows, 100_000) + 16 * len(rules) * len(training.classes)
-    return np.hstack(on_all_cores(decide, blocks(len(features), item_bytes, n_rows * len(rules) // 100)))
 
 
 class AdaptiveNNClassifier(SphereRule):

@@ -10,7 +10,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nnlab
 from nnlab.rules.catalogue import RULES
-from nnlab.rules.spheres import DAMPINGS, decide_together
+from nnlab.rules.spheres import DAMPINGS
+from nnlab.rules.together import decide_together
 from tests.samples import build, every_rule, every_rule_and_metric, lattice, overlapping
 
 seeds = pytest.mark.parametrize("seed", range(3))
@@ -62,10 +63,11 @@ def test_only_a_blend_depends_on_the_unit(name, depends):
 
 
 @pytest.mark.parametrize("sample", [overlapping, lattice])
-def test_sphere_rules_decide_together_as_they_do_alone(sample):
+def test_rules_decide_together_as_they_do_alone(sample):
     X, y, Q = sample()
     first = build("ann").fit(X, y)
-    rules = [first, *(build("blend", lam=lam).adopt(first.training_) for lam in (0.1, 0.9))]
+    rules = [first, *(build("blend", lam=lam).adopt(first.training_) for lam in np.linspace(0, 1, 9))]
+    rules += [build(name, k).adopt(first.training_) for k in (15, 1, 4) for name in RULES]
     assert_array_equal(decide_together(rules, Q), [rule.predict(Q) for rule in rules])
 
 

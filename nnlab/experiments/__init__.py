@@ -1,0 +1,1 @@
+"""Fair comparisons: one engine for the library, the pages and the command line."""

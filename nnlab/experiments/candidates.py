@@ -1,0 +1,89 @@
+"""The contestants of an experiment, and the text by which users name them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nnlab.rules.catalogue import PARAMETERS, RULES, describe
+
+BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}
+TUNED = "tuned"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """``rule`` is as the user wrote it. A setting of ``tuned`` is chosen anew inside each training split."""
+
+    rule: str
+    name: str
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def at(self, **settings: Any) -> "Candidate":
+        return replace(self, settings=self.settings | settings)
+
+    @property
+    def tuned(self) -> str | None:
+        return next((key for key, value in self.settings.items() if value == TUNED), None)
+
+    @property
+    def title(self) -> str:
+        if self.name in BASELINES:
+            return BASELINES[self.name]
+        fixed = {key: value for key, value in self.settings.items() if value != TUNED}
+        return describe(self.name, fixed) + (f", {PARAMETERS[self.tuned].symbol} tuned" if self.tuned else "")
+
+    @property
+    def in_full(self) -> str:
+        """Every setting, defaults too, so that a stored result still says what ran."""
+        if self.name in BASELINES:
+            return "scikit-learn defaults"
+        defaults = vars(RULES[self.name].build())
+        return " ".join(f"{key}={self.settings.get(key, defaults[key])}" for key in RULES[self.name].parameters)
+
+    def variants(self, n_rows: int) -> list["Candidate"]:
+        """What tuning tries: k = 1 … 20, or eleven evenly spaced values of λ or g."""
+        assert self.tuned
+        stops = PARAMETERS[self.tuned].stops
+        values = stops[:n_rows] if self.tuned == "n_neighbors" else stops[:: (len(stops) - 1) // 10]
+        return [self.at(**{self.tuned: value}) for value in values]
+
+
+def _value(key: str, text: str) -> Any:
+    parameter = PARAMETERS[key]
+    if text == TUNED and parameter.stops:
+        return text
+    try:
+        return (
+            {"true": True, "false": False}[text.lower()]
+            if parameter.default is False
+            else type(parameter.default)(text)
+        )
+    except (KeyError, ValueError):
+        raise ValueError(f"{text!r} is no value for {parameter.symbol}.") from None
+
+
+def parse(rule: str, **shared: Any) -> Candidate:
+    """Such as ``mapnn``, ``knn:k=1``, ``blend:lam=tuned:damping=none`` or ``svm``."""
+    name, *assignments = (part.strip() for part in rule.split(":"))
+    if name not in RULES and name not in BASELINES:
+        raise ValueError(f"There is no rule called {name!r}. Choose from {', '.join([*RULES, *BASELINES])}.")
+    allowed = RULES[name].parameters if name in RULES else ()
+    settings = {key: value for key, value in shared.items() if key in allowed}
+    for assignment in assignments:
+        key, _, text = assignment.partition("=")
+        key = "n_neighbors" if key == "k" else key
+        if key not in allowed:
+            raise ValueError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
+        settings[key] = _value(key, text)
+    if list(settings.values()).count(TUNED) > 1:
+        raise ValueError(f"Only one parameter can be tuned, but {rule!r} names more.")
+    return Candidate(rule, name, settings)
+
+
+def parse_all(rules: Iterable[str], **shared: Any) -> list[Candidate]:
+    if unknown := shared.keys() - PARAMETERS.keys():
+        raise ValueError(f"No rule has a parameter {min(unknown)!r}.")
+    candidates = [parse(rule, **shared) for rule in dict.fromkeys([rules] if isinstance(rules, str) else rules)]
+    if not candidates:
+        raise ValueError("Name at least one rule.")
+    return candidates

@@ -1,0 +1,67 @@
+"""Many rules on one training set: one search serves every rule and every k, and one set of distances every λ."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.search import Nearest, merge
+from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.rules.base import UNRANKED, Rule, ScoreTable, judge
+from nnlab.rules.neighbors import NeighborsRule
+from nnlab.rules.spheres import SphereRule
+from nnlab.rules.training import Neighborhood, Search
+
+Tables = Iterator[tuple[list[int], list[ScoreTable]]]
+
+
+def _of_any_class(found: Neighborhood) -> Neighborhood:
+    nearest = Nearest.empty(found.area, found.nearest.rows.shape[1])
+    merge(found.nearest, nearest)
+    return Neighborhood(found.queries, nearest, found.tile[:1], found.group[:1])
+
+
+def _neighbor_tables(rules: dict[int, NeighborsRule], features: Floats) -> Tables:
+    families = defaultdict(list)
+    for number, rule in rules.items():
+        families[type(rule)].append(number)
+    search = Search(max(rule.search_.k for rule in rules.values()), any(kind.per_class for kind in families))
+    found = next(iter(rules.values())).training_.search(features, search)
+    of_any_class = _of_any_class(found) if search.per_class else found
+    for kind, numbers in families.items():
+        ks = [rules[number].search_.k for number in numbers]
+        yield numbers, rules[numbers[0]].score_each_k(found if kind.per_class else of_any_class, ks)
+
+
+def _tables(rules: Sequence[Rule], features: Floats) -> Tables:
+    with_k = {number: rule for number, rule in enumerate(rules) if isinstance(rule, NeighborsRule)}
+    spheres = {number: rule for number, rule in enumerate(rules) if isinstance(rule, SphereRule)}
+    if with_k:
+        yield from _neighbor_tables(with_k, features)
+    if len(spheres) > 4:
+        training = rules[0].training_
+        s = np.ascontiguousarray(training.space.distances(features, training.columns).T)
+        yield list(spheres), [rule.score_distances(s) for rule in spheres.values()]
+    for number, rule in enumerate(rules):
+        if number not in with_k and not (number in spheres and len(spheres) > 4):
+            yield [number], [rule.score_table(features)]
+
+
+def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
+    """Rules × queries: the winners under rules that have adopted the same training set."""
+    training, winners = rules[0].training_, np.empty((len(rules), len(features)), np.int32)
+
+    def decide(block: slice) -> None:
+        for numbers, tables in _tables(rules, features[block]):
+            scores = np.ascontiguousarray(np.concatenate([table.scores for table in tables]))
+            nearness = np.concatenate([table.nearness for table in tables]) if len(tables[0].nearness) else UNRANKED
+            decision = judge(ScoreTable(scores, nearness), training, features[block])
+            winners[numbers, block] = decision.winner.reshape(len(numbers), -1)
+
+    widest = {type(rule): rule for rule in sorted(rules, key=lambda rule: rule.search_.k if rule.search_ else 0)}
+    item_bytes = max(rule.bytes_per_query() for rule in widest.values()) + 16 * len(rules) * len(training.classes)
+    if any(issubclass(kind, SphereRule) for kind in widest):
+        item_bytes += min(16 * len(training.labels), 100_000)
+    on_all_cores(decide, blocks(len(features), item_bytes, training.coordinates.size // 10))
+    return winners
