@@ -5,6 +5,7 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 2_000
 MOST_CLASSES = 100
 MOST_NEIGHBORS = 100
+MOST_EDITS = 5_000
 MOST_CELLS = MOST_BYTES // 2  # As text, each cell takes at least a digit and a separator.
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nnlab.rules.catalogue import PARAMETERS, RULES, describe
+from nnlab.rules.catalogue import PARAMETERS, RULES, TUNED, parse_rule
 
 BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}
-TUNED = "tuned"
 
 
 @dataclass(frozen=True)
@@ -26,13 +25,6 @@ class Candidate:
         return next((key for key, value in self.settings.items() if value == TUNED), None)
 
     @property
-    def title(self) -> str:
-        if self.name in BASELINES:
-            return BASELINES[self.name]
-        fixed = {key: value for key, value in self.settings.items() if value != TUNED}
-        return describe(self.name, fixed) + (f", {PARAMETERS[self.tuned].symbol} tuned" if self.tuned else "")
-
-    @property
     def in_full(self) -> str:
         """Every setting, defaults too, so that a stored result still says what ran."""
         if self.name in BASELINES:
@@ -48,33 +40,11 @@ class Candidate:
         return [self.at(**{self.tuned: value}) for value in values]
 
 
-def _value(key: str, text: str) -> Any:
-    parameter = PARAMETERS[key]
-    if text == TUNED and parameter.stops:
-        return text
-    try:
-        return (
-            {"true": True, "false": False}[text.lower()]
-            if parameter.default is False
-            else type(parameter.default)(text)
-        )
-    except (KeyError, ValueError):
-        raise ValueError(f"{text!r} is no value for {parameter.symbol}.") from None
-
-
 def parse(rule: str, **shared: Any) -> Candidate:
-    """Such as ``mapnn``, ``knn:k=1``, ``blend:lam=tuned:damping=none`` or ``svm``."""
-    name, *assignments = (part.strip() for part in rule.split(":"))
+    name, own = parse_rule(rule)
     if name not in RULES and name not in BASELINES:
         raise ValueError(f"There is no rule called {name!r}. Choose from {', '.join([*RULES, *BASELINES])}.")
-    allowed = RULES[name].parameters if name in RULES else ()
-    settings = {key: value for key, value in shared.items() if key in allowed}
-    for assignment in assignments:
-        key, _, text = assignment.partition("=")
-        key = "n_neighbors" if key == "k" else key
-        if key not in allowed:
-            raise ValueError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
-        settings[key] = _value(key, text)
+    settings = {key: value for key, value in shared.items() if name in RULES and key in RULES[name].parameters} | own
     if list(settings.values()).count(TUNED) > 1:
         raise ValueError(f"Only one parameter can be tuned, but {rule!r} names more.")
     return Candidate(rule, name, settings)

@@ -16,11 +16,18 @@ Progress = Callable[[int, int], object]
 MOST_TASKS = 200  # For one trial. Leave-one-out has more splits than are worth sending one by one.
 
 
+def part_of(progress: Progress | None, part: int, n_parts: int) -> Progress | None:
+    """Reports the progress of one of several equal parts as that of the whole."""
+    if progress is None:
+        return None
+    return lambda done, total: progress(part * 1000 + 1000 * done // total, n_parts * 1000)
+
+
 def _run_splits(trial: Trial, splits: range) -> list[Outcome]:
     return [trial(split) for split in splits]
 
 
-def run(trials: Sequence[Trial], n_jobs: int = -1, progress: Progress | None = None) -> list[list[Outcome]]:
+def run(trials: Sequence[Trial], n_jobs: int | None = None, progress: Progress | None = None) -> list[list[Outcome]]:
     """Each trial's outcomes, split by split. ``progress(done, all)`` may raise to stop the work."""
     tasks = []
     for number, trial in enumerate(trials):
@@ -30,6 +37,7 @@ def run(trials: Sequence[Trial], n_jobs: int = -1, progress: Progress | None = N
     # The data rides inside the function: Dask would scatter an argument, and lose it with the worker that held it.
     calls = (joblib.delayed(partial(_run_splits, trials[number]))(splits) for number, splits in tasks)
     outcomes: list[list[Outcome]] = [[] for _ in trials]
+    n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or -1  # All cores, unless ``parallel_config`` says less.
     results = joblib.Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)(calls)
     try:
         for done, result in enumerate(results):

@@ -1,11 +1,12 @@
 """What an experiment hands to a page or a report: tables, charts to draw, and claims with verdicts."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from nnlab.experiments.statistics import Friedman
+from nnlab.rules.explanation import Explanation
 
 AGREES, DIFFERS, CANNOT_HOLD, NOT_RUN = "agrees", "differs", "cannot hold", "not run"
 
@@ -52,7 +53,15 @@ class Ranks:
     friedman: Friedman
 
 
-Chart = Curves | Dots | Ranks
+@dataclass(frozen=True, eq=False)
+class OneQuery:
+    """A query's neighbours, numbered by rank, and what the rule builds from them."""
+
+    title: str
+    explanation: Explanation
+
+
+Chart = Curves | Dots | Ranks | OneQuery
 
 
 @dataclass(eq=False)
@@ -63,4 +72,3 @@ class Finding:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     charts: list[Chart] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    scenes: dict[str, Any] = field(default_factory=dict)  # Pictures that a page of the app draws.

@@ -28,6 +28,7 @@ class Protocol:
     folds: int = 10
     repeats: int = 1
     seed: int = 0
+    n_test: int | None = None  # For unequal halves.
 
     def count(self, n_rows: int) -> int:
         checks.one_of("protocol", self.kind, PROTOCOLS)
@@ -45,7 +46,7 @@ class Protocol:
         if self.kind == "kfold":
             is_test[np.argsort(labels[order], kind="stable")[fold :: self.folds]] = True
         elif self.kind == "halves":
-            is_test[len(labels) - len(labels) // 2 :] = True
+            is_test[len(labels) - (self.n_test or len(labels) // 2) :] = True
         else:
             is_test[fold] = True
         return order[~is_test], order[is_test]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from nnlab.data.dataset import Dataset
 from nnlab.experiments import sweeps
-from nnlab.experiments.engine import Progress
+from nnlab.experiments.engine import Progress, part_of
 from nnlab.experiments.findings import Curves, Dots, Finding, Ranks
 from nnlab.experiments.statistics import friedman, in_words, pairwise_tests
 
@@ -26,11 +26,6 @@ _AMOUNTS = {
     "outliers": [0, 0.05, 0.1, 0.2, 0.3],
     "label_noise": [0, 0.1, 0.2, 0.3],
 }
-
-
-def part_of(progress: Progress | None, part: int, n_parts: int) -> Progress | None:
-    """Reports the progress of one of several equal parts as that of the whole."""
-    return progress and (lambda done, total: progress(part * 1000 + 1000 * done // total, n_parts * 1000))
 
 
 def _sweep(data: Dataset, rules: Sequence[str], over: str, options: dict[str, Any]) -> pd.DataFrame:

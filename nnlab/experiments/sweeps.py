@@ -37,7 +37,7 @@ class Design:
     seed: int = 0
     nominal: Sequence[int] = ()
     per_split: bool = False
-    n_jobs: int = -1
+    n_jobs: int | None = None
     progress: Progress | None = None
 
     @property

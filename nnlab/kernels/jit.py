@@ -1,31 +1,14 @@
-"""How kernels are compiled and where the compiled code is kept."""
+"""How kernels are compiled."""
 
-import hashlib
-import os
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from platformdirs import user_cache_dir
+
+from nnlab.kernels.cache import CACHE_FOLDER
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def _cache_folder() -> str:
-    """One folder per state of the sources: numba misses a change in a helper that lives in another file."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    folder = Path(numba.config.CACHE_DIR or user_cache_dir("nnlab")) / hashlib.sha256(sources).hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return tempfile.mkdtemp(prefix="nnlab-")
-    return str(folder) if os.access(folder, os.W_OK) else tempfile.mkdtemp(prefix="nnlab-")
-
-
-CACHE_FOLDER = _cache_folder()
 
 
 def kernel(function: Function) -> Function:

@@ -60,6 +60,8 @@ def _draw(distances: Floats, labels: Ints, c: int, take: Ints, values: Floats, o
         values[a + b], own[a + b] = distances[i], is_own
         a += is_own & (a < take[0])
         b += (not is_own) & (b < take[1])
+        if a == take[0] and b == take[1]:
+            break
     return a, b
 
 

@@ -59,6 +59,8 @@ PARAMETERS = {
     )
 }
 
+TUNED = "tuned"  # In place of a value: chosen by validation inside each training split.
+
 MAPNN_PAPER = "A multi-average based pseudo nearest neighbor classifier"
 HYPERSPHERE_PAPER = (
     "Relation, Transition and Comparison Between the Adaptive Nearest Neighbor Rule and the Hypersphere "
@@ -175,10 +177,28 @@ RULES = {
 }  # fmt: skip
 
 
-def entry_named(name: str) -> Entry:
-    if name not in RULES:
-        raise ValueError(f"There is no rule called {name!r}. Choose from {', '.join(RULES)}.")
-    return RULES[name]
+def _value(parameter: Parameter, text: str) -> Any:
+    if text == TUNED and parameter.live_high:
+        return text
+    try:
+        if parameter.default is False:
+            return {"true": True, "false": False}[text.lower()]
+        return type(parameter.default)(text)
+    except (KeyError, ValueError):
+        raise ValueError(f"{text!r} is no value for {parameter.symbol}.") from None
+
+
+def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
+    """A name and its settings from text such as ``mapnn``, ``knn:k=1`` or ``blend:lam=tuned:damping=none``."""
+    name, *assignments = (part.strip() for part in text.split(":"))
+    allowed, settings = RULES[name].parameters if name in RULES else (), {}
+    for assignment in assignments:
+        key, _, value = assignment.partition("=")
+        key = "n_neighbors" if key == "k" else key
+        if key not in allowed:
+            raise ValueError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
+        settings[key] = _value(PARAMETERS[key], value)
+    return name, settings
 
 
 def parameters_in_effect(name: str, settings: dict[str, Any]) -> list[Parameter]:

@@ -84,13 +84,19 @@ class IBTClassifier(Rule):
         elif self.neighbors == "separate":
             smaller = self._take.min(axis=1, keepdims=True)
             self._take = np.minimum(self._take, (2 * k * self._take + smaller) // (2 * smaller))
-            return Search(int(min(self._take.max(), counts.max())), per_class=True)
+            most = int(min(self._take.max(), counts.max()))
+            # Unequal classes can ask for so many neighbours that sorting all distances is quicker.
+            return Search(most, per_class=True) if most**2 * len(counts) < 10 * counts.sum() else None
         return Search(k, per_class=False)
 
     def score_table(self, features: Floats) -> ScoreTable:
         if self.search_ is not None:
             return super().score_table(features)
-        return ScoreTable(self._test(*self._all_in_order(features))[0])
+        return self.score_in_order(*self.all_in_order(features))
+
+    def score_in_order(self, distances: Floats, rows: Ints) -> ScoreTable:
+        """From ``all_in_order``, which several tests can share."""
+        return ScoreTable(self._test(distances, rows)[0])
 
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
         assert self.search_ is not None
@@ -106,7 +112,7 @@ class IBTClassifier(Rule):
         absent = np.where(np.isinf(vote_bounds(self.training_, tiles, weighted=False)[0]), np.inf, 0.0)
         return absent, absent
 
-    def _all_in_order(self, features: Floats) -> tuple[Floats, Ints]:
+    def all_in_order(self, features: Floats) -> tuple[Floats, Ints]:
         distances = self.training_.space.distances(features, self.training_.columns)
         rows = np.argsort(distances)
         distances.sort()
@@ -130,7 +136,7 @@ class IBTClassifier(Rule):
 
     def _test(self, distances: Floats, rows: Ints) -> tuple[Floats, Floats]:
         """The log p-values and the statistics, each queries × classes."""
-        labels, classes = self.training_.labels[rows], np.arange(len(self.classes_))
+        labels, classes = self.training_.labels.take(rows), np.arange(len(self.classes_))
         if self.test == "precedence":
             counts = np.zeros((len(rows), len(classes)), np.int64)
             for column in labels.T:
@@ -143,7 +149,7 @@ class IBTClassifier(Rule):
 
     def _accounts(self, features: Floats) -> list[Account]:
         if self.search_ is None:
-            distances, rows = self._all_in_order(features)
+            distances, rows = self.all_in_order(features)
         else:
             distances, rows = self._in_order(self.training_.search(features, self.search_))
         scores, statistics = self._test(distances, rows)

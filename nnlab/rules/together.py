@@ -9,6 +9,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.kernels.search import Nearest, merge
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.base import UNRANKED, Rule, ScoreTable, judge
+from nnlab.rules.ibt import IBTClassifier
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.spheres import SphereRule
 from nnlab.rules.training import Neighborhood, Search
@@ -35,16 +36,21 @@ def _neighbor_tables(rules: dict[int, NeighborsRule], features: Floats) -> Table
 
 
 def _tables(rules: Sequence[Rule], features: Floats) -> Tables:
-    with_k = {number: rule for number, rule in enumerate(rules) if isinstance(rule, NeighborsRule)}
-    spheres = {number: rule for number, rule in enumerate(rules) if isinstance(rule, SphereRule)}
+    with_k = {n: rule for n, rule in enumerate(rules) if isinstance(rule, NeighborsRule)}
+    tests = {n: rule for n, rule in enumerate(rules) if isinstance(rule, IBTClassifier) and rule.search_ is None}
+    spheres = {n: rule for n, rule in enumerate(rules) if isinstance(rule, SphereRule)}
+    spheres = spheres if len(spheres) > 4 else {}  # A few are quicker each with its own search, which can skip points.
     if with_k:
         yield from _neighbor_tables(with_k, features)
-    if len(spheres) > 4:
+    if tests:
+        in_order = next(iter(tests.values())).all_in_order(features)
+        yield list(tests), [rule.score_in_order(*in_order) for rule in tests.values()]
+    if spheres:
         training = rules[0].training_
         s = np.ascontiguousarray(training.space.distances(features, training.columns).T)
         yield list(spheres), [rule.score_distances(s) for rule in spheres.values()]
     for number, rule in enumerate(rules):
-        if number not in with_k and not (number in spheres and len(spheres) > 4):
+        if number not in with_k and number not in tests and number not in spheres:
             yield [number], [rule.score_table(features)]
 
 
@@ -59,9 +65,12 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
             decision = judge(ScoreTable(scores, nearness), training, features[block])
             winners[numbers, block] = decision.winner.reshape(len(numbers), -1)
 
-    widest = {type(rule): rule for rule in sorted(rules, key=lambda rule: rule.search_.k if rule.search_ else 0)}
+    widest = {
+        (type(rule), rule.search_ is None): rule
+        for rule in sorted(rules, key=lambda rule: rule.search_.k if rule.search_ else 0)
+    }
     item_bytes = max(rule.bytes_per_query() for rule in widest.values()) + 16 * len(rules) * len(training.classes)
-    if any(issubclass(kind, SphereRule) for kind in widest):
+    if any(issubclass(kind, SphereRule) for kind, _ in widest):
         item_bytes += min(16 * len(training.labels), 100_000)
     on_all_cores(decide, blocks(len(features), item_bytes, training.coordinates.size // 10))
     return winners

@@ -24,9 +24,9 @@ _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d\d?[-
 class Ambiguous(ValueError):
     """The table can be read in more than one way. ``option`` is the argument of ``read_table`` that settles it."""
 
-    def __init__(self, message: str, option: str) -> None:
+    def __init__(self, message: str, option: str, column: str = "") -> None:
         super().__init__(message)
-        self.option = option
+        self.option, self.column = option, column
 
 
 def _number_pattern(decimal: str) -> str:
@@ -147,6 +147,7 @@ class Column:
                 f"Column “{self.name}” holds {what}s, but {self._first(strays)} is not one. Correct the file, or choose "
                 "the column's kind: numeric makes such cells missing, nominal makes every value a category.",
                 "kinds",
+                self.name,
             )
         if strays.any():
             self.notes.append(f"In “{self.name}”, cells that are not {what}s count as missing: {strays.sum()}.")

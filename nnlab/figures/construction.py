@@ -1,0 +1,169 @@
+"""One query's explanation, drawn: its construction on the map, and its arithmetic and terms beside it."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.figures import charts
+from nnlab.figures.model import Bars, Box, Figure, Labels, Layer, Lines, Markers, Text, segments
+from nnlab.figures.spheres import spheres_of
+from nnlab.lab.bench import Bench
+from nnlab.lab.projection import Window
+from nnlab.rules.explanation import Account, Explanation, show
+from nnlab.scene import Choice, Query
+
+STEPS = {1: "The query", 2: "Its neighbours", 3: "What each class builds", 4: "The scores"}
+MOST_CLASSES_SHOWN = 4
+MOST_NUMBERED = 20
+
+
+class Worked(NamedTuple):
+    """An explanation with its best few classes, best first, as (the world's number, account)."""
+
+    explanation: Explanation
+    leading: list[tuple[int, Account]]
+    query: Query
+    place: Floats
+
+    @property
+    def winner(self) -> int:
+        return self.leading[0][0]
+
+
+def work_out(bench: Bench, choice: Choice, query: Query) -> Worked:
+    return rank_classes(*bench.explain(choice, query), query, bench.place_of(query))
+
+
+def rank_classes(explanation: Explanation, classes: Ints, query: Query, place: Floats) -> Worked:
+    ranked = sorted(
+        zip(classes.tolist(), explanation.classes, strict=True),
+        key=lambda pair: (pair[1].label != explanation.winner, pair[1].score),
+    )
+    has_voters = [pair for pair in ranked[MOST_CLASSES_SHOWN:] if pair[1].ranks is not None and len(pair[1].ranks)]
+    return Worked(explanation, ranked[:MOST_CLASSES_SHOWN] + has_voters, query, place)
+
+
+def member_places(bench: Bench, members: Sequence[int] | Ints) -> Floats:
+    """Of rows of the training set. A view is linear, so the place of a mean is the mean of the places."""
+    return bench.projection.drawn_places(bench.world, bench.world.train[np.asarray(members, dtype=int)])
+
+
+def term_places(bench: Bench, account: Account) -> Floats:
+    places = [
+        np.full(2, np.nan) if term.point is None else member_places(bench, term.rows).mean(axis=0)
+        for term in account.terms
+    ]
+    return np.array(places).reshape(-1, 2)
+
+
+def _neighbors(bench: Bench, worked: Worked, c: int, account: Account, spokes: bool) -> list[Layer]:
+    places = member_places(bench, account.neighbors[:100])
+    ranks = np.arange(1, len(places) + 1) if account.ranks is None else account.ranks
+    layers: list[Layer] = [Lines(segments(worked.place, places), c, 1.5, opacity=0.9)] if spokes else []
+    layers.append(Markers(places, np.full(len(places), c), 5.5))
+    numbered = slice(MOST_NUMBERED if len(account.neighbors) <= 100 else 0)
+    if "radius" not in account.details:
+        layers.append(
+            Labels(places[numbered], [str(rank) for rank in ranks[numbered]], "ink", "left", (6, -9), bold=True)
+        )
+    return layers
+
+
+def _averages(bench: Bench, worked: Worked, c: int, account: Account) -> list[Layer]:
+    own, built = member_places(bench, account.neighbors), term_places(bench, account)
+    layers: list[Layer] = []
+    if all(len(term.rows) == 2 for term in account.terms) and len(own) > 2:  # Midpoints, on their chords.
+        a, b = np.array(list(itertools.combinations(range(min(len(own), MOST_NUMBERED)), 2))).T
+        chosen = member_places(bench, [row for term in account.terms for row in term.rows])
+        layers.append(Lines(segments(own[a], own[b]), c, 0.8, opacity=0.35))
+        layers.append(Markers((own[a] + own[b]) / 2, np.full(len(a), c), 1.8, shape="circle"))
+        layers.append(Lines(segments(chosen[::2], chosen[1::2]), c, 1.8))
+    elif len(built) > 1:  # A chain of running means, each drawn to the point that pulled it.
+        layers.append(Lines(segments(built, own[: len(built)]), c, 1.1, "dot"))
+        layers.append(Lines(built, c, 2.4))
+    else:
+        layers.append(Lines(segments(built[0], own), c, 1.2, "dot"))
+    layers.append(Lines(segments(worked.place, built), "ink", 0.9, opacity=0.6))
+    layers.append(Markers(built, np.full(len(built), c), 3.6, hollow=True, shape="diamond"))
+    return layers
+
+
+def construction(bench: Bench, worked: Worked, window: Window, step: int = 4) -> list[Layer]:
+    under: list[Layer] = []
+    over: list[Layer] = []
+    rule = worked.explanation.rule
+    for c, account in reversed(worked.leading) if step > 1 else ():
+        averages = any(len(term.rows) > 1 and term.point is not None for term in account.terms)
+        is_few = len(account.neighbors) <= 100
+        over += _neighbors(bench, worked, c, account, spokes=is_few and step > 2 and not averages) if is_few else []
+        if step > 2 and averages:
+            under += _averages(bench, worked, c, account)
+        if step > 2 and "radius" in account.details:
+            if bench.is_slice or not (bench.hides_features and bench.world.has(worked.query.row)):
+                under.append(spheres_of(bench, rule.training_, account.neighbors, window, 1.0))
+            ends = member_places(bench, [account.neighbors[0], account.details["rival"]])
+            under.append(Lines(ends, c, 1.5, "dash"))
+            over.append(
+                Labels(np.array([ends.mean(axis=0), (ends[0] + worked.place) / 2]), ["r", "s"], bold=True, size=15)
+            )
+        if step > 2 and "mean" in account.details:
+            mean = member_places(bench, rule.training_.members[list(rule.classes_).index(account.label)]).mean(axis=0)[
+                None
+            ]
+            under += [Lines(segments(worked.place, mean), c, 1.5, "dash"), Markers(mean, np.array([c]), 8, hollow=True)]
+    return [*under, *over, query_marker(worked.place, worked.winner if step == 4 else None)]
+
+
+def query_marker(place: Floats, winner: int | None = None) -> Markers:
+    return Markers(
+        place[None], np.zeros(1, int), 8, color="ink" if winner is None else winner, shape="star", role="query"
+    )
+
+
+def _abridged(arithmetic: str, most: int = 10) -> str:
+    parts = arithmetic.split(" + ")
+    return arithmetic if len(parts) <= most else " + ".join([*parts[: most - 2], "…", parts[-1]])
+
+
+def explanation_lines(bench: Bench, worked: Worked) -> list[Text]:
+    lines = [Text(worked.explanation.reason)]
+    if bench.world.has(row := worked.query.row):
+        where = f", explained in all {bench.world.X.shape[1]} features" if bench.hides_features else ""
+        lines.insert(0, Text(f"Row {row}, truly “{bench.world.classes[bench.world.labels[row]]}”{where}.", "small"))
+    shown = worked.leading[:MOST_CLASSES_SHOWN]
+    lines += [
+        Text(f"{_abridged(own.arithmetic, 30 // len(shown))} = {show(own.score)}", "small", c) for c, own in shown
+    ]
+    if rest := len(worked.explanation.classes) - len(shown):
+        lines.append(Text(f"Classes that score no better: {rest} more.", "small"))
+    return lines
+
+
+def terms_chart(figure: Figure, box: Box, bench: Bench, worked: Worked) -> None:
+    """One stacked bar a class. Hovering a term lights up its point."""
+    shown, bars = worked.leading[:MOST_CLASSES_SHOWN], []
+    for row, (c, account) in enumerate(shown):
+        values = np.array([term.value for term in account.terms])
+        ends = np.where(values > 0, np.cumsum(values * (values > 0)), np.cumsum(values * (values < 0)))
+        boxes = np.c_[ends - values, ends, np.full_like(ends, row - 0.38), np.full_like(ends, row + 0.38)]
+        tips = [f"{term.name}: {show(term.value)}" for term in account.terms]
+        bars.append(
+            Bars(boxes, [c] * len(tips), 1 - 0.35 * (np.arange(len(tips)) % 2), tips, term_places(bench, account))
+        )
+    reach = np.concatenate([[0.0], *(own.boxes[:, 1] for own in bars)])
+    x = charts.axis(reach.min() * 1.03, reach.max() * 1.03, box.width - 60)
+    charts.chart(figure, box, "", x, charts.listed([str(account.label) for _, account in shown], 12)).layers.extend(
+        bars
+    )
+
+
+def explain_in(figure: Figure, box: Box, bench: Bench, worked: Worked, share: float = 1) -> Box:
+    """The sentence, the arithmetic and the bars, in at most that share of the box. Returns what is left of it."""
+    bars = 30 + 20 * min(len(worked.leading), MOST_CLASSES_SHOWN)
+    rest = charts.write(figure, box, explanation_lines(bench, worked), most=max(share - bars / box.height, 0.2))
+    own, rest = rest.cut_top(bars, gap=10)
+    terms_chart(figure, own, bench, worked)
+    return rest

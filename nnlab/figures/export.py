@@ -1,0 +1,117 @@
+"""A scene's picture to take away: PNG, SVG, PDF, the slider's sweep as a GIF or an offline page, and its code."""
+
+import base64
+import html
+import io
+import pprint
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from nnlab.figures.model import Figure, Look, Slider
+from nnlab.figures.pages import draw
+from nnlab.figures.theme import PALETTES
+from nnlab.figures.wire import Packet, viewer_script, web_source
+from nnlab.files import write_whole
+from nnlab.rules import checks
+from nnlab.rules.catalogue import RULES
+from nnlab.scene import Scene
+
+FORMATS = ("png", "svg", "pdf", "gif", "html")
+# With legend and caption, a slide is 16:9 and a column 3.5 inches wide.
+PRESETS = {"screen": Look(1000, 560), "slide": Look(940, 470), "column": Look(316, 320, compact=True)}
+MOST_GIF_FRAMES = 26
+
+
+def _slider(figure: Figure) -> Slider:
+    if figure.slider is None:
+        raise ValueError("This picture has no slider, so there is nothing to sweep. Export it as PNG, SVG or PDF.")
+    return figure.slider
+
+
+def _gif(scene: Scene, look: Look, mode: str) -> bytes:
+    from PIL import Image
+
+    from nnlab.figures.printing import render
+
+    slider, frames = _slider(draw(scene, look)), []
+    for stop in slider.stops[:: -(-len(slider.stops) // MOST_GIF_FRAMES)]:
+        picture = render(draw(scene.updated({slider.path: stop}), look), "png", mode, scale=1, caption=False)
+        frames.append(Image.open(io.BytesIO(picture)).convert("RGB"))
+    frames = [frame.resize(frames[0].size).quantize(128, dither=Image.Dither.NONE) for frame in frames]
+    rest = frames[1:] + frames[-2:0:-1]
+    frames[0].save(
+        out := io.BytesIO(),
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=160 if slider.name != "k" else 400,
+        loop=0,
+    )
+    return out.getvalue()
+
+
+def _offline_page(scene: Scene, look: Look, mode: str) -> bytes:
+    figure, packet = draw(scene, look), Packet()
+    slider = _slider(figure)
+    stops = slider.stops if slider.ahead else slider.stops[:: -(-len(slider.stops) // MOST_GIF_FRAMES)]
+    for number, stop in enumerate(stops):
+        packet.add(number, replace(draw(scene.updated({slider.path: stop}), look), tools=""))
+    packed = packet.pack(slider=slider._replace(stops=stops, most=stops[-1]), value=scene.get(slider.path), mode=mode)
+    parts = {
+        "STYLE": web_source("viewer.css"),
+        "PAPER": PALETTES[mode]["paper"],
+        "MUTED": PALETTES[mode]["muted"],
+        "SCRIPT": viewer_script(),
+        "PACKET": base64.b64encode(packed).decode(),
+        "CAPTION": html.escape(figure.caption),
+    }
+    page = web_source("offline.html")
+    for name, text in parts.items():
+        page = page.replace(f"@{name}@", text)
+    return page.encode()
+
+
+def export(scene: Scene, kind: str, look: Look, mode: str = "light") -> bytes:
+    checks.one_of("The theme", mode, PALETTES)
+    if checks.one_of("The file's ending", kind, FORMATS) == "html":
+        return _offline_page(scene, replace(look, density=1.5), mode)
+    if kind == "gif":
+        return _gif(scene, replace(look, density=1.5), mode)
+    from nnlab.figures.printing import render
+
+    return render(draw(scene, replace(look, density=2)), kind, mode, scale=300 / 96 if look.compact else 2)
+
+
+def save_figure(
+    scene: Scene,
+    path: str | PathLike[str],
+    preset: str = "screen",
+    *,
+    size: tuple[int, int] | None = None,
+    theme: str = "light",
+) -> None:
+    """Write the scene's picture; the ending chooses the format. ``preset`` is ``screen``, ``slide`` or ``column``."""
+    look = PRESETS[checks.one_of("preset", preset, PRESETS)]
+    look = replace(look, width=size[0], height=size[1]) if size else look
+    write_whole(Path(path), export(scene, Path(path).suffix.lower().removeprefix("."), look, theme))
+
+
+def code_for(scene: Scene, look: Look, mode: str = "light") -> str:
+    """A script that makes this picture."""
+    if scene.data.table:
+        made = '# Your table is in the scene file: download it under "Share".\nscene = nnlab.load_scene("scene.json")'
+    else:
+        fields = scene.model_dump(mode="json", exclude_defaults=True)
+        arguments = "".join(
+            f"    {name}={pprint.pformat(value, width=90, sort_dicts=False, compact=True)},\n"
+            for name, value in fields.items()
+        )
+        made = f"scene = nnlab.Scene(\n{arguments})"
+    choice = scene.choice(scene.show.sphere_rule if scene.page == "hyperspheres" else None)
+    settings = ", ".join(f"{key}={value!r}" for key, value in choice.pairs)
+    return (
+        f"import nnlab\n\n{made}\n"
+        f'nnlab.save_figure(scene, "figure.svg", size=({look.width}, {look.height}), theme="{mode}")\n\n'
+        f"# The rule on its own, ready for fit(X, y):\nrule = nnlab.{RULES[choice.name].estimator.split('.')[1]}({settings})\n"
+    )

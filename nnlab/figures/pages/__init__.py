@@ -1,0 +1,38 @@
+"""The picture of each page, as a function of the scene."""
+
+from importlib import import_module
+
+from nnlab.figures.maps import Sheet
+from nnlab.figures.model import Figure, Look, Note, Text
+from nnlab.scene import Scene
+
+
+def _caption(sheet: Sheet) -> str:
+    """States data, rule, parameters and seed."""
+    scene, world = sheet.scene, sheet.bench.world
+    recipe = scene.data
+    options = [
+        f"{name.replace('_', ' ')} {value:g}"
+        for name, value in recipe
+        if name not in ("name", "seed", "table") and value and (name, value) != ("imbalance", 1)
+    ]
+    options += [f"{len(scene.edits.points)} points changed by hand"] if scene.edits.points else []
+    data = world.data.name + (f" ({', '.join(options)})" if options else "")
+    scale = {"none": "unscaled", "minmax": "scaled min-max", "standard": "as standard scores"}[
+        scene.handling.scale or world.data.scale
+    ]
+    rows = f"{len(world.train):,} training and {len(world.test):,} held-out rows, {scale}, seed {recipe.seed}"
+    return f"{sheet.figure.caption}. {data}: {rows}.".removeprefix(". ")
+
+
+def draw(scene: Scene, look: Look) -> Figure:
+    sheet = Sheet(scene, look)
+    try:
+        import_module(f"{__name__}.{scene.page}").draw(sheet)
+    except ValueError as obstacle:
+        sheet.figure.panels, sheet.figure.notes = (
+            [],
+            [Note(sheet.figure.box.inset(20, 20, 20), [Text(str(obstacle), "hint")])],
+        )
+    sheet.figure.caption = _caption(sheet)
+    return sheet.figure

@@ -1,0 +1,156 @@
+"""Hypothesis tests: a query's two samples of distances, a map of p-values, and the outlier rule."""
+
+import numpy as np
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.figures import charts
+from nnlab.figures.construction import Worked, explain_in, explanation_lines, query_marker
+from nnlab.figures.curves import slider_curve
+from nnlab.figures.maps import MapStyle, Sheet
+from nnlab.figures.model import Axis, Box, Labels, Lines, Markers, Slider, Text
+from nnlab.figures.pages.pseudo_neighbours import default_query
+from nnlab.figures.references import REFERENCES
+from nnlab.lab.bench import Bench, Sight, fit
+from nnlab.lab.cache import remembered
+from nnlab.lab.world import TEST
+from nnlab.rules.catalogue import describe
+from nnlab.rules.explanation import Account, show
+from nnlab.rules.p_values import least_alpha
+from nnlab.scene import Choice
+
+ALPHAS = [step / 200 for step in range(1, 101)]
+MOST_DOTS = 400
+
+
+def weakness(scores: Floats, typical_margin: float) -> Floats:
+    """Full colour where the best p-value is 0.001 or less, none where it is ½ or more."""
+    return (scores[:, 0] - np.log(0.001)) / (np.log(0.5) - np.log(0.001))
+
+
+def _samples(sheet: Sheet, box: Box, c: int, account: Account, reach: float) -> None:
+    """Both samples on one axis, with their distribution functions and, where there are few, their ranks."""
+    samples = ((account.details["rest_distances"], "muted", "dash", -0.3), (account.distances, c, "solid", -0.13))
+    y = Axis(-0.42, 1.05, [(0, "0"), (1, "1")], "CDF")
+    title = f"“{account.label}” against the rest (grey): p = {show(account.details['p'])}"
+    panel = charts.chart(
+        sheet.figure, box, title, charts.axis(0, reach * 1.06, box.width, "distance from the query"), y
+    )
+    pooled = np.sort(np.r_[samples[0][0], samples[1][0]])
+    for distances, color, dash, height in samples:
+        if not len(distances):
+            continue
+        kept = np.unique(np.linspace(0, len(distances) - 1, MOST_DOTS).astype(int))
+        values, shares = distances[kept], (kept + 1) / len(distances)
+        stairs = np.c_[np.r_[0, values.repeat(2), panel.x.high], np.r_[0, shares].repeat(2)]
+        dots = np.c_[values, np.full(len(values), height)]
+        markers = Markers(
+            dots,
+            np.full(len(dots), c),
+            4 if len(pooled) < 40 else 2,
+            color=color,
+            shape=None if color == c else "circle",
+        )
+        panel.layers += [Lines(stairs, color, 2, dash), markers]
+        if len(pooled) <= 12:
+            ranks = (np.searchsorted(pooled, values) + np.searchsorted(pooled, values, "right") + 1) / 2
+            panel.layers.append(Labels(dots, [f"{rank:g}" for rank in ranks], "ink", "left", (6, 0), 12))
+
+
+def _two_samples(sheet: Sheet, box: Box, worked: Worked) -> None:
+    room = charts.write(sheet.figure, box, explanation_lines(sheet.bench, worked), most=0.4).inset(top=6)
+    leading = worked.leading[: 2 if room.height < 450 else 3]
+    reach = max(np.r_[own.distances, own.details["rest_distances"]].max() for _, own in leading)
+    for (c, account), own in zip(leading, room.grid(len(leading), 1), strict=True):
+        _samples(sheet, own, c, account, reach)
+
+
+@remembered
+def _p_values(sight: Sight, choice: Choice, rows: tuple[int, ...], extra: tuple[float, ...]) -> Floats:
+    X = np.r_[sight.world.X[list(rows)], np.reshape(extra, (-1, sight.world.X.shape[1]))]
+    return np.exp(fit(sight, choice).rule.class_scores(sight.features(X)))
+
+
+def outlier_batch(bench: Bench) -> tuple[Ints, Floats, Bools]:
+    """The held-out rows tested, their p-values in all features, and which are outliers. The query comes last."""
+    scene, world = bench.scene, bench.world
+    rows, query = world.drawn(TEST), scene.query
+    if scene.show.only_unseen and scene.handling.unseen in world.classes:
+        rows = rows[world.labels[rows] == world.classes.index(scene.handling.unseen)]
+    extra = (
+        bench.projection.moved(world, bench.anchor, query.x, query.y) if query and query.row is None else np.empty(0)
+    )
+    if not len(rows) + len(extra):
+        raise ValueError("No rows are held out to test. Hold some out under “Data options”, or click to place a query.")
+    p_values = _p_values(bench.full, scene.choice("ibt"), tuple(rows.tolist()), tuple(extra.tolist()))
+    return rows, p_values, ~(least_alpha(p_values) <= scene.show.alpha).any(axis=1)
+
+
+def _staircase(sheet: Sheet, box: Box, p_values: Floats, classes: Ints) -> None:
+    alpha, n = sheet.scene.show.alpha, len(p_values)
+    ranks, floor = np.arange(1, n + 1), -6.0
+    y = Axis(floor - 0.3, 0.2, [(0, "1"), (-2, "0.01"), (-4, "0.0001"), (-6, "≤ 10⁻⁶")])
+    title = "Sorted p-values and the Benjamini-Hochberg staircase, α·i/n"
+    panel = charts.chart(
+        sheet.figure, box, title, charts.axis(0.5, n + 0.5, box.width, "rank i (filled: accepted)", whole=True), y
+    )
+    for column, c in enumerate(classes[:8]):
+        own = np.sort(p_values[:, column])
+        accepted, xy = least_alpha(own[:, None])[:, 0] <= alpha, np.c_[ranks, np.log10(np.maximum(own, 10**floor))]
+        panel.layers += [
+            Markers(xy[part], np.full(part.sum(), c), 3, hollow)
+            for part, hollow in ((accepted, False), (~accepted, True))
+        ]
+    stairs = np.c_[np.r_[0.5, (ranks[:-1] + 0.5).repeat(2), n + 0.5], np.log10(alpha * ranks / n).repeat(2)]
+    panel.layers.append(Lines(stairs, "ink", 2))
+
+
+def _outliers(sheet: Sheet, picture: Box, aside: Box | None) -> None:
+    scene, bench, figure, choice = sheet.scene, sheet.bench, sheet.figure, sheet.scene.choice("ibt")
+    figure.slider = Slider("show.alpha", "α", ALPHAS, 0.999)
+    figure.caption = f"{describe(choice.name, choice.settings)}, α = {scene.show.alpha:g}"
+    rows, p_values, flagged = outlier_batch(bench)
+    title = f"α = {scene.show.alpha:g}: {flagged[: len(rows)].sum()} of {len(rows)} held-out points are outliers"
+    where = (
+        f"Tested in all {bench.world.X.shape[1]} features. {sheet.mode(None).replace('Rule', 'Map')}"
+        * bench.hides_features
+    )
+    room = charts.write(
+        figure, picture, [Text(title, "title"), Text(where or "Pale where no class has a small p-value.", "small")]
+    )
+    panel = sheet.panel(room)
+    sheet.regions(panel, choice, MapStyle(shading=weakness))
+    sheet.points(panel, None, dimmed=True)
+    places = bench.projection.drawn_places(bench.world, rows)
+    lines = [Text("A point that no class accepts is an outlier. That catches ambiguous points, not far ones.")]
+    if scene.query:
+        panel.layers.append(query_marker(bench.place_of(scene.query)))
+    if len(flagged) > len(rows) and scene.query:
+        places = np.r_[places, [bench.place_of(scene.query)]]
+        outcome = "is an outlier" if flagged[-1] else "is not an outlier"
+        lines.append(Text(f"The query {outcome}: its smallest p-value is {show(p_values[-1].min())}."))
+    panel.layers.append(Markers(places[flagged], np.zeros(flagged.sum(), int), 8, True, "red", "square", role="ring"))
+    sheet.key("outlier", "red", "square")
+    if aside:
+        _staircase(sheet, charts.write(figure, aside, lines).inset(top=8), p_values, fit(bench.full, choice).classes)
+
+
+def draw(sheet: Sheet) -> None:
+    picture, aside = sheet.split(0.56)
+    view = sheet.scene.show.tests
+    if view == "outliers":
+        return _outliers(sheet, picture, aside)
+    scene = sheet.scene = sheet.scene.updated({"query": sheet.scene.query or default_query(sheet.bench)})
+    choice = scene.choice(scene.rule if scene.rule in ("tbc", "idc") and view == "samples" else "ibt")
+    remark = "Full colour where the best p-value is 0.001 or less; none at ½." if view == "p-values" else ""
+    drawn = sheet.headed_map(
+        picture, choice, MapStyle(False, scene.show.outlines, 4, weakness if remark else None), remark
+    )
+    if aside and drawn.worked:
+        for name, classes in drawn.references.items():
+            agreement = f"Agrees with {REFERENCES[name].name} on {(classes == drawn.classes).mean():.1%} of this area."
+            aside = charts.write(sheet.figure, aside, [Text(agreement, "title")])
+        if "rest" in drawn.worked.leading[0][1].details:
+            _two_samples(sheet, aside, drawn.worked)
+        else:
+            slider_curve(sheet, explain_in(sheet.figure, aside, sheet.bench, drawn.worked), choice)
+    return None

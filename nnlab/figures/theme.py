@@ -1,0 +1,73 @@
+"""One palette, in light and dark, and the markers and dashes that tell things apart without it."""
+
+import colorsys
+from typing import Any
+
+import numpy as np
+
+from nnlab.limits import MOST_CLASSES
+
+# After Okabe and Ito: distinct to the colour-blind, and in an order whose neighbours differ in lightness.
+_FIRST_COLORS = {
+    "light": ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6f4bb8", "#8a8a2a"],
+    "dark": ["#4aa8f0", "#f5b335", "#2fc79a", "#e690c0", "#a5dcff", "#f57b3a", "#a98bf0", "#d6d060"],
+}
+_NAMED = {
+    "light": {"paper": "#ffffff", "ink": "#1c2330", "muted": "#5d6675", "grid": "#dde1e8", "black": "#000000",
+              "red": "#d62020", "blue": "#1f3fe0", "cyan": "#00a9bf", "magenta": "#cf1fcf"},
+    "dark": {"paper": "#12161d", "ink": "#e9edf3", "muted": "#9fa9b8", "grid": "#323a47", "black": "#ffffff",
+             "red": "#ff6b6b", "blue": "#7a92ff", "cyan": "#2fdcf0", "magenta": "#ff66ff"},
+}  # fmt: skip
+DASHES = {
+    "solid": [],
+    "dash": [4, 2.5],
+    "dot": [1, 2],
+    "dashdot": [5, 2, 1, 2],
+    "long": [8, 3],
+    "dashdots": [5, 2, 1, 2, 1, 2],
+}
+REGION_OPACITY = 0.2
+TEXT_SIZES = {"title": 17, "body": 15, "small": 13, "hint": 17}
+LINE_HEIGHT = 1.25
+
+
+def _polygon(radii: list[float], turn: float = 0) -> list[list[float]]:
+    angles = 2 * np.pi * (np.arange(len(radii)) + turn) / len(radii)
+    return np.round(np.column_stack([np.sin(angles), np.cos(angles)]) * np.array(radii)[:, None], 3).tolist()
+
+
+_PLUS = [[x * 0.42, y * 0.42] for x, y in ((1, 3), (1, 1), (3, 1), (3, -1), (1, -1), (1, -3))]
+SHAPES = {
+    "circle": _polygon([1.0] * 20),
+    "triangle": _polygon([1.4] * 3),
+    "square": _polygon([1.25] * 4, 0.5),
+    "diamond": _polygon([1.3] * 4),
+    "wedge": _polygon([1.4] * 3, 0.5),
+    "plus": _PLUS + [[-x, -y] for x, y in _PLUS],
+    "pentagon": _polygon([1.15] * 5),
+    "star": _polygon([1.5, 0.62] * 5),
+}
+CLASS_SHAPES = list(SHAPES)[:-1]  # The star is the query's.
+
+
+def _class_colors(mode: str) -> list[str]:
+    colors = list(_FIRST_COLORS[mode])
+    for number in range(len(colors), MOST_CLASSES):
+        lightness = (0.34 if mode == "light" else 0.52) + 0.11 * (number % 3)
+        channels = colorsys.hls_to_rgb(number * 0.618034 % 1, lightness, 0.65)
+        colors.append("#" + "".join(f"{round(255 * channel):02x}" for channel in channels))
+    return colors
+
+
+PALETTES: dict[str, dict[Any, str]] = {
+    mode: dict(enumerate(_class_colors(mode))) | named for mode, named in _NAMED.items()
+}  # type: ignore[operator]
+FOR_BROWSER = {
+    "palettes": PALETTES,
+    "shapes": SHAPES,
+    "classShapes": CLASS_SHAPES,
+    "dashes": DASHES,
+    "regionOpacity": REGION_OPACITY,
+    "textSizes": TEXT_SIZES,
+    "lineHeight": LINE_HEIGHT,
+}

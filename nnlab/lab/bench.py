@@ -1,0 +1,165 @@
+"""Rules fitted on a scene's rows, either on the two features in view or on all of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.lab.cache import remembered
+from nnlab.lab.projection import Projection, Window, projection
+from nnlab.lab.world import TEST, World, edited, unedited
+from nnlab.rules.base import Rule
+from nnlab.rules.catalogue import RULES
+from nnlab.rules.explanation import Explanation
+from nnlab.rules.maps import Plane
+from nnlab.rules.space import Space
+from nnlab.rules.together import decide_together
+from nnlab.rules.training import TrainingSet
+from nnlab.scene import Choice, Edits, Handling, Query, Recipe, Scene, View
+
+
+class Sight(NamedTuple):
+    """The rows that a rule is fitted on: all their features or, with a ``view``, only the two in it."""
+
+    recipe: Recipe
+    handling: Handling
+    edits: Edits
+    view: View | None
+
+    @property
+    def world(self) -> World:
+        return edited(self.recipe, self.handling, self.edits)
+
+    def features(self, X: Floats) -> Floats:
+        if self.view is None:
+            return self.world.prepared(X)
+        return projection(self.recipe, self.handling, self.view).seen(self.world, X)
+
+
+class Fitted(NamedTuple):
+    """``classes`` gives the world's number for each of the rule's classes; one with no training rows is not among them."""
+
+    rule: Rule
+    classes: Ints
+
+
+@remembered
+def _training(sight: Sight, metric: str, p: float, averages: bool) -> tuple[TrainingSet, Ints]:
+    world = sight.world
+    present, labels = np.unique(world.labels[world.train], return_inverse=True)
+    if len(present) < 2:
+        start = "There are no points yet." if not len(present) else "All training points have one class."
+        raise ValueError(f"{start} Choose a class above the picture, then add or paint points of at least two classes.")
+    X, nominal = sight.features(world.X[world.train]), world.data.nominal
+    if sight.view is not None:
+        nominal = [axis for axis, names in enumerate(projection(*sight[:2], sight.view).categories) if names]
+    names = np.array(world.classes, dtype=object)[present]
+    return TrainingSet(X, names, labels, Space(X, metric, p, nominal, averages)), present
+
+
+def fit_all(sight: Sight, choices: Sequence[Choice]) -> list[Fitted]:
+    trainings: dict[tuple[str, float, bool], tuple[TrainingSet, Ints]] = {}
+    fitted, has_nominal = [], bool(sight.world.data.nominal)
+    for choice in choices:
+        rule = RULES[choice.name].build(**choice.settings)
+        key = (rule.metric, rule.p, rule.averages and has_nominal)
+        training, classes = trainings.get(key) or trainings.setdefault(key, _training(sight, *key))
+        fitted.append(Fitted(rule.adopt(training), classes))
+    return fitted
+
+
+@remembered
+def fit(sight: Sight, choice: Choice) -> Fitted:
+    return fit_all(sight, [choice])[0]
+
+
+@remembered
+def predictions(sight: Sight, choices: tuple[Choice, ...], role: int) -> Ints:
+    """Choices × the drawn rows of this role: the predicted class."""
+    rows = sight.world.drawn(role)
+    fitted = [fit(sight, choices[0])] if len(choices) == 1 else fit_all(sight, choices)
+    out, groups = np.empty((len(choices), len(rows)), np.int16), defaultdict(list)
+    for number, own in enumerate(fitted):
+        groups[own.rule.training_].append(number)
+    for training, numbers in groups.items() if len(rows) else ():
+        features = training.space.features(sight.features(sight.world.X[rows]))
+        out[numbers] = fitted[0].classes[decide_together([fitted[number].rule for number in numbers], features)]
+    return out
+
+
+def accuracies(sight: Sight, choices: Sequence[Choice], role: int = TEST) -> Floats:
+    """NaN if there are no such rows."""
+    truth = sight.world.labels[sight.world.drawn(role)]
+    hits = predictions(sight, tuple(choices), role) == truth
+    return hits.mean(axis=1) if len(truth) else np.full(len(choices), np.nan)
+
+
+class Bench:
+    """What a scene lays out before any rule is chosen."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.full = Sight(scene.data, scene.handling, scene.edits, None)
+        self.world = self.full.world
+        self.projection: Projection = projection(scene.data, scene.handling, scene.view)
+        self.hides_features = self.world.X.shape[1] > 2
+        self.is_slice = self.hides_features and scene.view.mode == "slice"
+        self.shown = (
+            self.full if self.is_slice else self.full._replace(view=View(kind=scene.view.kind, pair=scene.view.pair))
+        )
+
+    @cached_property
+    def anchor(self) -> Floats:
+        """The row that supplies the hidden features, in the user's units."""
+        view, world = self.scene.view, self.world
+        base = unedited(self.scene.data, self.scene.handling)
+        row = (world.X[view.anchor] if world.has(view.anchor) else base.mean).copy()
+        for feature, value in view.hidden:
+            if feature < len(row):
+                row[feature] = value
+        return row
+
+    @cached_property
+    def plane(self) -> Plane:
+        if self.is_slice:
+            return self.projection.plane_through(self.world.prepared(self.anchor))
+        return self.projection.own_plane
+
+    @property
+    def home(self) -> Window:
+        """The window around the data as it was before any edit."""
+        return _home(self.scene.data, self.scene.handling, View(kind=self.scene.view.kind, pair=self.scene.view.pair))
+
+    def rows_at(self, places: Floats) -> Floats:
+        """The queries that these places stand for, as the rule drawn takes them."""
+        x, y = (self.projection.spots(places[:, [axis]], axis) for axis in (0, 1))
+        return self.plane.origin + x * self.plane.across + y * self.plane.up
+
+    def place_of(self, query: Query) -> Floats:
+        if self.world.has(query.row):
+            return self.projection.drawn_places(self.world, np.array([query.row]))[0]
+        return np.array([query.x, query.y])
+
+    def explain(self, choice: Choice, query: Query) -> tuple[Explanation, Ints]:
+        """A picked row is explained in all its features, a place by the rule drawn. Also gives ``Fitted.classes``."""
+        if self.world.has(query.row):
+            fitted, row = fit(self.full, choice), self.full.features(self.world.X[[query.row]])  # type: ignore[list-item]
+        else:
+            fitted, row = fit(self.shown, choice), self.rows_at(self.place_of(query)[None])
+        return fitted.rule.explain(row), fitted.classes
+
+    def disagreements(self, first: Choice, second: Choice) -> Ints:
+        """Held-out rows that the two rules, on all features, decide differently. Those the second gets right lead."""
+        rows = self.world.drawn(TEST)
+        one, other = predictions(self.full, (first, second), TEST)
+        order = np.argsort(other != self.world.labels[rows], kind="stable")
+        return rows[order][(one != other)[order]]
+
+
+@remembered
+def _home(recipe: Recipe, handling: Handling, view: View) -> Window:
+    world, own = unedited(recipe, handling), projection(recipe, handling, view)
+    return own.window_around(own.drawn_places(world, world.drawing_order))

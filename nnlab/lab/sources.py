@@ -1,0 +1,74 @@
+"""The data set that a recipe stands for, and a table packed into a recipe."""
+
+import zlib
+
+import numpy as np
+
+from nnlab.data.builtin import disturb, make_dataset
+from nnlab.data.dataset import Dataset
+from nnlab.data.names import BUILTINS
+from nnlab.lab.cache import remembered
+from nnlab.limits import MOST_CELLS, MOST_COLUMNS, refuse_above
+from nnlab.scene import Recipe, StoredTable, UnlimitedRecipe
+
+
+def recipe_of(data: Dataset, checked: bool = True) -> Recipe:
+    """Unless ``checked``, the app's limits do not apply, and the recipe is for drawing only."""
+    labels, classes = data.coded_labels
+    rows = np.column_stack([data.X, labels])
+    if len(data.queries):
+        rows = np.vstack([rows, np.column_stack([data.queries, np.full(len(data.queries), -1)])])
+    table = (StoredTable if checked else StoredTable.model_construct)(
+        name=data.name,
+        label_name=data.label_name,
+        feature_names=tuple(data.feature_names),
+        categories=tuple(data.categories.items()),
+        classes=classes,
+        notes=tuple(data.notes),
+        n_rows=len(rows),
+        values=zlib.compress(rows.astype("<f8").tobytes(), 1),
+    )
+    return (Recipe if checked else UnlimitedRecipe)(name="table", table=table)
+
+
+def _unpacked(table: StoredTable) -> Dataset:
+    shape, categories = (table.n_rows, len(table.feature_names) + 1), dict(table.categories)
+    try:
+        unpacker = zlib.decompressobj()
+        rows = np.frombuffer(unpacker.decompress(table.values, 8 * shape[0] * shape[1] + 1), "<f8").reshape(shape)
+        X, labels = rows[:, :-1], rows[:, -1]
+        coded = [(X[~np.isnan(X[:, column]), column], 0, len(names)) for column, names in categories.items()]
+        is_whole = unpacker.eof and all(
+            np.isin(codes, np.arange(first, stop)).all()
+            for codes, first, stop in [*coded, (labels, -1, len(table.classes))]
+        )
+    except (ValueError, IndexError, zlib.error):
+        is_whole = False
+    if not is_whole or np.isinf(X).any() or len(set(table.feature_names)) < len(table.feature_names):
+        raise ValueError("The table in this scene is damaged: its values do not match its description.")
+    known = labels >= 0
+    y = np.array(table.classes, dtype=object)[labels[known].astype(int)]
+    return Dataset(
+        X[known], y, list(table.feature_names), table.name, table.label_name, categories, X[~known], list(table.notes)
+    )
+
+
+def check_width(data: Dataset) -> None:
+    """Most rules take each category as a column of its own."""
+    width = data.X.shape[1] + sum(len(names) - 1 for names in data.categories.values())
+    refuse_above(MOST_COLUMNS, width, "columns, counting each category as one")
+    refuse_above(MOST_CELLS, width * len(data.X), "cells, counting each category as a column")
+
+
+@remembered
+def dataset(recipe: Recipe) -> Dataset:
+    harms = {"label_noise": recipe.label_noise, "outliers": recipe.outliers, "noise_features": recipe.noise_features}
+    if recipe.table:
+        data = _unpacked(recipe.table)
+        return disturb(data, seed=recipe.seed, **harms) if any(harms.values()) else data  # type: ignore[arg-type]
+    if recipe.name == "canvas":
+        return Dataset(np.empty((0, 2)), np.empty(0, object), ["x1", "x2"], "Canvas", scale="none")
+    options = {key: getattr(recipe, key) for key in BUILTINS[recipe.name].options}
+    return make_dataset(
+        recipe.name, recipe.n_per_class, seed=recipe.seed, imbalance=recipe.imbalance, **harms, **options
+    )

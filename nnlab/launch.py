@@ -1,0 +1,66 @@
+"""Starts the app from any folder, with the safe settings of its own ``.streamlit/config.toml``."""
+
+import ipaddress
+import os
+import socket
+import threading
+from importlib import import_module
+from pathlib import Path
+
+from nnlab import warmup
+
+DATA_VARIABLE = "NNLAB_PAPER_DATA"
+
+
+def app_script() -> Path:
+    """A wheel carries the app inside the package; a checkout has it next to the package."""
+    packaged = Path(__file__).parent / "app" / "app.py"
+    return packaged if packaged.exists() else Path(__file__).parents[1] / "app.py"
+
+
+def forbid_address_lookup() -> None:
+    """Streamlit asks a web service for this machine's public address, and has no setting against it."""
+    from streamlit import net_util
+
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def allowed_hosts(host: str, extra: list[str]) -> list[str]:
+    """The names under which a browser may reach the app. Any other could be a hostile site's, pointed at us."""
+    names = ["localhost", "127.0.0.1", host, *extra]
+    try:
+        is_everywhere = ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        is_everywhere = False
+    if is_everywhere:
+        import psutil
+
+        name = socket.gethostname()
+        addresses = [
+            own.address for listed in psutil.net_if_addrs().values() for own in listed if own.family == socket.AF_INET
+        ]
+        names += [name, f"{name}.local", *addresses]
+    return list(dict.fromkeys(names))
+
+
+def _preload() -> None:
+    """While the server starts and the browser opens, get the opening picture's modules and kernels ready."""
+    figures = import_module("nnlab.figures.pages")
+    if warmup.progress() == 1:
+        figures.draw(import_module("nnlab.scene").OPENING, import_module("nnlab.figures.model").Look(700, 300))
+
+
+def serve(host: str, port: int | None, open_browser: bool, extra_hosts: list[str], data: Path | None) -> None:
+    warmup.progress()
+    from streamlit.web import cli
+
+    forbid_address_lookup()
+    if data:
+        os.environ[DATA_VARIABLE] = str(data.resolve())
+    options = [
+        f"--server.address={host}",
+        *(f"--server.allowedHosts={name}" for name in allowed_hosts(host, extra_hosts)),
+    ]
+    options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not open_browser)
+    threading.Thread(target=_preload, daemon=True).start()
+    cli.main(["run", str(app_script()), *options], prog_name="nnlab")

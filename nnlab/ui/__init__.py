@@ -1,0 +1,1 @@
+"""The stage and the controls that pages share. Only this package and the pages import Streamlit."""

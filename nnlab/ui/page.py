@@ -1,0 +1,90 @@
+"""What every page starts with: navigation, style, the visitor's scene, and the first compile."""
+
+import gc
+import re
+import sys
+import time
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+import streamlit as st
+
+from nnlab import warmup
+from nnlab.launch import forbid_address_lookup
+from nnlab.scene import Page
+from nnlab.ui.visit import Visit, current
+
+PAGES = {
+    "explore": "Explore",
+    "hyperspheres": "Hyperspheres",
+    "pseudo_neighbours": "Pseudo neighbours",
+    "side_by_side": "Side by side",
+    "hypothesis_tests": "Tests",
+    "mass": "Mass",
+    "data": "Data",
+    "experiments": "Experiments",
+    "papers": "Papers",
+    "lessons": "Lessons",
+}
+
+
+def literal(text: object) -> str:
+    """Markdown that shows exactly this text. Streamlit also reads $…$, :red[…], emoji codes and bare addresses."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", " ".join(str(text).split()))
+    return re.sub(r"(&#(?:58|64|45|60|62);|www)", "\\1\u2060", escaped)
+
+
+def navigation() -> Any:
+    st.session_state.has_navigation = True
+    return st.navigation(
+        [st.Page(f"pages/{name}.py", title=title, default=name == "explore") for name, title in PAGES.items()],
+        position="top",
+    )
+
+
+@cache
+def _set_up_server() -> None:
+    forbid_address_lookup()
+    sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
+    gc.freeze()  # Or a collection walks through every imported module, in the middle of a drag.
+
+
+@cache
+def _web_file(name: str) -> str:
+    return (Path(__file__).parent / "web" / name).read_text(encoding="utf-8")
+
+
+def style(name: str) -> None:
+    st.html(f"<style>{_web_file(f'{name}.css')}</style>")
+
+
+def _wait_for_kernels() -> None:
+    place, start = st.empty(), time.monotonic()
+    while (done := warmup.progress()) < 1:
+        share = max(done, min((time.monotonic() - start) / 12, 0.95))
+        place.progress(share, "Compiling the rules for this computer. This happens only once.")
+        time.sleep(0.1)
+    place.empty()
+
+
+def open_page(name: str) -> Visit:
+    st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", _web_file("icon.svg"), "wide", 290)
+    if "has_navigation" not in st.session_state:  # A deep link to a new server runs the page without app.py.
+        navigation()
+    _set_up_server()
+    style("page")
+    st.logo(_web_file("logo.svg"), icon_image=_web_file("icon.svg"), size="large")
+    _wait_for_kernels()
+    visit = current()
+    if (target := st.session_state.pop("go_to", name)) != name:
+        st.switch_page(f"pages/{target}.py")
+    if name in get_args(Page) and visit.scene.page != name:
+        visit.change({"page": name})
+        visit.place = {}
+    with st.container():
+        if visit.problem:
+            st.warning(literal(visit.problem))
+    visit.problem = ""
+    visit.write_address()
+    return visit

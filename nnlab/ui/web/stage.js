@@ -1,0 +1,134 @@
+// The viewer, live. One request is in flight at a time: an event, a new size, or a wish for frames that are missing.
+
+const PATIENCE = 8000;
+const REPLACED_BY_NEXT = ["slide", "query", "window"];
+
+class Stage {
+  constructor(parent) {
+    this.viewer = new Viewer(parent);
+    this.gestures = new Gestures(this.viewer, (event, isLive) => this.send(event, isLive));
+    Object.assign(this, { queue: [], arrivals: Promise.resolve(), restUntil: 0 });
+    this.viewer.root.stage = this;
+    this.viewer.onSlide = () => this.pump();
+    this.viewer.onRelease = this.viewer.onType = (value) => this.send({ type: "slide", path: this.viewer.slider.path, value });
+    new ResizeObserver(() => this.tick()).observe(this.viewer.root);
+    this.timer = setInterval(() => this.tick(), 200);
+    this.onKey = (event) => this.undoKey(event);
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  undoKey(event) {
+    const key = event.key?.toLowerCase(), isTyping = event.target.matches?.("textarea, input:not([type=range])");
+    if (!(event.ctrlKey || event.metaKey) || isTyping || !this.gestures.edits || !["z", "y"].includes(key)) return;
+    event.preventDefault();
+    this.send({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
+  }
+
+  /** Notices a new theme, size or pixel density, and a request that was lost. */
+  tick() {
+    const { viewer } = this;
+    if (!viewer.root.isConnected) {
+      clearInterval(this.timer);
+      return document.removeEventListener("keydown", this.onKey);
+    }
+    if (!this.packet) return;
+    this.measure();
+    if (this.inFlight && performance.now() - this.sentAt > PATIENCE) this.post({ ...this.inFlight, again: this.sentAt });
+    this.pump();
+  }
+
+  measure() {
+    const { viewer, packet } = this, { root } = viewer;
+    const [r, g, b] = getComputedStyle(root.closest(".stApp") ?? document.body).backgroundColor.match(/\d+/g).map(Number);
+    const scrolled = root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
+    const room = innerHeight - viewer.holder.getBoundingClientRect().top - scrolled - 42 - 6;
+    const state = { mode: r + g + b < 384 ? "dark" : "light", width: root.clientWidth, zoom: packet.zoom, ratio: devicePixelRatio };
+    if (Object.keys(state).some((key) => viewer[key] !== state[key])) viewer.redraw();
+    Object.assign(viewer, state);
+    const width = Math.max(Math.floor(state.width / state.zoom), 280), height = packet.fills ? Math.max(Math.floor(room / state.zoom), 340) : 500;
+    const density = Math.min(devicePixelRatio * state.zoom, Math.max(Math.sqrt(1.3e6 / (width * height)), 0.5));
+    this.room = { width, height, density: Math.floor(density * 4) / 4, mode: state.mode };
+  }
+
+  send(event, isLive = false) {
+    this.preview = isLive ? event : null;
+    this.isPreviewNew = isLive;
+    if (!isLive && this.queue.at(-1)?.type === event.type && REPLACED_BY_NEXT.includes(event.type)) this.queue.pop();
+    if (!isLive) this.queue.push(event);
+    this.pump();
+  }
+
+  /** The stops without an exact frame: the slider's own first, then outward. */
+  missing() {
+    const { frames, slider, stop } = this.viewer;
+    const others = slider?.ahead && this.packet.isQuick ? [...slider.stops.keys()] : [];
+    const stops = [stop, ...others.filter((other) => other !== stop).sort((a, b) => Math.abs(a - stop) - Math.abs(b - stop))];
+    return stops.filter((own) => !(frames[own]?.progress >= 1));
+  }
+
+  next() {
+    const isCoarse = this.viewer.figure?.progress < 1, { room } = this.packet;
+    if (this.queue.length) return { event: this.queue.shift() };
+    if (this.preview && (this.isPreviewNew || isCoarse)) {
+      this.isPreviewNew = false;
+      return { event: this.preview, live: true };
+    }
+    if (this.gestures.isActive || document.hidden) return null;
+    if (Object.keys(room).some((key) => room[key] !== this.room[key])) return {};
+    const want = this.missing();
+    if (!want.length || (want[0] !== this.viewer.stop && performance.now() < this.restUntil)) return null;
+    return { want: want.slice(0, 40), waits: want[0] === this.viewer.stop, key: this.packet.key };
+  }
+
+  pump() {
+    if (!this.packet || this.inFlight) return;
+    const request = this.next();
+    if (request) this.post({ ...request, id: Math.random().toString(36).slice(2), visit: this.packet.visit, room: this.room });
+    const isReady = !this.inFlight && !this.missing().length;
+    this.viewer.root.dataset.state = isReady ? "ready" : this.inFlight?.want && !this.inFlight.waits || !this.inFlight ? "shown" : "busy";
+  }
+
+  post(request) {
+    Object.assign(this, { inFlight: request, sentAt: performance.now() });
+    this.setState("request", request);
+  }
+
+  receive(bytes) {
+    this.arrivals = this.arrivals.then(() => unpack(bytes)).then((packet) => this.accept(packet), console.error);
+  }
+
+  accept(packet) {
+    const { viewer, gestures } = this;
+    if (packet.answers === this.inFlight?.id || packet.visit !== this.packet?.visit) this.inFlight = null;
+    const isCalm = !this.inFlight?.event && !this.queue.length;
+    if (isCalm && !gestures.isActive) viewer.view = gestures.keyed = null;
+    if (isCalm && !viewer.isSliding) viewer.isHeld = false;
+    if (packet.key !== this.packet?.key) viewer.frames = {};
+    else if (packet.value !== this.packet.value) delete viewer.frames[-1];
+    if (packet.isBusy) this.restUntil = performance.now() + 400 + 800 * Math.random();
+    Object.assign(viewer.frames, packet.frames);
+    this.packet = packet;
+    viewer.message = packet.message;
+    viewer.setSlider(packet.slider, packet.stop, packet.value);
+    viewer.bar.style.display = packet.hasBar ? "" : "none";
+    viewer.sliderRow.style.display = packet.fills ? "" : "none";
+    Object.assign(gestures, { isPresenting: packet.zoom > 1 });
+    gestures.buttons.undo.disabled = !packet.canUndo;
+    gestures.buttons.redo.disabled = !packet.canRedo;
+    if (!viewer.figure || packet.key !== this.drawnKey) {
+      this.drawnKey = packet.key;
+      if (!this.room) this.measure();
+      if (this.preview) this.pump(); // Python starts on the next move while this one is painted.
+      viewer.render();
+    } else if (viewer.figure !== viewer.frames[viewer.stop] || packet.message) viewer.redraw();
+    if (!gestures.isActive) this.measure();
+    this.pump();
+  }
+}
+
+// Streamlit calls this again with each new `data`, so the stage lives on the element.
+export default function ({ parentElement, data, setStateValue }) {
+  if (!parentElement.stage?.viewer.root.isConnected) parentElement.stage = new Stage(parentElement);
+  parentElement.stage.setState = setStateValue;
+  parentElement.stage.receive(data);
+}

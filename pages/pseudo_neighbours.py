@@ -1,0 +1,51 @@
+import streamlit as st
+
+from nnlab.experiments.sweeps import SIX_RULES
+from nnlab.figures.construction import STEPS
+from nnlab.lab.bench import Bench
+from nnlab.rules.catalogue import RULES
+from nnlab.scene import Query
+from nnlab.ui.data_controls import data_controls, view_controls
+from nnlab.ui.page import open_page
+from nnlab.ui.rule_controls import about_rule, parameter_controls, rule_choice
+from nnlab.ui.stage import stage
+from nnlab.ui.takeaway import top_line
+from nnlab.ui.widgets import folded, guarded, switch
+
+visit = open_page("pseudo_neighbours")
+
+
+def find_disagreement() -> None:
+    scene, pair = visit.scene, [st.session_state[key] for key in ("first rule", "second rule")]
+    rows = Bench(scene).disagreements(*map(scene.choice, pair)).tolist()
+    if not rows:
+        raise ValueError("These two rules agree on every held-out point. Try another k, or noisier data.")
+    last = scene.query.row if scene.query else None
+    visit.change({"query": Query(row=rows[(rows.index(last) + 1) % len(rows) if last in rows else 0]), "window": None})
+
+
+top_line(visit, "Step through what each rule builds around the ★, then drag k.")
+stage()
+
+with st.sidebar:
+    data_controls(visit)
+    view_controls(visit)
+    view = switch("Show", "show.pseudo", {"six": "Six rules", "one": "One", "ranks": "By rank"})
+    if view != "ranks":
+        switch(
+            f"Step: {STEPS[visit.scene.show.step].lower()}",
+            "show.step",
+            {step: str(step) for step in STEPS},
+            width="stretch",
+        )
+    if view == "one":
+        about_rule(rule_choice(visit, SIX_RULES))
+    parameter_controls(visit, SIX_RULES)
+    with st.container(horizontal=True, wrap=False):
+        for key, index in (("first rule", 4), ("second rule", 5)):
+            st.selectbox(
+                key.capitalize(), SIX_RULES, index, lambda name: RULES[name].short, key=key, persist_state="session"
+            )
+    st.button("Find a point where they disagree", on_click=guarded(find_disagreement), width="stretch")
+    with folded("Source"):
+        st.caption(f"*{RULES['mapnn'].source}*")

@@ -1,0 +1,49 @@
+import streamlit as st
+
+from nnlab.rules.catalogue import RULES, parse_rule
+from nnlab.ui.data_controls import data_controls, view_controls
+from nnlab.ui.page import open_page
+from nnlab.ui.rule_controls import parameter_controls
+from nnlab.ui.stage import stage
+from nnlab.ui.takeaway import top_line
+from nnlab.ui.widgets import guarded, showing
+
+SETTINGS_OF_ONE_RULE = {
+    "KNN at k = 1, 5, 25": ["knn:k=1", "knn:k=5", "knn:k=25"],
+    "From ANN to HC": ["ann", "blend:lam=0.3", "hc"],
+    "KNN under four metrics": [f"knn:metric={metric}" for metric in ("euclidean", "manhattan", "cosine", "mass")],
+    "The MAPNN paper's six": ["knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn"],
+}
+
+visit = open_page("side_by_side")
+
+
+def compare(rules: list[str]) -> None:
+    if len(rules) < 2:
+        raise ValueError("Side by side needs at least two rules. Add the new one first, then remove the old.")
+    visit.change({"compared": rules})
+
+
+top_line(visit, "Hatching marks where the rules disagree. Zoom and the ★ are shared.")
+stage()
+
+with st.sidebar:
+    data_controls(visit)
+    view_controls(visit)
+    compared = list(dict.fromkeys(visit.scene.compared))
+    showing(
+        st.multiselect,
+        "Rules",
+        "compared",
+        compared,
+        compare,
+        options=list(dict.fromkeys([*RULES, *compared])),
+        format_func=lambda text: RULES[text].short if text in RULES else text,
+        accept_new_options=True,
+        max_selections=6,
+        help="Type a rule with settings of its own, such as `knn:k=1` or `blend:lam=0.5:damping=none`.",
+    )
+    parameter_controls(visit, [parse_rule(text)[0] for text in compared])
+    st.caption("Or try")
+    for title, rules in SETTINGS_OF_ONE_RULE.items():
+        st.button(title, on_click=guarded(compare), args=(rules,), width="stretch")

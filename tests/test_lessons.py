@@ -1,0 +1,213 @@
+"""Every claim of every lesson, against the scene that the lesson shows."""
+
+import numpy as np
+import pytest
+
+from nnlab import storage
+from nnlab.experiments.sweeps import SIX_RULES
+from nnlab.figures.high_dimensions import hubness
+from nnlab.figures.model import Look
+from nnlab.figures.pages import draw
+from nnlab.figures.pages.hypothesis_tests import outlier_batch
+from nnlab.lab.bench import Bench, accuracies, fit
+from nnlab.lab.progressive import TIED, regions
+from nnlab.lab.world import TEST, TRAIN
+from nnlab.lessons import builtin_lessons, read_lesson
+from nnlab.scene import OPENING
+
+LESSONS = builtin_lessons()
+CHECKS = {}
+
+
+def claims(lesson, step):
+    name = next(name for name in LESSONS if name.startswith(f"{lesson}-"))
+    return lambda check: CHECKS.setdefault((name, step - 1), check)
+
+
+def accuracy(scene, rule=None, role=TEST):
+    return accuracies(Bench(scene).full, [scene.choice(rule)], role)[0]
+
+
+def why(scene, rule=None):
+    return Bench(scene).explain(scene.choice(rule), scene.query)[0]
+
+
+def picture(scene, rule=None, window=None):
+    return regions(scene, scene.choice(rule), window or Bench(scene).home, (200, 200), np.inf)[0] % TIED
+
+
+def same(a, b):
+    return (a == b).mean()
+
+
+def clouds(scene):
+    return {name: hubness("normal", scene.show.dims, name, 2) for name in ("mass", "euclidean", "cosine")}
+
+
+@claims(1, 1)
+def _(asked, revealed):
+    assert accuracy(asked, role=TRAIN) == 1 > accuracy(revealed, role=TRAIN)
+    assert accuracy(revealed) > accuracy(asked)
+
+
+@claims(1, 2)
+def _(asked, revealed):
+    assert accuracy(revealed) < accuracy(asked)
+
+
+@claims(1, 3)
+def _(asked, revealed):
+    assert accuracy(revealed) > accuracy(asked)
+    assert max(term.weight for own in why(revealed.updated({"query": {"x": 0}})).classes for term in own.terms[-1:]) < 0.1
+
+
+@claims(2, 1)
+def _(asked, revealed):
+    assert {why(revealed, rule).winner for rule in SIX_RULES} == {"B"}
+
+
+@claims(2, 2)
+def _(asked, revealed):
+    assert {why(revealed, rule).winner for rule in SIX_RULES} == {"A"}
+
+
+@claims(2, 3)
+def _(asked, revealed):
+    around = (1, 3, 1, 3)
+    assert 0 < picture(revealed, window=around).sum() < picture(asked, window=around).sum()
+    radii = fit(Bench(revealed).full, revealed.choice()).rule.radii_
+    assert radii[-1] < np.median(radii) / 2
+
+
+@claims(3, 1)
+def _(asked, revealed):
+    a, b = why(revealed).classes
+    assert b.distances.max() < a.distances.min()
+    assert why(revealed).winner == "B"
+
+
+@claims(3, 2)
+def _(asked, revealed):
+    a, b = why(revealed).classes
+    assert (np.diff([term.distance for term in a.terms]) < 0).all()
+    assert why(revealed).winner == "B"
+    assert a.terms[0].value - b.terms[0].value > a.score - b.score
+
+
+@claims(3, 3)
+def _(asked, revealed):
+    assert why(revealed).winner == "A"
+    assert sorted(why(revealed).classes[0].terms[0].rows) in ([0, 2], [0, 3], [1, 3])
+
+
+@claims(4, 1)
+def _(asked, revealed):
+    assert same(picture(asked, "blend"), picture(asked, "ann")) == 1 > same(picture(asked, "ann"), picture(asked, "hc"))
+    assert same(picture(revealed, "blend"), picture(revealed, "hc")) == 1
+
+
+@claims(4, 2)
+def _(asked, revealed):
+    assert same(picture(revealed, "hc"), picture(revealed, "ann")) == 1
+
+
+@claims(4, 3)
+def _(asked, revealed):
+    assert same(picture(revealed, "blend"), picture(asked, "hc")) > same(picture(asked, "blend"), picture(asked, "hc"))
+    assert all(same(picture(asked, rule), picture(revealed, rule)) == 1 for rule in ("ann", "hc"))
+
+
+@claims(5, 1)
+def _(asked, revealed):
+    assert accuracy(revealed, "knn:k=1") > max(accuracy(revealed, "ann"), accuracy(revealed, "hc"))
+
+
+@claims(5, 2)
+def _(asked, revealed):
+    assert accuracy(revealed) < accuracy(asked)
+
+
+@claims(6, 1)
+def _(asked, revealed):
+    assert why(asked).classes[0].details["p"] < 1e-6
+    assert min(own.details["p"] for own in why(revealed).classes) > 0.05
+
+
+@claims(6, 2)
+def _(asked, revealed):
+    _, p_values, flagged = outlier_batch(Bench(revealed))
+    assert outlier_batch(Bench(asked))[2][-1]
+    assert not flagged[-1]
+    assert p_values[-1, 0] < 1e-6
+
+
+@claims(6, 3)
+def _(asked, revealed):
+    assert same(picture(revealed, "ibt"), picture(revealed, "knn")) == 1
+
+
+@claims(7, 1)
+def _(asked, revealed):
+    largest = dict(zip(Bench(asked).world.data.feature_names, Bench(asked).world.X.max(axis=0), strict=True))
+    assert largest["proline"] > 1000
+    assert largest["flavanoids"] < 6
+    assert accuracy(revealed) > accuracy(asked) + 0.1
+
+
+@claims(7, 2)
+def _(asked, revealed):
+    assert accuracy(revealed) == accuracy(asked)
+
+
+@claims(7, 3)
+def _(asked, revealed):
+    kept = [line for line in draw(revealed, Look()).text.splitlines() if "nearest stay" in line]
+    assert [": 10 of" in line for line in kept] == [True, False, False]
+
+
+@claims(8, 1)
+def _(asked, revealed):
+    assert accuracy(asked) > 0.95
+    assert accuracy(revealed) < accuracy(asked) - 0.25
+    assert accuracies(Bench(revealed).shown, [revealed.choice()])[0] == accuracy(asked)
+
+
+@claims(8, 2)
+def _(asked, revealed):
+    assert min(contrast for contrast, _ in clouds(asked).values()) > 49
+    assert max(contrast for contrast, _ in clouds(revealed).values()) < 1
+
+
+@claims(8, 3)
+def _(asked, revealed):
+    assert max((counts == 0).mean() for _, counts in clouds(asked).values()) < 0.15
+    found = clouds(revealed)
+    assert min(found, key=lambda name: (found[name][1] == 0).sum()) == min(found, key=lambda name: found[name][0]) == "mass"
+
+
+@pytest.mark.parametrize(("name", "number"), [(name, n) for name, own in LESSONS.items() for n in range(len(own.steps))])
+def test_each_step_shows_what_it_claims(name, number):
+    step = LESSONS[name].steps[number]
+    CHECKS[name, number](step.asked, step.revealed)
+    assert step.asked != step.revealed
+    assert draw(step.asked, Look()).panels
+
+
+def test_a_step_can_start_from_a_link():
+    written = f'title = "Mine"\n[[steps]]\ntext = "Look."\nlink = "http://a/?scene={storage.to_link(OPENING)}"\nreveal.query = false'
+    (step,) = read_lesson(written.encode("utf-8-sig")).steps
+    assert (step.asked, step.revealed) == (OPENING, OPENING.updated({"query": None}))
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("title = ", "This lesson cannot be read"),
+        ('version = 2\ntitle = "x"\n[[steps]]\ntext = ""', "version"),
+        ('title = "x"\n[[steps]]\ntext = ""\nscene.settings.lam = 3', "Step 1 .* lam"),
+        ('title = "x"\n[[steps]]\ntext = ""\nscene.data.name = "mons"', "Step 1 .* name"),
+    ],
+)
+def test_a_faulty_lesson_names_the_place(written, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_lesson(written.encode())
