@@ -131,11 +131,7 @@ def draw_map(options: Namespace) -> None:
         scene = Scene(data=recipe)
     name = options.rule or scene.rule
     given = _settings(options, list(RULES) if is_scene else [name])
-    own = (
-        {}
-        if is_scene
-        else {key: value for key, value in vars(RULES[name].build()).items() if key in RULES[name].parameters}
-    )
+    own = {} if is_scene else RULES[name].defaults
     changes = {
         "rule": name,
         "handling.scale": options.scale,

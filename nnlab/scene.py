@@ -233,7 +233,7 @@ class Choice(NamedTuple):
 
 
 OPENING = Scene(
-    data=Recipe(name="blobs", n_per_class=50, noise=1.2, seed=12),
+    data=Recipe(name="blobs", n_per_class=30, noise=1.05, seed=136),
     handling=Handling(test_share=0.4),
-    query=Query(x=-0.3, y=-1.9),
+    query=Query(x=0, y=0),
 )

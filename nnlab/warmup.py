@@ -42,6 +42,12 @@ def progress() -> float:
     return sum(map(_is_done, FIRST_PICTURE)) / len(FIRST_PICTURE) if any(is_running) else 1.0
 
 
+def finish() -> None:
+    """Waits for the whole compile."""
+    for worker in _workers():
+        worker.wait()
+
+
 def _compile(step: str) -> None:
     """Uses the kernels once, on a small example."""
     import numpy as np
@@ -83,7 +89,10 @@ def _compile_depths() -> None:
 
 
 if __name__ == "__main__":
+    starter = os.getppid()
     for step in sys.argv[1:]:
+        if os.getppid() != starter:  # The app has been stopped.
+            break
         if step not in FIRST_PICTURE and hasattr(os, "nice"):
             os.nice(5)
         _compile(step)

@@ -19,7 +19,7 @@ TESTS = {"corrected": "Corrected resampled t-test", "plain": "Plain t-test, as i
 
 visit = open_page("experiments")
 own = current_dataset(visit.scene)
-set_names = {"own": f"On the other pages: {own.name}"} | {name: builtin.title for name, builtin in BUILTINS.items()}
+set_names = {"own": f"Current: {own.name}"} | {name: builtin.title for name, builtin in BUILTINS.items()}
 rule_names = {name: entry.short for name, entry in RULES.items()} | BASELINES
 rule_names |= {
     "knn:k=1": "1-NN",

@@ -8,7 +8,7 @@ from nnlab.ui.takeaway import top_line
 from nnlab.ui.widgets import bound, folded
 
 visit = open_page("explore")
-top_line(visit, "Drag the ★ to see why the rule decides. Drag any point, and the map follows.")
+top_line(visit, "Click or drag the ★ to see why the rule decides. Drag any point, and the map follows.")
 stage()
 
 with st.sidebar:

@@ -3,7 +3,7 @@ import streamlit as st
 from nnlab.experiments.sweeps import SIX_RULES
 from nnlab.figures.construction import STEPS
 from nnlab.lab.bench import Bench
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import RULES, short_name
 from nnlab.scene import Query
 from nnlab.ui.data_controls import data_controls, view_controls
 from nnlab.ui.page import open_page
@@ -43,9 +43,7 @@ with st.sidebar:
     parameter_controls(visit, SIX_RULES)
     with st.container(horizontal=True, wrap=False):
         for key, index in (("first rule", 4), ("second rule", 5)):
-            st.selectbox(
-                key.capitalize(), SIX_RULES, index, lambda name: RULES[name].short, key=key, persist_state="session"
-            )
+            st.selectbox(key.capitalize(), SIX_RULES, index, short_name, key=key, persist_state="session")
     st.button("Find a point where they disagree", on_click=guarded(find_disagreement), width="stretch")
     with folded("Source"):
         st.caption(f"*{RULES['mapnn'].source}*")

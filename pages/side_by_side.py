@@ -1,6 +1,6 @@
 import streamlit as st
 
-from nnlab.rules.catalogue import RULES, parse_rule
+from nnlab.rules.catalogue import RULES, parse_rule, short_name
 from nnlab.ui.data_controls import data_controls, view_controls
 from nnlab.ui.page import open_page
 from nnlab.ui.rule_controls import parameter_controls
@@ -38,7 +38,7 @@ with st.sidebar:
         compared,
         compare,
         options=list(dict.fromkeys([*RULES, *compared])),
-        format_func=lambda text: RULES[text].short if text in RULES else text,
+        format_func=short_name,
         accept_new_options=True,
         max_selections=6,
         help="Type a rule with settings of its own, such as `knn:k=1` or `blend:lam=0.5:damping=none`.",

@@ -13,3 +13,11 @@ def data_folder():
     if not folder:
         pytest.skip("set NNLAB_DATA to a folder with uci/ and wild/ to run the tests on public data")
     return Path(folder)
+
+
+@pytest.fixture
+def needs_japanese_font():
+    from nnlab.figures.fonts import _covering
+
+    if len(_covering(frozenset(map(ord, "日本")))) < 3:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no font with Japanese letters is installed")

@@ -53,3 +53,13 @@ def lattice(seed=0, n_rows=60, n_features=2, side=5, n_queries=40):
     random = np.random.RandomState(seed)
     X, Q = (random.randint(side, size=(n, n_features)).astype(float) for n in (n_rows, n_queries))
     return X, random.permutation(np.arange(n_rows) % 3), Q
+
+
+AWKWARD_LABELS = ["<b>x</b>", "$5-$9", "_low", "=1+1", "日本"]
+
+
+def awkward_table():
+    """A file whose labels and names mean something to HTML, Markdown, Matplotlib or a spreadsheet."""
+    X, y, _ = overlapping(sizes=[12] * 5, n_features=3)
+    rows = [f"{a},{b},{c},{AWKWARD_LABELS[label]}" for (a, b, c), label in zip(X, y, strict=True)]
+    return "\n".join(["$a$ <i>,@b :red[x],![](x.png),class", *rows]).encode()

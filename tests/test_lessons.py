@@ -58,7 +58,9 @@ def _(asked, revealed):
 @claims(1, 3)
 def _(asked, revealed):
     assert accuracy(revealed) > accuracy(asked)
-    assert max(term.weight for own in why(revealed.updated({"query": {"x": 0}})).classes for term in own.terms[-1:]) < 0.1
+    assert (
+        max(term.weight for own in why(revealed.updated({"query": {"x": 0}})).classes for term in own.terms[-1:]) < 0.1
+    )
 
 
 @claims(2, 1)
@@ -68,7 +70,7 @@ def _(asked, revealed):
 
 @claims(2, 2)
 def _(asked, revealed):
-    assert {why(revealed, rule).winner for rule in SIX_RULES} == {"A"}
+    assert [rule for rule in SIX_RULES if why(revealed, rule).winner == "B"] == ["wknn"]
 
 
 @claims(2, 3)
@@ -182,10 +184,16 @@ def _(asked, revealed):
 def _(asked, revealed):
     assert max((counts == 0).mean() for _, counts in clouds(asked).values()) < 0.15
     found = clouds(revealed)
-    assert min(found, key=lambda name: (found[name][1] == 0).sum()) == min(found, key=lambda name: found[name][0]) == "mass"
+    assert (
+        min(found, key=lambda name: (found[name][1] == 0).sum())
+        == min(found, key=lambda name: found[name][0])
+        == "mass"
+    )
 
 
-@pytest.mark.parametrize(("name", "number"), [(name, n) for name, own in LESSONS.items() for n in range(len(own.steps))])
+@pytest.mark.parametrize(
+    ("name", "number"), [(name, n) for name, own in LESSONS.items() for n in range(len(own.steps))]
+)
 def test_each_step_shows_what_it_claims(name, number):
     step = LESSONS[name].steps[number]
     CHECKS[name, number](step.asked, step.revealed)

@@ -29,8 +29,7 @@ class Candidate:
         """Every setting, defaults too, so that a stored result still says what ran."""
         if self.name in BASELINES:
             return "scikit-learn defaults"
-        defaults = vars(RULES[self.name].build())
-        return " ".join(f"{key}={self.settings.get(key, defaults[key])}" for key in RULES[self.name].parameters)
+        return " ".join(f"{key}={value}" for key, value in (RULES[self.name].defaults | self.settings).items())
 
     def variants(self, n_rows: int) -> list["Candidate"]:
         """What tuning tries: k = 1 … 20, or eleven evenly spaced values of λ or g."""

@@ -13,6 +13,7 @@ from nnlab.arrays import Floats
 from nnlab.experiments.trial import Outcome, Trial
 
 Progress = Callable[[int, int], object]
+LIGHT_WORK = 15_000_000  # Rows² × features, below which threads spend more on taking turns than they gain.
 MOST_TASKS = 200  # For one trial. Leave-one-out has more splits than are worth sending one by one.
 
 
@@ -37,7 +38,8 @@ def run(trials: Sequence[Trial], n_jobs: int | None = None, progress: Progress |
     # The data rides inside the function: Dask would scatter an argument, and lose it with the worker that held it.
     calls = (joblib.delayed(partial(_run_splits, trials[number]))(splits) for number, splits in tasks)
     outcomes: list[list[Outcome]] = [[] for _ in trials]
-    n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or -1  # All cores, unless ``parallel_config`` says less.
+    is_light = max(len(trial.X) * trial.X.size for trial in trials) < LIGHT_WORK
+    n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or (1 if is_light else -1)
     results = joblib.Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)(calls)
     try:
         for done, result in enumerate(results):
@@ -62,7 +64,7 @@ def on_cluster(address: str) -> Iterator[None]:
         client = Client(address, timeout=10)
     except (OSError, ValueError):
         raise ValueError(f"No Dask scheduler answers at {address}.") from None
-    with client, joblib.parallel_config(backend="dask"):
+    with client, joblib.parallel_config(backend="dask", n_jobs=-1):
         yield
 
 

@@ -1,6 +1,7 @@
 """How rows are split for testing. A seed fixes every split, and each can be made without the others."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,11 @@ def stratified_order(labels: Ints, random: np.random.RandomState) -> Ints:
     place = np.empty(len(labels))
     place[by_class] = np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
     return shuffled[np.argsort(place / counts[own], kind="stable")]
+
+
+@lru_cache(maxsize=4)
+def _shuffled(n_rows: int, seed: int, repeat: int) -> Ints:
+    return np.random.RandomState([seed, repeat]).permutation(n_rows)
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Protocol:
     def split(self, labels: Ints, number: int) -> tuple[Ints, Ints]:
         """Training and test rows. They are shuffled, so that a file sorted by class wins no ties."""
         repeat, fold = divmod(number, {"kfold": self.folds, "halves": 1, "loo": len(labels)}[self.kind])
-        order = np.random.RandomState([self.seed, repeat]).permutation(len(labels))
+        order = _shuffled(len(labels), self.seed, repeat)
         is_test = np.zeros(len(labels), np.bool_)
         if self.kind == "kfold":
             is_test[np.argsort(labels[order], kind="stable")[fold :: self.folds]] = True

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from nnlab.rules import checks
+from nnlab.rules.catalogue import short_name
 
 ALPHA = 0.05
 TESTS = ("corrected", "plain")
@@ -64,8 +65,8 @@ def in_words(summary: pd.DataFrame, tests: pd.DataFrame) -> str:
     best = summary.loc[summary.error.idxmin()]
     own = tests[(tests.rule == best.rule) | (tests.other == best.rule)]
     rivals = own.other.where(own.rule == best.rule, own.rule)
-    beaten, level = (", ".join(rivals[own.significant == flag]) for flag in (True, False))
-    sentence = f"{best.rule} has the lowest error, {best.error:.1%}."
+    beaten, level = (", ".join(rivals[own.significant == flag].map(short_name)) for flag in (True, False))
+    sentence = f"{short_name(best.rule)} has the lowest error, {best.error:.1%}."
     if beaten:
         sentence += f" It is significantly better than {beaten}."
     if level:

@@ -55,6 +55,9 @@ def study(
     summary.insert(2, "rank", summary.groupby("data").error.rank(method="min").astype(int))
     summary = summary.sort_values("rank", kind="stable").set_index("data").loc[summary.data.unique()].reset_index()
     method = f"All rules see the same splits. Pairs are compared by the {test} paired t-test at 5%."
+    method += " The ranking and the tests use each rule's own settings (k = 5 unless named), not the sweep's best." * (
+        over != "none"
+    )
     finding, tests = Finding("Results", method, tables={"errors": summary}), []
     for name, own in summary.groupby("data", sort=False):
         if over == "none":

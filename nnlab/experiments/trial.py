@@ -14,7 +14,7 @@ from nnlab.data.preparation import Preparation
 from nnlab.experiments.candidates import BASELINES, Candidate
 from nnlab.experiments.splits import Protocol, stratified_order
 from nnlab.kernels.threads import one_core
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import RULES, TUNED
 from nnlab.rules.space import Space
 from nnlab.rules.together import decide_together
 from nnlab.rules.training import TrainingSet
@@ -71,7 +71,9 @@ class Trial:
 
     def _tuned(self, X: Floats, labels: Ints) -> list[Candidate]:
         """Nested validation: each tuned candidate takes the value that errs least within these training rows."""
-        options = {n: c.variants(len(X) * 3 // 4) for n, c in enumerate(self.candidates) if c.tuned}
+        options = {
+            n: c.variants(len(X) * 3 // 4) for n, c in enumerate(self.candidates) if TUNED in c.settings.values()
+        }
         if not options:
             return self.candidates
         protocol = Protocol("kfold", min(INNER_FOLDS, len(X)), seed=self.protocol.seed)

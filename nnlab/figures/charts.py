@@ -110,7 +110,7 @@ def line_chart(
     pad = 0.08 * max(np.ptp(ys), 0.02 if percent else 0)
     x = axis(xs.min(), xs.max(), box.width - 120, x_name, whole=bool((xs % 1 == 0).all()))
     y = axis(ys.min() - pad, ys.max() + pad, box.height - 40, percent=percent)
-    room = 36 + 7 * min(max(len(own.name) for own in series), 22) if len(series) > 1 else 14
+    room = 38 + 7.6 * min(max(len(own.name) for own in series), 22) if len(series) > 1 else 14
     panel = chart(figure, box, title, x, y, right=room)
     for own in sorted(series, key=lambda own: own.strong):
         if own.spread is not None:
@@ -133,7 +133,7 @@ def bar_chart(
     """Horizontal bars, the first on top. Where names do not fit, hovering gives them."""
     finite = values[np.isfinite(values)]
     most = (finite.max(initial=0) or 1) * (1.05 if len(finite) == len(values) else 1.3)
-    y = listed(names, int(box.width / 18))
+    y, box = listed(names, int(box.width / 18)), box._replace(height=min(box.height, 50 + 30 * len(names)))
     every = math.ceil(13 * len(names) / max(box.height - 48, 13))
     panel = chart(figure, box, title, axis(0, most, box.width - 110), y._replace(ticks=y.ticks[::every]))
     rows = np.arange(len(names))

@@ -36,7 +36,8 @@ def hubness(source: Sight | str, dims: int, metric: str, p: float) -> tuple[floa
     if isinstance(source, str):
         X, nominal = random_cloud(source, dims, CLOUD_POINTS), []
     else:
-        rows = _rows(source)
+        if len(rows := _rows(source)) <= 5:
+            raise ValueError("Five nearest neighbours need at least six points.")
         X = source.features(source.world.X[rows[_sample(len(rows), CLOUD_POINTS)]])[:, :dims]
         nominal = [column for column in source.world.data.nominal if column < dims]
     contrasts = relative_contrast(X, metric=metric, p=p, nominal=nominal)

@@ -168,7 +168,7 @@ class Sheet:
     def points(self, panel: Panel, choice: Choice | None, dimmed: bool = False) -> None:
         world = self.bench.world
         crowding = (len(world.drawing_order) + 30) / (panel.box.width * panel.box.height)
-        size = float(np.clip(0.135 / np.sqrt(crowding), 2.2, 5))
+        size = float(np.clip(0.135 / np.sqrt(crowding), 1.9, 5.5))
         for role, name in ((TRAIN, "train"), (TEST, "test")):
             rows = world.drawn(role)
             places, labels = self.bench.projection.drawn_places(world, rows), world.labels[rows]

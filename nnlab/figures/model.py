@@ -157,7 +157,7 @@ class Axis(NamedTuple):
 def margins(x: Axis, y: Axis) -> tuple[float, float]:
     """The room that the ticks and names need on the left and below."""
     widest = max((len(text) for _, text in y.ticks), default=0)
-    return 8 * bool(widest) + 6.8 * widest + 19 * bool(y.name) + 1, 20 * bool(x.ticks) + 18 * bool(x.name) + 1
+    return 8 * bool(widest) + 7.3 * widest + 19 * bool(y.name) + 1, 20 * bool(x.ticks) + 18 * bool(x.name) + 1
 
 
 @dataclass

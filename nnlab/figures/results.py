@@ -10,6 +10,7 @@ from nnlab.figures import charts
 from nnlab.figures.curves import DAMPING_STYLES
 from nnlab.figures.model import Axis, Box, Figure, Key, Labels, Lines, Markers, Text, segments
 from nnlab.figures.standalone import draw_construction
+from nnlab.rules.catalogue import short_name
 
 CHART_HEIGHT = 280
 _AXIS_NAMES = {"lam": "λ", "size": "training rows"}
@@ -18,7 +19,9 @@ _AXIS_NAMES = {"lam": "λ", "size": "training rows"}
 def _curves(figure: Figure, box: Box, chart: Curves) -> None:
     series = []
     for number, (name, own) in enumerate(chart.frame.groupby(chart.by, sort=False)):
-        label, color, dash = DAMPING_STYLES[name] if chart.by == "damping" else (name, *charts.series_style(number))
+        label, color, dash = (
+            DAMPING_STYLES[name] if chart.by == "damping" else (short_name(name), *charts.series_style(number))
+        )
         spread = own[f"{chart.y}_se"].fillna(0).to_numpy() if f"{chart.y}_se" in own else None
         series.append(
             charts.Series(label, own[chart.x].to_numpy(float), own[chart.y].to_numpy(), color, dash, True, spread)
@@ -37,7 +40,7 @@ def _dots(figure: Figure, box: Box, chart: Dots) -> None:
     low, high = min((values - spread).min(), printed.min()), max((values + spread).max(), printed.max())
     pad = 0.1 * (high - low) + 0.002
     x = charts.axis(low - pad, high + pad, box.width - 100, chart.value.replace("_", " "), percent=high <= 1)
-    panel = charts.chart(figure, box, chart.title, x, charts.listed(frame[chart.by].tolist(), 24))
+    panel = charts.chart(figure, box, chart.title, x, charts.listed(frame[chart.by].map(short_name).tolist(), 24))
     tips = [f"{name}: {value:.4g}" for name, value in zip(frame[chart.by], values, strict=True)]
     panel.layers.append(Lines(segments(np.c_[values - spread, rows], np.c_[values + spread, rows]), 0, 2))
     if "printed" in frame:
@@ -66,7 +69,7 @@ def _ranks(figure: Figure, box: Box, chart: Ranks) -> None:
             for g, (a, b) in enumerate(groups)
         ),
         Markers(tops, np.zeros(n, int), 4.5),
-        Labels(tops, [f"{name}  {rank:.2f}" for name, rank in ranks.items()], align="left", offset=(9, 0)),
+        Labels(tops, [f"{short_name(name)}  {rank:.2f}" for name, rank in ranks.items()], align="left", offset=(9, 0)),
     ]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnlab.arrays import Bools, Floats, Ints
-from nnlab.kernels.jit import inlined, kernel
+from nnlab.kernels.jit import brief_kernel, inlined, kernel, smaller
 
 TOLERANCE = 1e-12
 SAFE_MARGIN = 1e-9  # Far more than rounding and the tolerance can close.
@@ -21,7 +21,7 @@ def decide(scores: Floats, nearness: Ints, winner: Ints, tied: Bools) -> None:
         best, leader = scores[q, 0], 0
         for c in range(1, scores.shape[1]):
             leader = c if scores[q, c] < best else leader
-            best = min(best, scores[q, c])
+            best = smaller(best, scores[q, c])
         equals = 0
         for c in range(scores.shape[1]):
             equals += is_tied(scores[q, c], best)
@@ -32,13 +32,13 @@ def decide(scores: Floats, nearness: Ints, winner: Ints, tied: Bools) -> None:
         winner[q], tied[q] = leader, equals > 1
 
 
-@kernel
+@brief_kernel
 def find_contenders(low: Floats, high: Floats, contends: Bools, sole: Ints) -> None:
     """From bounds on the scores in each tile: the classes that may win there, and the winner if only one may."""
     for tile in range(len(low)):
         best = np.inf
         for c in range(low.shape[1]):
-            best = min(best, high[tile, c])
+            best = smaller(best, high[tile, c])
         count = 0
         for c in range(low.shape[1]):
             contends[tile, c] = low[tile, c] <= best + SAFE_MARGIN * abs(best)

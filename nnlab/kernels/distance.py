@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlab.arrays import Floats
-from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 
 MINKOWSKI, COSINE, MASS = 0, 1, 2
 RUN = 256  # Points measured at a time: their sums stay in the first-level cache.
@@ -46,8 +46,8 @@ def is_common(p: float) -> bool:
 @inlined
 def mass_between(low_a: float, high_a: float, low_b: float, high_b: float, nominal: bool) -> float:
     """|R_f|: the training values from a to b, ends included, or those equal to either if there is no order."""
-    span = max(high_a, high_b) - min(low_a, low_b)
-    return min(span, high_a - low_a + high_b - low_b) if nominal else span
+    span = larger(high_a, high_b) - smaller(low_a, low_b)
+    return np.float64(smaller(span, high_a - low_a + (high_b - low_b)) if nominal else span)
 
 
 @inlined
@@ -56,6 +56,14 @@ def _gap(metric: Metric, query: Floats, columns: Floats, f: int, i: int) -> floa
         low, high = 2 * f, 2 * f + 1
         return mass_between(query[low], query[high], columns[low, i], columns[high, i], f >= metric.n_ordered)
     return abs(query[f] - columns[f, i])
+
+
+@inlined
+def _whole_power(base: float, exponent: int) -> float:
+    result = base
+    for _ in range(exponent - 1):
+        result *= base
+    return result
 
 
 @helper
@@ -76,7 +84,7 @@ def any_norm(metric: Metric, query: Floats, columns: Floats, i: int) -> float:
         total, widest = 0.0, 0.0
         for f in range(n_features):
             gap = _gap(metric, query, columns, f, i)
-            total += (gap / scale) ** p
+            total += _whole_power(gap / scale, int(p)) if p == int(p) and p <= 64 else (gap / scale) ** p
             widest = max(widest, gap)
         if widest == 0 or 1e-290 < total < np.inf:
             break
@@ -102,7 +110,14 @@ def _sum_powers(p: float, query: Floats, columns: Floats, start: int, stop: int,
 def _sum_mass_powers(
     p: float, metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats
 ) -> None:
-    for f in range(len(query) // 2):
+    paired = metric.n_ordered // 2 * 2
+    for f in range(0, 2 * paired, 4):
+        low, high, next_low, next_high = query[f], query[f + 1], query[f + 2], query[f + 3]
+        for i in range(start, stop):
+            first = mass_between(low, high, columns[f, i], columns[f + 1, i], False)
+            second = mass_between(next_low, next_high, columns[f + 2, i], columns[f + 3, i], False)
+            out[i] = (out[i] if f else 0.0) + power(first, p) + power(second, p)
+    for f in range(paired, len(query) // 2):
         low, high, nominal = query[2 * f], query[2 * f + 1], f >= metric.n_ordered
         for i in range(start, stop):
             count = mass_between(low, high, columns[2 * f, i], columns[2 * f + 1, i], nominal)

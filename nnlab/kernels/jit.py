@@ -11,14 +11,23 @@ from nnlab.kernels.cache import CACHE_FOLDER
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It frees the GIL, so plain threads run it on all cores."""
+def _for_python(function: Function, frees_gil: bool) -> Function:
     others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
     try:
-        compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+        compile_ = numba.njit(cache=True, nogil=frees_gil, error_model="numpy", no_cfunc_wrapper=True)
         return cast(Function, compile_(function))
     finally:
         numba.config.CACHE_DIR = others
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It frees the GIL, so plain threads run it on all cores."""
+    return _for_python(function, frees_gil=True)
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel that is over sooner than the GIL could change hands, and so keeps it."""
+    return _for_python(function, frees_gil=False)
 
 
 def _for_kernels(function: Function, inline: bool) -> Function:
@@ -43,3 +52,14 @@ def inlined(function: Function) -> Function:
 def unsigned(index: int) -> int:
     """An index that cannot count from the end. A loop over such indices vectorises."""
     return np.uint64(index)  # type: ignore[return-value]
+
+
+@inlined
+def larger(a: float, b: float) -> float:
+    """One instruction, where ``max`` spends several on NaN."""
+    return a if a > b else b
+
+
+@inlined
+def smaller(a: float, b: float) -> float:
+    return a if a < b else b

@@ -11,9 +11,11 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.coordinates import embed, measure_pairs
 from nnlab.kernels.distance import MINKOWSKI, Metric, measure
-from nnlab.kernels.jit import helper, kernel, unsigned
+from nnlab.kernels.jit import helper, kernel, larger, smaller, unsigned
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.tiles import Lanes, keep_smallest
+
+BLOCK = 96  # Lanes at a time. Not a power of two, at which rows would evict each other from the cache.
 
 
 class Averaging(NamedTuple):
@@ -41,7 +43,7 @@ class Workbench(NamedTuple):
 
     @classmethod
     def sized(cls, k: int, n_features: int, n_coordinates: int) -> "Workbench":
-        width = 104 if k * n_features < 2_000 else 24  # Not a power of two: rows would evict each other.
+        width = BLOCK if k * n_features < 2_000 else BLOCK // 3
         z, total = np.empty((2, n_features, width))
         embedded_z, embedded_query = np.empty((2, n_coordinates, width))
         x, count = np.empty((k, n_features, width)), np.empty(width, np.int64)
@@ -115,29 +117,29 @@ def midpoint_distances(job: Averaging, bench: Workbench, out: Floats) -> None:
 
 
 @kernel
-def keep_nearest(distances: Floats, out: Floats) -> None:
-    """Each lane's smallest distances, in ascending order: an insertion sort of many lanes at once."""
-    best, carried = np.empty((len(out), 104)), np.empty(104)
-    for first in range(0, out.shape[1], 104):
-        offset, width = unsigned(first), unsigned(min(104, out.shape[1] - first))
+def keep_nearest(distances: Floats, n_earlier: int, nearest: Floats) -> None:
+    """Add distances to each lane's smallest, which ``nearest`` holds in ascending order from ``n_earlier`` others.
+
+    This is an insertion sort of many lanes at once.
+    """
+    best = np.empty((len(nearest) + 1, BLOCK))
+    for first in range(0, nearest.shape[1], BLOCK):
+        offset, width = unsigned(first), unsigned(min(BLOCK, nearest.shape[1] - first))
+        for j in range(len(best)):
+            for lane in range(width):
+                best[j, lane] = -np.inf if j == 0 else nearest[j - 1, offset + lane] if j <= n_earlier else np.inf
         for i in range(len(distances)):
-            for lane in range(width):
-                carried[lane] = distances[i, offset + lane]
-            if i < len(out):
+            for j in range(min(n_earlier + i + 1, len(nearest)), 0, -1):
+                place, moves_on = unsigned(j), False
                 for lane in range(width):
-                    best[i, lane] = np.inf
-            for j in range(min(i, len(out) - 1), -1, -1):
-                moving = 0
-                for lane in range(width):
-                    value, here, ahead = carried[lane], best[j, lane], best[max(j - 1, 0), lane]
-                    moves_on = (j > 0) & (value < ahead)
-                    best[j, lane] = ahead if moves_on else (value if value < here else here)
-                    moving += moves_on
-                if moving == 0:
+                    value, here, ahead = distances[i, offset + lane], best[place, lane], best[unsigned(j - 1), lane]
+                    best[place, lane] = smaller(larger(ahead, value), here)
+                    moves_on |= value < ahead
+                if not moves_on:
                     break
-        for j in range(len(out)):
+        for j in range(len(nearest)):
             for lane in range(width):
-                out[j, offset + lane] = best[j, lane]
+                nearest[j, offset + lane] = best[j + 1, lane]
 
 
 @kernel

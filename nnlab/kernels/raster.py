@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlab.arrays import Bools, Floats, Ints
-from nnlab.kernels.jit import inlined, kernel, unsigned
+from nnlab.kernels.jit import brief_kernel, inlined, kernel, unsigned
+from nnlab.kernels.tiles import Lanes
 
 
 class Grid(NamedTuple):
@@ -29,7 +30,7 @@ def _snake(row: int, step: int, size: int) -> int:
     return size - 1 - step if row % 2 else step
 
 
-@kernel
+@brief_kernel
 def quarter(grid: Grid, corners: Ints, is_open: Bools, size: int, children: Ints, child_corners: Ints) -> int:
     """Split the open tiles into children of this size, leaving out what is off the picture. Returns their number."""
     count = 0
@@ -44,7 +45,7 @@ def quarter(grid: Grid, corners: Ints, is_open: Bools, size: int, children: Ints
     return count
 
 
-@kernel
+@brief_kernel
 def landmarks(grid: Grid, corners: Ints, size: int, out: Floats) -> None:
     """The centre of each tile in ``out[0]`` and, if there is room, its four corner pixels after it."""
     for tile in range(len(corners)):
@@ -97,13 +98,15 @@ def paint_tiles(corners: Ints, size: int, sole: Ints, winner_image: Ints) -> Non
                     winner_image[i, j] = sole[tile]
 
 
-@kernel
-def keep_contending(tile: Ints, group: Ints, contends: Bools, sole: Ints, per_class: bool, out: Ints) -> int:
-    """The lanes that are still needed: their tile is open and their class may win it. Returns their number."""
+@brief_kernel
+def keep_contending(lanes: Lanes, contends: Bools, sole: Ints, per_class: bool) -> int:
+    """Move to the front the lanes whose tile is open and whose class may win it, and return their number."""
     count = 0
-    for lane in range(len(tile)):
-        out[count] = lane
-        count += sole[tile[lane]] < 0 and (not per_class or contends[tile[lane], group[lane]])
+    for lane in range(len(lanes.tile)):
+        tile, group = lanes.tile[lane], lanes.group[lane]
+        lanes.tile[count], lanes.group[count] = tile, group
+        lanes.start[count], lanes.stop[count] = lanes.start[lane], lanes.stop[lane]
+        count += sole[tile] < 0 and (not per_class or contends[tile, group])
     return count
 
 

@@ -41,13 +41,21 @@ def corrected(correction: Correction, i: int, s: float) -> float:
 @inlined
 def is_nearer(distance: float, row: int, other_distance: float, other_row: int) -> bool:
     """Of two points at the same distance, the earlier training row is the nearer."""
-    return distance < other_distance or (distance == other_distance and row < other_row)
+    return (distance < other_distance) | ((distance == other_distance) & (row < other_row))
 
 
 @helper
 def offer(found: Floats, rows: Ints, start: int, stop: int, best: Floats, best_rows: Ints) -> None:
     """Insert into the sorted list those of the points start … stop − 1 that belong there."""
     last = len(best) - 1
+    if best[0] == np.inf and stop - start <= 2 * len(best):  # Most will stay, so counting ranks beats inserting.
+        for i in range(start, stop):
+            rank = 0
+            for j in range(unsigned(start), unsigned(stop)):
+                rank += is_nearer(found[j], rows[j], found[i], rows[i])
+            if rank <= last:
+                best[rank], best_rows[rank] = found[i], rows[i]
+        return
     for group in range(start, stop, 32):
         first, end = unsigned(group), unsigned(min(group + 32, stop))
         worst, hits = best[last], 0

@@ -1,4 +1,4 @@
-"""Euclidean and cosine search by a float32 matrix product, which only proposes points; ``measure`` checks them.
+"""Euclidean and cosine search by a float32 matrix product, which only proposes points. Each is then measured.
 
 The product gives, for each query and point, an *estimate* that is never above the squared distance. So a
 point whose estimate is past the k-th best exact distance cannot be a neighbour.
@@ -10,28 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
-from nnlab.kernels.distance import COSINE, Metric, measure
-from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.distance import COSINE, Metric, cosine_from_chord, power, root
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.search import Nearest, offer
 
 Singles = NDArray[np.float32]
 STRIPES = 128  # Estimates are read as rows of this length; a stripe is one column of those rows.
-BATCH = 32
 
 
 class Proposals(NamedTuple):
     """Scratch for the points that wait to be measured."""
 
-    columns: Floats
+    places: Ints
     rows: Ints
     found: Floats
     stripe_minima: Singles
-    smallest: Singles
 
     @classmethod
-    def sized(cls, n_coordinates: int, k: int) -> "Proposals":
-        minima, smallest = np.empty(STRIPES, np.float32), np.empty(k, np.float32)
-        return cls(np.empty((n_coordinates, BATCH)), np.empty(BATCH, np.int32), np.empty(BATCH), minima, smallest)
+    def sized(cls, n_points: int) -> "Proposals":
+        places, rows = np.empty((2, n_points + 4), np.int32)
+        return cls(places, rows, np.empty(n_points + 4), np.empty(STRIPES, np.float32))
 
 
 @kernel
@@ -43,11 +41,12 @@ def factors(points: Floats, centre: Floats, scale: float, of_queries: bool, out:
     n = points.shape[1]
     shrink = 1 - (n + 4) * 2.0**-22
     for i in range(len(points)):
-        squares = 0.0
+        even = odd = 0.0
         for f in range(unsigned(n)):
             value = (points[i, f] - centre[f]) * scale
             out[i, f] = -2 * value if of_queries else value
-            squares += value * value
+            even, odd = odd + value * value, even
+        squares = even + odd
         if squares > 1e24:  # A query too far out for float32 estimates 0 for all, and so checks all.
             for f in range(n + 2):
                 out[i, f] = 0
@@ -62,20 +61,26 @@ def _minima_of_stripes(estimates: Singles, out: Singles) -> None:
     for first in range(0, len(estimates), STRIPES):
         offset = unsigned(first)
         for s in range(unsigned(STRIPES)):
-            estimate, least = estimates[offset + s], out[s]
-            out[s] = estimate if estimate < least else least
+            out[s] = smaller(estimates[offset + s], out[s])
 
 
 @helper
-def _kth_smallest(values: Singles, smallest: Singles) -> float:
-    for j in range(len(smallest)):
-        smallest[j] = np.inf
-    for value in values:
-        if value < smallest[-1]:
-            for j in range(len(smallest) - 1, 0, -1):
-                smallest[j] = min(smallest[j], max(smallest[j - 1], value))
-            smallest[0] = min(smallest[0], value)
-    return smallest[-1]
+def _level_for(k: int, values: Singles, minima: Singles) -> float:
+    """By bisection, a level that k of the values do not exceed, and not many more. Any level would be correct."""
+    low, high = np.inf, -np.inf
+    for value in minima:
+        low, high = smaller(low, value), larger(high, value)
+    for _ in range(12):
+        level, count = np.float32((low + high) / 2), 0
+        for i in range(unsigned(len(values))):
+            count += values[i] <= level
+        if count < k:
+            low = level
+        elif count <= k + k // 6:
+            return level
+        else:
+            high = level
+    return high
 
 
 @inlined
@@ -86,36 +91,35 @@ def _limit(metric: Metric, distance: float, scale: float) -> float:
 
 
 @helper
-def _check(
-    metric: Metric,
-    query: Floats,
-    estimates: Singles,
-    between: tuple[float, float],
-    points: Floats,
-    rows: Ints,
-    waiting: Proposals,
-    best: Floats,
-    best_rows: Ints,
-) -> None:
-    """Measure and offer the points whose estimate is above the first bound and not above the second."""
-    above, limit = between
+def _measure_waiting(metric: Metric, query: Floats, points: Floats, waiting: Proposals, count: int) -> None:
+    """As ``measure``, to the bit, for scattered points. Four sums at a time keep the processor's adders busy."""
+    places, found = waiting.places, waiting.found
+    for first in range(0, count, 4):
+        a, b = points[places[first]], points[places[min(first + 1, count - 1)]]
+        c, d = points[places[min(first + 2, count - 1)]], points[places[min(first + 3, count - 1)]]
+        to_a = to_b = to_c = to_d = 0.0
+        for f in range(unsigned(len(query))):
+            to_a, to_b = to_a + power(query[f] - a[f], 2.0), to_b + power(query[f] - b[f], 2.0)
+            to_c, to_d = to_c + power(query[f] - c[f], 2.0), to_d + power(query[f] - d[f], 2.0)
+        found[first], found[first + 1], found[first + 2], found[first + 3] = to_a, to_b, to_c, to_d
+    for n in range(count):
+        if metric.kind == COSINE:
+            found[n] = cosine_from_chord(found[n], query[-1] + points[places[n], -1])
+        else:
+            found[n] = root(found[n], 2.0)
+
+
+@helper
+def _propose(estimates: Singles, above: float, limit: float, rows: Ints, waiting: Proposals) -> int:
+    """List the points whose estimate is above the one bound and not above the other, and return their number."""
     count = 0
     for stripe in range(STRIPES):
-        if waiting.stripe_minima[stripe] > limit:
-            continue
-        for i in range(stripe, len(rows), STRIPES):
-            if estimates[i] <= limit and estimates[i] > above:
-                for f in range(len(query)):
-                    waiting.columns[f, count] = points[i, f]
-                waiting.rows[count] = rows[i]
-                count += 1
-                if count == BATCH:
-                    measure(metric, query, waiting.columns, 0, count, waiting.found)
-                    offer(waiting.found, waiting.rows, 0, count, best, best_rows)
-                    count = 0
-    if count:
-        measure(metric, query, waiting.columns, 0, count, waiting.found)
-        offer(waiting.found, waiting.rows, 0, count, best, best_rows)
+        if waiting.stripe_minima[stripe] <= limit:
+            for i in range(stripe, len(rows), STRIPES):
+                place, estimate = unsigned(i), estimates[unsigned(i)]
+                waiting.places[unsigned(count)], waiting.rows[unsigned(count)] = place, rows[place]
+                count += (estimate <= limit) & (estimate > above)
+    return count
 
 
 @kernel
@@ -134,9 +138,14 @@ def confirm(
         best, best_rows = out.distances[q], out.rows[q]
         _minima_of_stripes(estimates[q], waiting.stripe_minima)
         done = -np.inf
-        if best[-1] == np.inf:  # The k best stripes hold k good points, which set a tight limit for the rest.
-            done = _kth_smallest(waiting.stripe_minima, waiting.smallest)
-            _check(metric, queries[q], estimates[q], (-np.inf, done), points, rows, waiting, best, best_rows)
-        limit = _limit(metric, best[-1], scale)
-        if limit > done:
-            _check(metric, queries[q], estimates[q], (done, limit), points, rows, waiting, best, best_rows)
+        for is_first in (True, False):
+            if is_first and best[-1] < np.inf:
+                continue
+            limit = _limit(metric, best[-1], scale)
+            if is_first:  # About k good points, which set a tight limit for the rest.
+                counted = waiting.stripe_minima if len(best) < STRIPES // 4 else estimates[q]
+                limit = _level_for(len(best), counted, waiting.stripe_minima[: len(rows)])
+            if limit > done:
+                count, done = _propose(estimates[q], done, limit, rows, waiting), limit
+                _measure_waiting(metric, queries[q], points, waiting, count)
+                offer(waiting.found, waiting.rows, 0, count, best, best_rows)

@@ -38,9 +38,9 @@ def one_core() -> Iterator[None]:
         _thread.alone = before
 
 
-def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True) -> list[Result]:
     """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
-    if len(jobs) < 2 or getattr(_thread, "alone", False):
+    if len(jobs) < 2 or not is_worth_it or getattr(_thread, "alone", False):
         return [work(job) for job in jobs]
     results: list[Any] = [None] * len(jobs)
     waiting = iter(range(len(jobs)))

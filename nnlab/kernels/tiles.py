@@ -10,7 +10,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, measure
-from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.search import Correction, Nearest, corrected, is_nearer
 
 ROUNDING = 1e-12
@@ -55,7 +55,7 @@ def _widen(metric: Metric, found: Floats, count: int, radius: float, near: Float
     if power == 1:
         for i in range(unsigned(count)):
             slack = radius + ROUNDING * (found[i] + radius)
-            near[i], far[i] = max(found[i] - slack, 0.0), found[i] + slack
+            near[i], far[i] = larger(found[i] - slack, 0.0), found[i] + slack
     elif power == 0.5:
         for i in range(unsigned(count)):
             centre = np.sqrt(found[i])
@@ -78,8 +78,8 @@ def keep_smallest(values: Floats, count: int, out: Floats) -> None:
         value = values[i]
         if value < out[last]:
             for j in range(min(i, last), 0, -1):
-                out[unsigned(j)] = min(out[unsigned(j)], max(out[unsigned(j - 1)], value))
-            out[0] = min(out[0], value)
+                out[unsigned(j)] = smaller(out[unsigned(j)], larger(out[unsigned(j - 1)], value))
+            out[0] = smaller(out[0], value)
 
 
 @kernel
@@ -88,7 +88,7 @@ def narrow(
 ) -> int:
     """Give each child of each parent lane its candidates, and return the number of new lanes.
 
-    ``children`` holds, for each parent tile, the numbers of its up to four children, and −1 for the rest.
+    ``children`` holds, for each parent tile, the numbers of its children, padded with −1.
     """
     metric, correction, k = training.metric, training.correction, reach.far.shape[1]
     most = k + 1
@@ -106,12 +106,13 @@ def narrow(
                 continue
             measure(metric, centres[tile], columns, 0, count, found)
             _widen(metric, found, count, radii[tile], near, far)
-            if len(correction.slope):
-                for i in range(count):
-                    row = parents.rows[start + i]
+            if len(correction.slope):  # A sphere rule, whose k is 1.
+                least_near = least_far = np.inf
+                for i in range(unsigned(count)):
+                    row = unsigned(parents.rows[unsigned(start) + i])
                     near[i], far[i] = corrected(correction, row, near[i]), corrected(correction, row, far[i])
-                keep_smallest(near, count, reach.near[lane, :k])
-                keep_smallest(far, count, reach.far[lane])
+                    least_near, least_far = smaller(least_near, near[i]), smaller(least_far, far[i])
+                reach.near[lane, 0], reach.far[lane, 0] = least_near, least_far
             else:  # Both bounds grow with the distance, so one selection serves them.
                 keep_smallest(found, count, ordered)
                 _widen(metric, ordered, k + 1, radii[tile], reach.near[lane], found)
@@ -133,24 +134,21 @@ def narrow(
 
 
 @inlined
-def _reorder(found: Floats, pixel: int, rows: Ints, order: Ints, count: int, k: int) -> None:
-    """Bring the k nearest to the front of ``order``. It comes from the pixel next door, so little moves."""
+def _reorder(distances: Floats, order: Ints, count: int, k: int) -> None:
+    """Bring the k nearest to the front. The order comes from the pixel next door, so little moves.
+
+    Candidates are numbered in the order of their rows, so their numbers break ties.
+    """
     for i in range(1, count):
-        candidate = order[i]
-        distance, row = found[candidate, pixel], rows[candidate]
-        j = min(i, k)
-        ahead = order[unsigned(j - 1)]
-        if not is_nearer(distance, row, found[ahead, pixel], rows[ahead]):
+        here, j = unsigned(i), min(i, k) - 1
+        distance, candidate = distances[here], order[here]
+        if distance > distances[unsigned(j)] or not is_nearer(distance, candidate, distances[j], order[j]):
             continue
-        order[i] = ahead
-        j -= 1
-        while j > 0:
-            ahead = order[unsigned(j - 1)]
-            if not is_nearer(distance, row, found[ahead, pixel], rows[ahead]):
-                break
-            order[unsigned(j)] = ahead
+        distances[here], order[here] = distances[j], order[j]
+        while j > 0 and is_nearer(distance, candidate, distances[unsigned(j - 1)], order[unsigned(j - 1)]):
+            distances[unsigned(j)], order[unsigned(j)] = distances[unsigned(j - 1)], order[unsigned(j - 1)]
             j -= 1
-        order[unsigned(j)] = candidate
+        distances[unsigned(j)], order[unsigned(j)] = distance, candidate
 
 
 @kernel
@@ -159,7 +157,8 @@ def search_pixels(training: Training, lanes: Lanes, pixels: Floats, area: int, o
     k, most = out.rows.shape[1], 1
     for lane in range(len(lanes.tile)):
         most = max(most, lanes.stop[lane] - lanes.start[lane])
-    found, columns, order = np.empty((most, area)), np.empty((len(pixels), area)), np.empty(most, np.uint32)
+    found, columns = np.empty((most, area)), np.empty((len(pixels), area))
+    distances, order = np.empty(most), np.empty(most, np.uint32)
     for lane in range(len(lanes.tile)):
         rows = lanes.rows[lanes.start[lane] : lanes.stop[lane]]
         first = unsigned(lanes.tile[lane] * area)
@@ -173,9 +172,11 @@ def search_pixels(training: Training, lanes: Lanes, pixels: Floats, area: int, o
                 for pixel in range(unsigned(area)):
                     found[i, pixel] = corrected(training.correction, rows[i], found[i, pixel])
         for pixel in range(unsigned(area)):
-            _reorder(found, pixel, rows, order, len(rows), k)
+            for i in range(unsigned(len(rows))):
+                distances[i] = found[order[i], pixel]
+            _reorder(distances, order, len(rows), k)
             place = unsigned(lane * area) + pixel
             for j in range(unsigned(min(k, len(rows)))):
-                out.distances[place, j], out.rows[place, j] = found[order[j], pixel], rows[order[j]]
+                out.distances[place, j], out.rows[place, j] = distances[j], rows[order[j]]
             for j in range(len(rows), k):
                 out.distances[place, j], out.rows[place, j] = np.inf, 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import Metric, measure
-from nnlab.kernels.jit import helper, kernel
+from nnlab.kernels.jit import helper, kernel, larger, smaller
 from nnlab.kernels.search import Correction, Nearest, correct, corrected, offer
 
 
@@ -27,7 +27,7 @@ def _enclose(points: Floats, tree: Tree, node: int) -> int:
     for f in range(points.shape[1]):
         low, high = np.inf, -np.inf
         for i in range(tree.start[node], tree.stop[node]):
-            low, high = min(low, points[i, f]), max(high, points[i, f])
+            low, high = smaller(low, points[i, f]), larger(high, points[i, f])
         tree.low[node, f], tree.high[node, f] = low, high
         if high - low > tree.high[node, widest] - tree.low[node, widest]:
             widest = f
@@ -112,7 +112,7 @@ def descend(
                 continue
             for child in range(2):
                 for f in range(len(query)):
-                    corners[f, child] = min(max(query[f], tree.low[left + child, f]), tree.high[left + child, f])
+                    corners[f, child] = smaller(larger(query[f], tree.low[left + child, f]), tree.high[left + child, f])
             measure(metric, query, corners, 0, 2, bounds)
             for child in range(2):
                 bounds[child] *= 1 - 1e-12  # Powers and roots may round either way.

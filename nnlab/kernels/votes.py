@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
-from nnlab.kernels.jit import inlined, kernel
+from nnlab.kernels.jit import inlined, kernel, unsigned
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.tiles import Lanes, Reach
 
@@ -21,16 +21,19 @@ def dudani_weights(distances: Floats, k: int, out: Floats) -> None:
 
 
 @kernel
-def count_votes(nearest: Nearest, labels: Ints, k: int, weighted: bool, scores: Floats, first_rank: Ints) -> None:
-    """Score each class minus its votes, and note the rank of its nearest voter, which breaks ties."""
-    for q in range(len(scores)):
-        for c in range(scores.shape[1]):
-            scores[q, c], first_rank[q, c] = 0.0, k
-        d_1, d_k = nearest.distances[q, 0], nearest.distances[q, k - 1]
-        for j in range(k - 1, -1, -1):
-            c = labels[nearest.rows[q, j]]
-            scores[q, c] -= dudani_weight(nearest.distances[q, j], d_1, d_k) if weighted else 1.0
-            first_rank[q, c] = j
+def count_votes(nearest: Nearest, labels: Ints, ks: Ints, weighted: bool, scores: Floats, first_rank: Ints) -> None:
+    """For each k and query, score each class minus its votes. The rank of its nearest voter breaks ties."""
+    row = 0
+    for k in ks:
+        for q in range(len(nearest.rows)):
+            for c in range(scores.shape[1]):
+                scores[row, c], first_rank[row, c] = 0.0, k
+            d_1, d_k = nearest.distances[q, 0], nearest.distances[q, k - 1]
+            for j in range(k - 1, -1, -1):
+                c = unsigned(labels[unsigned(nearest.rows[q, j])])
+                scores[row, c] -= dudani_weight(nearest.distances[q, j], d_1, d_k) if weighted else 1.0
+                first_rank[row, c] = j
+            row += 1
 
 
 @kernel

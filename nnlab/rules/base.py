@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeGuard, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -44,6 +44,11 @@ class Tiles(NamedTuple):
     reach: Reach
 
 
+def _is_plain(X: object) -> TypeGuard[Floats]:
+    """Such rows can skip scikit-learn's conversions, which take longer than a small prediction."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
+
+
 def judge(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
     """The smallest score wins; of equal ones, that of the class with the nearest training point."""
     decision = Decision(np.empty(len(table.scores), np.int32), np.empty(len(table.scores), np.bool_))
@@ -73,13 +78,18 @@ class Rule(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep the training rows. Features are used as they are: scale them first if their units differ."""
-        rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
-        labels, classes = pd.factorize(targets, sort=True)
-        if labels.min() < 0:
-            raise ValueError("y contains missing labels. Leave those rows out.")
-        check_classification_targets(classes[np.arange(2 * len(classes)) // 2])
+        if _is_plain(X) and type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "iuU":
+            rows, (classes, labels) = X.copy(), np.unique(y, return_inverse=True)
+            vars(self).pop("feature_names_in_", None)
+        else:
+            rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
+            labels, classes = pd.factorize(targets, sort=True)
+            if labels.min() < 0:
+                raise ValueError("y contains missing labels. Leave those rows out.")
+            # Each class twice: scikit-learn warns of labels that are mostly unique, which a tiny example's are.
+            check_classification_targets((classes := classes.astype(targets.dtype)).repeat(2))
         space = Space(rows, self.metric, self.p, self.nominal, self.averages)
-        return self.adopt(TrainingSet(rows, classes.astype(targets.dtype), labels, space))
+        return self.adopt(TrainingSet(rows, classes, labels, space))
 
     def adopt(self, training: TrainingSet) -> Self:
         """Fit on a training set that another rule with this metric has prepared, sharing its indexes and radii."""
@@ -147,6 +157,8 @@ class Rule(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _features(self, X: ArrayLike) -> Floats:
+        if _is_plain(X) and X.shape[1] == getattr(self, "n_features_in_", 0) and not hasattr(self, "feature_names_in_"):
+            return self.training_.space.features(X)
         check_is_fitted(self)
         return self.training_.space.features(validate_data(self, X, reset=False, **array_options(self.nominal)))
 

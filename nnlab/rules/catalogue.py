@@ -3,7 +3,9 @@
 Nothing heavy is imported, so that ``nnlab --help`` can read it at once.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -84,9 +86,15 @@ class Entry:
     idea: str
     source: str
 
-    def build(self, **settings: Any) -> "Rule":
+    @cached_property
+    def build(self) -> "Callable[..., Rule]":
+        """The estimator's class."""
         module, name = self.estimator.split(".")
-        return getattr(import_module(f"nnlab.rules.{module}"), name)(**settings)
+        return getattr(import_module(f"nnlab.rules.{module}"), name)
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {name: getattr(self.build(), name) for name in self.parameters}
 
 
 _WITH_K = ("n_neighbors", "metric", "p")
@@ -210,6 +218,11 @@ def parameters_in_effect(name: str, settings: dict[str, Any]) -> list[Parameter]
         elif settings.get("neighbors") == "all":
             idle.add("n_neighbors")
     return [PARAMETERS[key] for key in RULES[name].parameters if key not in idle]
+
+
+def short_name(text: str) -> str:
+    """``MAPNN`` for ``mapnn``. Any other text stays as it is."""
+    return RULES[text].short if text in RULES else text
 
 
 def describe(name: str, settings: dict[str, Any]) -> str:

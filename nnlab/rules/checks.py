@@ -31,6 +31,8 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 
 def neighbor_count(k: Any, n_rows: int) -> int:
+    if type(k) is int and 1 <= k <= n_rows:  # A sweep asks this thousands of times.
+        return k
     if whole("n_neighbors (k)", k, 1) > n_rows:
         raise ValueError(f"k (n_neighbors) is {k}, but there are only {n_rows} training rows. Choose a smaller k.")
     return int(k)

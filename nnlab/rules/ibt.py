@@ -103,7 +103,7 @@ class IBTClassifier(Rule):
         scores = self._test(*self._in_order(neighborhood))[0]
         if self.search_.per_class:
             return ScoreTable(scores)
-        return ScoreTable(scores, vote(self.training_, neighborhood.nearest, self.search_.k, weighted=False).nearness)
+        return ScoreTable(scores, vote(self.training_, neighborhood.nearest, [self.search_.k], weighted=False).nearness)
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
         """A class with no point among the k nearest has p = 1 and cannot win."""

@@ -12,7 +12,6 @@ from nnlab.kernels.threads import serial_blas
 from nnlab.kernels.tree import Tree, descend, grow, node_minima
 
 LEAF_SIZE = 64
-SMALL_JOB = 2_000_000  # Queries × points below which nothing beats a plain scan.
 PRODUCT_SHAPE = (128, 2048)  # Queries × points estimated at a time.
 
 
@@ -29,9 +28,9 @@ class Index:
         can_multiply = self.metric.p == 2 and self.metric.kind != MASS and not len(correction.slope)
         has_order = self.metric.kind != MASS or 2 * self.metric.n_ordered == n_coordinates
         is_deep = has_order and n_points > max(8 * k, 300) and n_points > 30 * 2.6 ** min(n_coordinates, 30)
-        if is_deep and (len(queries) * n_points > SMALL_JOB or "_tree" in self.__dict__):
+        if is_deep and (len(queries) > 40 * n_coordinates or "_tree" in self.__dict__):
             self._descend(queries, correction, out)
-        elif can_multiply and n_points * n_coordinates > 2_000 and n_points > 8 * k and len(queries) > 24:
+        elif can_multiply and n_points * (n_coordinates + k / 2) > 2_000 and n_points > 1.5 * k and len(queries) > 24:
             self._multiply(queries, out)
         else:
             scan(self.metric, queries, self._columns, self.rows, correction.of(self.rows), np.empty(n_points), out)
@@ -63,7 +62,7 @@ class Index:
     @cached_property
     def _frame(self) -> tuple[Floats, float]:
         """A centre and a scale that keep the points well inside the range of float32."""
-        centre = self.points[:: len(self.points) // 256 + 1].mean(axis=0)
+        centre = self.points[:: len(self.points) // 64 + 1].mean(axis=0)
         extent = max(self.points.max() - centre.min(), centre.max() - self.points.min())
         return centre, 1 / max(extent, 1e-150)
 
@@ -81,8 +80,8 @@ class Index:
     def _multiply(self, queries: Floats, out: Nearest) -> None:
         left, right, scale = self._factors(queries, of_queries=True), self._point_factors, self._frame[1]
         height, width = PRODUCT_SHAPE
-        waiting = shortlist.Proposals.sized(queries.shape[1], out.rows.shape[1])
-        buffer = np.empty(height * width, np.float32)
+        waiting = shortlist.Proposals.sized(width)
+        buffer = np.empty(min(height, len(left)) * min(width, len(right)), np.float32)
         with serial_blas:
             for first in range(0, len(queries), height):
                 some = slice(first, first + height)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
+from sklearn.exceptions import NotFittedError
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels import raster
@@ -20,6 +20,7 @@ from nnlab.rules import checks
 from nnlab.rules.base import Decision, Rule, Tiles, judge
 from nnlab.rules.training import Neighborhood, Search
 
+LARGEST_FILLED = 32
 MOST_CANDIDATES = 200_000  # In one batch of tiles; a larger batch is halved.
 
 
@@ -53,24 +54,23 @@ class _Batch(NamedTuple):
     lanes: Lanes
 
 
-def _some(lanes: Lanes, which: Ints | Bools) -> Lanes:
+def _some(lanes: Lanes, which: Bools | slice) -> Lanes:
     return Lanes(lanes.tile[which], lanes.group[which], lanes.start[which], lanes.stop[which], lanes.rows)
 
 
-def _parts(batch: _Batch, n_parts: int, dealt: bool = False) -> Iterator[_Batch]:
-    """The open tiles in runs or, to share uneven work evenly, dealt out in turn."""
+def _parts(batch: _Batch, n_parts: int) -> Iterator[_Batch]:
+    """The open tiles, in runs."""
+    if n_parts == 1 and batch.is_open.all():
+        yield batch
+        return
     tiles = np.flatnonzero(batch.is_open)
     n_parts = min(n_parts, len(tiles))
     for part in range(n_parts):
-        if dealt:
-            own = tiles[(batch.corners[tiles] // batch.size).sum(axis=1) % n_parts == part]
-        else:
-            own = tiles[len(tiles) * part // n_parts : len(tiles) * (part + 1) // n_parts]
+        own = tiles[len(tiles) * part // n_parts : len(tiles) * (part + 1) // n_parts]
         numbers = np.full(len(batch.corners), -1, np.int32)
         numbers[own] = np.arange(len(own))
         lanes = batch.lanes._replace(tile=numbers[batch.lanes.tile])
-        if len(own):
-            yield _Batch(batch.size, batch.corners[own], np.ones(len(own), np.bool_), _some(lanes, lanes.tile >= 0))
+        yield _Batch(batch.size, batch.corners[own], np.ones(len(own), np.bool_), _some(lanes, lanes.tile >= 0))
 
 
 class _Quadtree:
@@ -88,15 +88,20 @@ class _Quadtree:
         stops = np.cumsum([len(rows) for rows in groups])
         numbers = np.arange(len(groups), dtype=np.int32)
         lanes = Lanes(numbers * 0, numbers, np.r_[0, stops[:-1]], stops, np.concatenate(groups))
-        size = max(1 << (max(self.image.winner.shape) - 1).bit_length(), 2 * self.rule.leaf_size)
-        batch = self._split(_Batch(size, np.zeros((1, 2), np.int64), np.ones(1, np.bool_), lanes), prune=False)
-        while batch.size > self.rule.leaf_size and 0 < batch.is_open.sum() < 8 * CORES:
-            batch = self._split(batch, prune=False)
-        on_all_cores(self._finish, list(_parts(batch, CORES, dealt=True)))
+        per_side = 8 if stops[-1] * len(self.grid.origin) < 100_000 else 4
+        size = max(1 << ((max(self.image.winner.shape) - 1) // per_side).bit_length(), self.rule.leaf_size)
+        places = np.indices([-(-side // size) for side in self.image.winner.shape]).reshape(2, -1).T
+        # Dealt out like a chequerboard, the busy parts of the picture are shared evenly.
+        shares = [size * places[places.sum(axis=1) % CORES == core] for core in range(CORES)]
+
+        def start(corners: Ints) -> None:
+            self._finish(self._hand_down(lanes, np.arange(len(corners), dtype=np.int32)[None], corners, size))
+
+        on_all_cores(start, [corners for corners in shares if len(corners)])
 
     def _finish(self, batch: _Batch) -> None:
         while batch.size > self.rule.leaf_size and len(batch.lanes.tile):
-            if batch.is_open.sum() > 1 and self._load(batch) > MOST_CANDIDATES:
+            if self._load(batch) > MOST_CANDIDATES and batch.is_open.sum() > 1:
                 for half in _parts(batch, 2):
                     self._finish(half)
                 return
@@ -109,33 +114,34 @@ class _Quadtree:
     def _load(self, batch: _Batch) -> int:
         return int((batch.lanes.stop - batch.lanes.start).sum()) + len(batch.lanes.tile) * len(self.grid.origin)
 
-    def _split(self, parents: _Batch, prune: bool = True) -> _Batch:
-        size, k = parents.size // 2, self.search.k
-        children, corners = (
-            np.empty((len(parents.corners), 4), np.int32),
-            np.empty((4 * len(parents.corners), 2), np.int64),
-        )
-        corners = corners[: raster.quarter(self.grid, parents.corners, parents.is_open, size, children, corners)]
-        centres, radii = self._enclose(corners, size)
+    def _split(self, parents: _Batch) -> _Batch:
+        size, n_tiles = parents.size // 2, len(parents.corners)
+        children, corners = np.empty((n_tiles, 4), np.int32), np.empty((4 * n_tiles, 2), np.int64)
+        count = raster.quarter(self.grid, parents.corners, parents.is_open, size, children, corners)
+        return self._hand_down(parents.lanes, children, corners[:count], size)
 
-        n_lanes, room = 4 * len(parents.lanes.tile), 4 * int((parents.lanes.stop - parents.lanes.start).sum()) + 1
+    def _hand_down(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> _Batch:
+        """Narrow each parent's candidates for its children, and fill those that one class wins whole."""
+        centres, radii = self._enclose(corners, size)
+        k, fan = self.search.k, children.shape[1]
+        n_lanes, room = fan * len(parents.tile), fan * int((parents.stop - parents.start).sum()) + 1
         tile, group = np.empty((2, n_lanes), np.int32)
         start, stop = np.empty((2, n_lanes), np.int64)
         lanes = Lanes(tile, group, start, stop, np.empty(room, np.int32))
         reach = Reach(np.empty((n_lanes, k + 1)), np.empty((n_lanes, k)), np.empty(room), np.empty(room))
-        n = narrow(self.training, parents.lanes, children, self.space.coordinates(centres), radii, lanes, reach)
-        lanes = Lanes(tile[:n], group[:n], start[:n], stop[:n], lanes.rows)
+        n = narrow(self.training, parents, children, self.space.coordinates(centres), radii, lanes, reach)
+        lanes = _some(lanes, slice(n))
         reach = Reach(reach.near[:n], reach.far[:n], reach.candidate_near, reach.candidate_far)
 
-        bounds = self.rule.bound_scores(Tiles(centres, radii, lanes, reach)) if prune else None
+        # Large tiles are seldom decided, and the attempt costs more than it saves.
+        bounds = self.rule.bound_scores(Tiles(centres, radii, lanes, reach)) if size <= LARGEST_FILLED else None
         if bounds is None:
             return _Batch(size, corners, np.ones(len(corners), np.bool_), lanes)
         contends, sole = np.empty(bounds[0].shape, np.bool_), np.empty(len(corners), np.int32)
         find_contenders(*bounds, contends, sole)
         raster.paint_tiles(corners, size, sole, self.image.winner)
-        kept = np.empty(n + 1, np.int64)
-        kept = kept[: raster.keep_contending(lanes.tile, lanes.group, contends, sole, self.search.per_class, kept)]
-        return _Batch(size, corners, sole < 0, _some(lanes, kept))
+        n_kept = raster.keep_contending(lanes, contends, sole, self.search.per_class)
+        return _Batch(size, corners, sole < 0, _some(lanes, slice(n_kept)))
 
     def _enclose(self, corners: Ints, size: int) -> tuple[Floats, Floats]:
         """Each tile's centre, and a distance from it that no pixel exceeds."""
@@ -183,7 +189,8 @@ def _pruning_grid(rule: Rule, x: Floats, y: Floats, plane: Plane) -> Grid | None
 
 def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
     """The map at these ascending coordinates of a plane through the rule's feature space."""
-    image = Decision(np.empty((len(y), len(x)), np.int32), np.zeros((len(y), len(x)), np.bool_))
+    shape = (len(y), len(x))
+    image = Decision(np.empty(shape, np.min_scalar_type(-len(rule.classes_))), np.zeros(shape, np.bool_))
     if rule.search_ is not None and (grid := _pruning_grid(rule, x, y, plane)) is not None:
         _Quadtree(rule, rule.search_, grid, image).paint()
         return DecisionMap(x, y, *image)
@@ -217,7 +224,8 @@ def decision_map(
     """
     if not isinstance(rule, Rule):
         raise ValueError(f"decision_map takes one of nnlab's rules, not a {type(rule).__name__}.")
-    check_is_fitted(rule)
+    if not hasattr(rule, "training_"):
+        raise NotFittedError("Fit the rule before drawing its map.")
     vectors = FLAT if plane is None else Plane(*(np.array(part, dtype=float) for part in plane))
     if any(part.shape != (rule.n_features_in_,) for part in vectors):
         raise ValueError(f"The rule has {rule.n_features_in_} features. Fit it on two, or give a plane of that many.")

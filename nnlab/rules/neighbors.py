@@ -1,6 +1,6 @@
 """Rules with a number of neighbours k."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from nnlab.rules import checks
@@ -22,8 +22,8 @@ class NeighborsRule(Rule):
         return Search(checks.neighbor_count(self.n_neighbors, len(self.training_.labels)), self.per_class)
 
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
-        return self.score_each_k(neighborhood, [self.search_.k])[0]
+        return self.score_each_k(neighborhood, [self.search_.k])
 
-    def score_each_k(self, neighborhood: Neighborhood, ks: Iterable[int]) -> list[ScoreTable]:
-        """One table for each k: the neighbours at the largest k contain those of every smaller one."""
+    def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
+        """The tables for these ascending ks, one under another. The largest k's neighbours serve them all."""
         raise NotImplementedError

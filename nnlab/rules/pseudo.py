@@ -1,6 +1,6 @@
 """LMKNN, PNN, LMPNN and MAPNN: each class builds pseudo neighbours z₁, z₂, … from its k nearest points."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -45,9 +45,9 @@ class PseudoNeighborRule(NeighborsRule):
         """The distance to each point that the rule may build, ordered so that a smaller k needs only the first."""
         raise NotImplementedError
 
-    def _choose(self, candidates: Floats, k: int) -> Floats:
-        """The distances to z₁, z₂, …"""
-        return candidates[:k]
+    def _choose(self, candidates: Floats, ks: Sequence[int]) -> Iterator[Floats]:
+        """For each of the ascending ks, the distances to z₁, z₂, … Each is valid until the next is asked for."""
+        return (candidates[:k] for k in ks)
 
     def _combine(self, distances: Floats, scores: Floats) -> None:
         weighted_sum(distances, scores)
@@ -63,9 +63,10 @@ class PseudoNeighborRule(NeighborsRule):
         text = " + ".join(f"{show(d)}/{j}" for d, j in zip(distances, ranks, strict=True))
         return factor / ranks, text if len(distances) == n_terms else f"({text}) × {show(factor)}"
 
-    def _lane_scores(self, candidates: Floats, k: int) -> Floats:
-        scores = np.empty(candidates.shape[1])
-        self._combine(self._choose(candidates, k), scores)
+    def _lane_scores(self, candidates: Floats, ks: Sequence[int]) -> Floats:
+        scores = np.empty((len(ks), candidates.shape[1]))
+        for distances, own in zip(self._choose(candidates, ks), scores, strict=True):
+            self._combine(distances, own)
         return scores
 
     def _job(self, neighborhood: Neighborhood) -> Averaging:
@@ -76,9 +77,9 @@ class PseudoNeighborRule(NeighborsRule):
             space.metric, space.sorted_features, self.training_.features, queries, query, neighborhood.nearest
         )
 
-    def score_each_k(self, neighborhood: Neighborhood, ks: Iterable[int]) -> list[ScoreTable]:
-        candidates = self._candidates(self._job(neighborhood))
-        return [ScoreTable(neighborhood.table(self._lane_scores(candidates, k), len(self.classes_))) for k in ks]
+    def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
+        scores = self._lane_scores(self._candidates(self._job(neighborhood)), ks)
+        return ScoreTable(neighborhood.table(scores, len(self.classes_)))
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
         """The rule itself, run on points along a line: as near as the neighbours can be, and as far."""
@@ -97,13 +98,13 @@ class PseudoNeighborRule(NeighborsRule):
             Metric(MINKOWSKI, 1.0), np.empty((0, 0)), line, np.zeros((1, 1)), at_zero, Nearest(places, rows)
         )
         bounds = np.full((2, len(tiles.radii), len(self.classes_)), np.inf)
-        bounds[:, lanes.tile, lanes.group] = self._lane_scores(self._candidates(job), k).reshape(2, -1)
+        bounds[:, lanes.tile, lanes.group] = self._lane_scores(self._candidates(job), [k]).reshape(2, -1)
         return bounds[0], bounds[1]
 
     def _accounts(self, features: Floats) -> list[Account]:
         k, neighborhood = self.search_.k, self.training_.search(features, self.search_)
         candidates = self._candidates(self._job(neighborhood))
-        chosen, scores = self._choose(candidates, k), self._lane_scores(candidates, k)
+        chosen, scores = next(self._choose(candidates, [k])), self._lane_scores(candidates, [k])[0]
         accounts = []
         for c, size in enumerate(np.minimum(self.training_.counts, k)):
             rows: Ints = neighborhood.nearest.rows[c, :size]
@@ -162,11 +163,13 @@ class LMKNNClassifier(LMPNNClassifier):
 
     merit = "its local mean is nearest"
 
-    def _choose(self, candidates: Floats, k: int) -> Floats:
-        if k <= self.training_.counts.min():
-            return candidates[k - 1 : k]
-        last = np.isfinite(candidates[:k]).sum(axis=0, keepdims=True) - 1
-        return np.take_along_axis(candidates, last, axis=0)
+    def _choose(self, candidates: Floats, ks: Sequence[int]) -> Iterator[Floats]:
+        smallest_class = self.training_.counts.min()
+        for k in ks:
+            if k <= smallest_class:
+                yield candidates[k - 1 : k]
+            else:
+                yield np.take_along_axis(candidates, np.isfinite(candidates[:k]).sum(axis=0, keepdims=True) - 1, axis=0)
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
         return [list(range(n_neighbors))]
@@ -194,15 +197,16 @@ class MAPNNClassifier(PseudoNeighborRule):
         _measure_averages(midpoint_distances, job, distances[1:])
         return distances
 
-    def _choose(self, candidates: Floats, k: int) -> Floats:
-        n_pairs = k * (k - 1) // 2
-        if not n_pairs:
-            return candidates[:1]
-        nearest = np.empty((min(k, n_pairs), candidates.shape[1]))
-        keep_nearest(candidates[1 : 1 + n_pairs], nearest)
-        if self.training_.counts.min() == 1:
-            nearest[0] = np.where(np.isfinite(nearest[0]), nearest[0], candidates[0])
-        return nearest
+    def _choose(self, candidates: Floats, ks: Sequence[int]) -> Iterator[Floats]:
+        nearest, n_earlier = np.empty((ks[-1], candidates.shape[1])), 0
+        has_lone_point = self.training_.counts.min() == 1
+        for k in ks:
+            n_pairs = k * (k - 1) // 2
+            keep_nearest(candidates[1 + n_earlier : 1 + n_pairs], n_earlier, nearest)
+            chosen, n_earlier = nearest[: min(k, n_pairs) or 1], n_pairs
+            if has_lone_point or not n_pairs:
+                chosen = np.vstack([np.where(np.isfinite(chosen[0]), chosen[0], candidates[0]), chosen[1:]])
+            yield chosen
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
         pairs = [[a, b] for b in range(n_neighbors) for a in range(b)]

@@ -90,7 +90,16 @@ class Space:
             return feature_columns
         n_features, n_points = feature_columns.shape
         out = np.empty((2 * n_features if self.metric.kind == MASS else n_features + 1, n_points))
-        embed_all(self.metric, self.sorted_features, feature_columns, out)
+
+        def rank(some: slice) -> None:
+            embed_all(
+                self.metric, self.sorted_features[some], feature_columns[some], out[2 * some.start : 2 * some.stop]
+            )
+
+        if self.metric.kind == MASS:
+            on_all_cores(rank, blocks(n_features, 0, 20 * n_points))
+        else:
+            embed_all(self.metric, self.sorted_features, feature_columns, out)
         return out
 
     def coordinates(self, features: Floats) -> Floats:
@@ -100,8 +109,13 @@ class Space:
         """Queries × points."""
         out = np.empty((len(features), columns.shape[1]))
 
+        # Ranks are whole numbers that float32 holds exactly, and half the bytes are measured sooner.
+        is_narrow = self.metric.kind == MASS and self.sorted_features.shape[1] < 2**22 and len(features) > 200
+        stored = columns.astype(np.float32 if is_narrow else np.float64, copy=False)
+
         def fill(block: slice) -> None:
-            distance_matrix(self.metric, self.coordinates(features[block]), columns, out[block])
+            queries = self.coordinates(features[block]).astype(stored.dtype, copy=False)
+            distance_matrix(self.metric, queries, stored, out[block])
 
         on_all_cores(fill, blocks(len(features), 8 * len(columns), columns.size))
         return out

@@ -45,16 +45,15 @@ class SphereRule(Rule):
         return ScoreTable(neighborhood.table(self._finish(neighborhood.nearest.distances), len(self.classes_)))
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats]:
-        low, high = np.full((2, len(tiles.radii), len(self.classes_)), np.inf)
-        low[tiles.lanes.tile, tiles.lanes.group] = tiles.reach.near[:, 0]
-        high[tiles.lanes.tile, tiles.lanes.group] = tiles.reach.far[:, 0]
+        low, high = np.empty((2, len(tiles.radii), len(self.classes_)))
+        spheres.bound_spheres(tiles.lanes, tiles.reach, low, high)
         return low, high
 
-    def score_distances(self, s: Floats) -> ScoreTable:
+    def score_distances(self, s: Floats) -> Floats:
         """From the distances training rows × queries, which several sphere rules can share."""
         minima = np.full((len(self.classes_), s.shape[1]), np.inf)
         spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
-        return ScoreTable(self._finish(minima).T)
+        return self._finish(minima).T
 
     def _accounts(self, features: Floats) -> list[Account]:
         training = self.training_

@@ -8,13 +8,13 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.search import Nearest, merge
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules.base import UNRANKED, Rule, ScoreTable, judge
+from nnlab.rules.base import Rule, ScoreTable, judge
 from nnlab.rules.ibt import IBTClassifier
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.spheres import SphereRule
 from nnlab.rules.training import Neighborhood, Search
 
-Tables = Iterator[tuple[list[int], list[ScoreTable]]]
+Tables = Iterator[tuple[list[int], ScoreTable]]  # Rules by number, and their tables one under another.
 
 
 def _of_any_class(found: Neighborhood) -> Neighborhood:
@@ -31,6 +31,7 @@ def _neighbor_tables(rules: dict[int, NeighborsRule], features: Floats) -> Table
     found = next(iter(rules.values())).training_.search(features, search)
     of_any_class = _of_any_class(found) if search.per_class else found
     for kind, numbers in families.items():
+        numbers.sort(key=lambda number: rules[number].search_.k)
         ks = [rules[number].search_.k for number in numbers]
         yield numbers, rules[numbers[0]].score_each_k(found if kind.per_class else of_any_class, ks)
 
@@ -44,14 +45,20 @@ def _tables(rules: Sequence[Rule], features: Floats) -> Tables:
         yield from _neighbor_tables(with_k, features)
     if tests:
         in_order = next(iter(tests.values())).all_in_order(features)
-        yield list(tests), [rule.score_in_order(*in_order) for rule in tests.values()]
+        yield (
+            list(tests),
+            ScoreTable(np.concatenate([rule.score_in_order(*in_order).scores for rule in tests.values()])),
+        )
     if spheres:
         training = rules[0].training_
         s = np.ascontiguousarray(training.space.distances(features, training.columns).T)
-        yield list(spheres), [rule.score_distances(s) for rule in spheres.values()]
+        yield (
+            list(spheres),
+            ScoreTable(np.ascontiguousarray(np.concatenate([rule.score_distances(s) for rule in spheres.values()]))),
+        )
     for number, rule in enumerate(rules):
         if number not in with_k and number not in tests and number not in spheres:
-            yield [number], [rule.score_table(features)]
+            yield [number], rule.score_table(features)
 
 
 def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
@@ -59,11 +66,8 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
     training, winners = rules[0].training_, np.empty((len(rules), len(features)), np.int32)
 
     def decide(block: slice) -> None:
-        for numbers, tables in _tables(rules, features[block]):
-            scores = np.ascontiguousarray(np.concatenate([table.scores for table in tables]))
-            nearness = np.concatenate([table.nearness for table in tables]) if len(tables[0].nearness) else UNRANKED
-            decision = judge(ScoreTable(scores, nearness), training, features[block])
-            winners[numbers, block] = decision.winner.reshape(len(numbers), -1)
+        for numbers, table in _tables(rules, features[block]):
+            winners[numbers, block] = judge(table, training, features[block]).winner.reshape(len(numbers), -1)
 
     widest = {
         (type(rule), rule.search_ is None): rule

@@ -34,9 +34,13 @@ class Neighborhood(NamedTuple):
         return len(self.nearest.rows) // len(self.tile)
 
     def table(self, scores: Floats, n_classes: int) -> Floats:
-        """Queries × classes from one score for each row of ``nearest``. A class that was not searched cannot win."""
-        table = np.full((self.queries.shape[1] // self.area, self.area, n_classes), np.inf)
-        table[self.tile, :, self.group] = scores.reshape(-1, self.area)
+        """Queries × classes from one score for each row of ``nearest``, or several such tables one under another.
+
+        A class that was not searched cannot win.
+        """
+        by_lane = scores.reshape(-1, len(self.tile), self.area)
+        table = np.full((len(by_lane), self.queries.shape[1] // self.area, self.area, n_classes), np.inf)
+        table[:, self.tile, :, self.group] = by_lane.transpose(1, 0, 2)
         return table.reshape(-1, n_classes)
 
 
@@ -86,24 +90,22 @@ class TrainingSet:
         best = Nearest(np.full(len(self.labels), np.inf), np.zeros(len(self.labels), np.int32))
         groups = [self.members]
         while groups:  # Halving the classes meets each pair of them once, in few searches.
-            group = groups.pop()
-            halves = group[: len(group) // 2], group[len(group) // 2 :]
-            first, second = (np.sort(np.concatenate(half)) for half in halves)
-            self._offer_rivals(first, second, best)
-            self._offer_rivals(second, first, best)
-            groups += [half for half in halves if len(half) > 1]
+            halves = [half for group in groups for half in (group[: len(group) // 2], group[len(group) // 2 :])]
+            rows = [np.sort(np.concatenate(half)) for half in halves]
+            indexes = [Index(self.space.metric, self.coordinates, own) for own in rows]
+            searches = [
+                (own[block], indexes[number ^ 1])
+                for number, own in enumerate(rows)
+                for block in blocks(len(own), 8 * self.coordinates.shape[1], indexes[number ^ 1].points.size // 4)
+            ]
+            on_all_cores(lambda search: self._offer_rivals(*search, best), searches, len(self.labels) > 2000)
+            groups = [half for half in halves if len(half) > 1]
         return best
 
-    def _offer_rivals(self, rows: Ints, others: Ints, best: Nearest) -> None:
-        index = Index(self.space.metric, self.coordinates, others)
-
-        def offer(block: slice) -> None:
-            own = rows[block]
-            distances, found = (part[:, 0] for part in index.nearest(self.coordinates[own], 1))
-            nearer = (distances < best.distances[own]) | ((distances == best.distances[own]) & (found < best.rows[own]))
-            best.distances[own[nearer]], best.rows[own[nearer]] = distances[nearer], found[nearer]
-
-        on_all_cores(offer, blocks(len(rows), 8 * self.coordinates.shape[1], index.points.size))
+    def _offer_rivals(self, rows: Ints, others: Index, best: Nearest) -> None:
+        distances, found = (part[:, 0] for part in others.nearest(self.coordinates[rows], 1))
+        nearer = np.where(distances == best.distances[rows], found < best.rows[rows], distances < best.distances[rows])
+        best.distances[rows[nearer]], best.rows[rows[nearer]] = distances[nearer], found[nearer]
 
     @cached_property
     def has_many_copies(self) -> bool:

@@ -1,6 +1,6 @@
 """KNN and WKNN: the k nearest training points of any class vote."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -14,10 +14,10 @@ from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.training import Neighborhood, TrainingSet
 
 
-def vote(training: TrainingSet, nearest: Nearest, k: int, weighted: bool) -> ScoreTable:
-    shape = (len(nearest.rows), len(training.classes))
+def vote(training: TrainingSet, nearest: Nearest, ks: Sequence[int], weighted: bool) -> ScoreTable:
+    shape = (len(ks) * len(nearest.rows), len(training.classes))
     table = ScoreTable(np.empty(shape), np.empty(shape, np.int32))
-    count_votes(nearest, training.labels, k, weighted, *table)
+    count_votes(nearest, training.labels, np.array(ks), weighted, *table)
     return table
 
 
@@ -31,8 +31,8 @@ class VotingRule(NeighborsRule):
     per_class = False
     weighted: ClassVar[bool]
 
-    def score_each_k(self, neighborhood: Neighborhood, ks: Iterable[int]) -> list[ScoreTable]:
-        return [vote(self.training_, neighborhood.nearest, k, self.weighted) for k in ks]
+    def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
+        return vote(self.training_, neighborhood.nearest, ks, self.weighted)
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats]:
         return vote_bounds(self.training_, tiles, self.weighted)

@@ -30,9 +30,12 @@ PAGES = {
 
 
 def literal(text: object) -> str:
-    """Markdown that shows exactly this text. Streamlit also reads $…$, :red[…], emoji codes and bare addresses."""
-    escaped = re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", " ".join(str(text).split()))
-    return re.sub(r"(&#(?:58|64|45|60|62);|www)", "\\1\u2060", escaped)
+    """Markdown that shows exactly this text.
+
+    Addresses, emoji codes and arrows are found even in escaped text, so an invisible joiner breaks them up.
+    """
+    broken = re.sub(r"(?i)(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", "\u2060", " ".join(str(text).split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", broken)
 
 
 def navigation() -> Any:

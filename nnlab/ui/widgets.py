@@ -23,10 +23,11 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
 
 
 def showing(
-    widget: Callable[..., Any], label: str, key: str, value: Any, on_change: Callable[[Any], object], **options: Any
+    widget: Callable[..., Any], label: str, key: str, value: Any, on_change: Callable[[Any], object], /, **options: Any
 ) -> Any:
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    st.session_state[key] = (
+        value  # On every run: a widget that the browser has rebuilt would fall back to its first option.
+    )
     return widget(label, key=key, on_change=guarded(lambda: on_change(st.session_state[key])), **options)
 
 

@@ -15,7 +15,7 @@ from tests.samples import build, every_metric, every_rule, every_rule_and_metric
 @every_metric
 @pytest.mark.parametrize("n_features", [1, 2, 7])
 def test_dissimilarity(metric, n_features):
-    X, _, Q = overlapping(n_features=n_features, sizes=(200, 100))
+    X, _, Q = overlapping(n_features=n_features, sizes=(200, 100), n_queries=210)
     X[3], Q[0], Q[1] = 0, 0, X[5]
     expected = [naive.dissimilarities(q, X, X, **metric) for q in Q]
     assert_allclose(nnlab.dissimilarity(Q, X, **metric), expected, rtol=1e-12, atol=1e-14)
@@ -97,7 +97,9 @@ def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_feat
     X[7], Q[7] = 0, 0
     space, found = Space(X, metric, 2), Nearest.empty(len(Q), k)
     Index(space.metric, space.coordinates(X), np.arange(len(X)))._multiply(space.coordinates(Q), found)
-    assert_array_equal(found.rows, np.argsort(nnlab.dissimilarity(Q, X, metric), kind="stable")[:, :k])
+    distances = nnlab.dissimilarity(Q, X, metric)
+    assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :k])
+    assert_array_equal(found.distances, np.sort(distances)[:, :k])
 
 
 def test_tbc_with_a_singular_covariance():

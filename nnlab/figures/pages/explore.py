@@ -61,11 +61,8 @@ def draw(sheet: Sheet) -> None:
         return
     if drawn.worked:
         aside = explain_in(figure, aside, bench, drawn.worked, share=0.68 if figure.slider else 1)
-        if (
-            aside.height > 320
-            and 0 < len(drawn.worked.leading[0][1].neighbors) <= 100
-            and "radius" not in drawn.worked.leading[0][1].details
-        ):
+        best, is_crowded = drawn.worked.leading[0][1], len(sheet.settled.world.train) > 80
+        if is_crowded and aside.height > 320 and 0 < len(best.neighbors) <= 100 and "radius" not in best.details:
             lens, aside = aside.cut_top(aside.height - 170, gap=8)
             sheet.lens(lens, drawn)
     else:

@@ -53,7 +53,10 @@ def _samples(sheet: Sheet, box: Box, c: int, account: Account, reach: float) -> 
         panel.layers += [Lines(stairs, color, 2, dash), markers]
         if len(pooled) <= 12:
             ranks = (np.searchsorted(pooled, values) + np.searchsorted(pooled, values, "right") + 1) / 2
-            panel.layers.append(Labels(dots, [f"{rank:g}" for rank in ranks], "ink", "left", (6, 0), 12))
+            has_room = np.diff(values, append=np.inf) * panel.box.width > 18 * panel.x.high
+            panel.layers.append(
+                Labels(dots[has_room], [f"{rank:g}" for rank in ranks[has_room]], "ink", "left", (6, 0), 12)
+            )
 
 
 def _two_samples(sheet: Sheet, box: Box, worked: Worked) -> None:

@@ -67,13 +67,14 @@ def _slabs(panel: Panel, places: Floats, ends: Floats, p: float, value: float, n
     panel.layers.insert(0, Bars(slabs, ["magenta", "cyan"], 0.2))
     counts, varies = ((places >= low) & (places <= high)).sum(axis=0), np.ptp(places, axis=0) > 0
     shares, m = [f"({count}/{len(places)})" for count in counts[varies]], varies.sum()
-    inside = (
-        f"({' × '.join(shares)})^(1/{m})"
-        if p == 0
-        else f"(({' + '.join(f'{share}^{p:g}' for share in shares)}) / {m})^(1/{p:g})"
-    )
+    if p == 0:
+        inside = f"({' × '.join(shares)})^(1/{m})"
+    elif p == 2:
+        inside = f"√(({' + '.join(f'{share}²' for share in shares)}) / {m})"
+    else:
+        inside = f"(({' + '.join(f'{share}^{p:g}' for share in shares)}) / {m})^(1/{p:g})"
     return [
-        Text(f"m_p(★, ringed point) = {inside} = {show(value)}", "title"),
+        Text(f"Mass from ★ to the ringed point: {inside} = {show(value)}", "title"),
         Text(
             f"The upright slab holds {counts[0]} training values of {names[0]}, and the level one {counts[1]} of {names[1]}.",
             "small",

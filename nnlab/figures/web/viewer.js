@@ -153,7 +153,7 @@ class Viewer {
 
   render() {
     const figure = (this.figure = this.frames[this.stop] ?? this.nearestFrame());
-    if (!figure) return;
+    if (!figure || !this.width) return;
     const colors = THEME.palettes[this.mode];
     this.fit = Math.min(this.width / figure.width, this.zoom);
     this.painter.paint(figure, { mode: this.mode, scale: this.fit * devicePixelRatio, view: this.view });

@@ -1,0 +1,44 @@
+"""Sets up an environment in .venv, then starts the app or runs the tests. It needs only Python 3.11 or later.
+
+python run.py [ARGUMENTS FOR nnlab]
+python run.py test [ARGUMENTS FOR pytest]
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def set_up(extras: str) -> None:
+    """Installs again only if the list of dependencies has changed since."""
+    record, wanted = ENVIRONMENT / f"installed{extras}.toml", (ROOT / "pyproject.toml").read_bytes()
+    if record.exists() and record.read_bytes() == wanted:
+        return
+    print("Setting up .venv. This takes a minute or two, once.", flush=True)
+    venv.create(ENVIRONMENT, with_pip=True)
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+        sys.exit("The dependencies could not be installed; see pip's message above.")
+    record.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Nearest Neighbor Lab needs Python 3.11 or later.")
+    is_test = arguments[:1] == ["test"]
+    set_up("[test]" if is_test else "")
+    command = [PYTHON, "-m", "pytest", *arguments[1:]] if is_test else [PYTHON, "-m", "nnlab", *arguments]
+    if is_test:
+        os.chdir(ROOT)
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # So that ending this process ends the app.
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,128 @@
+import subprocess
+import sys
+from urllib.error import URLError
+
+import pandas as pd
+import pytest
+
+import nnlab
+from nnlab import storage
+from nnlab.cli import EXAMPLES, main, parser
+from nnlab.experiments.papers import PAPERS
+from nnlab.experiments.papers.shelf import Shelf
+from nnlab.files import write_whole
+from nnlab.launch import allowed_hosts
+from nnlab.scene import OPENING
+from tests.samples import every_rule
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    def unreachable(**_):
+        raise URLError("no route")
+
+    monkeypatch.setattr("sklearn.datasets.fetch_openml", unreachable)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "train.csv").write_text("kind,x,y\n" + "".join(f"=a,{n}.5,1.5\nb,{n + 50}.5,2.5\n" for n in range(9)))
+    (tmp_path / "new.csv").write_text("y;x\n2,5;55\n?;3\n")
+    return tmp_path
+
+
+def run(line):
+    return main(line.split())
+
+
+def test_help_and_import_load_nothing_heavy():
+    check = "import sys, nnlab.cli; nnlab.cli.parser().format_help(); print({'streamlit', 'numpy', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("example", [line for lines in EXAMPLES.values() for line in lines if "--help" not in line])
+def test_the_examples_parse(example):
+    assert (parser().parse_args(example.split()[1:]).command or "--") in f"{example} --"
+
+
+def test_the_app_stays_on_loopback_unless_told():
+    assert parser().parse_args([]).host == "127.0.0.1"
+    assert allowed_hosts("127.0.0.1", ["lab.example.org"]) == ["localhost", "127.0.0.1", "lab.example.org"]
+
+
+@every_rule
+def test_map_and_predict(name, folder):
+    assert run(f"map train.csv --rule {name} --preset column -o map.svg") == 0
+    assert "train 100.0%" in (folder / "map.svg").read_text(encoding="utf-8")
+    assert run(f"predict train.csv new.csv --rule {name} -o labels.csv") == 0
+    assert pd.read_csv("labels.csv").prediction[0] == "b"
+
+
+def test_predictions_go_to_standard_output_as_text(capsys):
+    run("predict train.csv new.csv --rule knn -k 1 --scale none --label 1")
+    assert capsys.readouterr().out == 'y,x,prediction\n"2,5",55,b\n?,3,\'=a\n'
+
+
+def test_map_draws_a_scene_file(folder):
+    (folder / "scene.json").write_bytes(storage.to_file(OPENING.updated({"page": "hyperspheres"})))
+    run("map scene.json --lam 0.7 -o map.svg")
+    assert "Blend, λ = 0.7" in (folder / "map.svg").read_text(encoding="utf-8")
+
+
+def test_compare_gives_the_librarys_numbers():
+    run("compare iris train.csv --rules knn,mapnn,hc -k 3 --folds 5 -o errors.csv")
+    iris, table = nnlab.make_dataset("iris"), pd.read_csv("errors.csv").set_index(["data", "rule"])
+    for row in nnlab.compare(iris.X, iris.y, ["knn", "mapnn", "hc"], n_neighbors=3, folds=5).itertuples():
+        assert table.error["Iris", row.rule] == pytest.approx(row.error)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("map nowhere.csv -o m.svg", "Cannot read"),
+        ("map moons -o m.bmp", "ending"),
+        ("map moons -o no/m.svg", "folder"),
+        ("map moons --rule ann -k 3 -o m.svg", "no parameter"),
+        ("map moons --rule blend --lam 2 -o m.svg", "lam"),
+        ("map train.csv -k 90 -o m.svg", "training rows"),
+        ("map openml:iris -o m.svg", "cannot be reached"),
+        ("predict iris new.csv", "no column"),
+        ("predict train.csv new.csv -o new.csv", "also an input"),
+        ("compare iris --rules knn,deep", "no rule called"),
+        ("reproduce ibt --data nowhere -o out", "not a folder"),
+    ],
+)
+def test_an_error_is_one_line_and_writes_nothing(line, cause, folder, capsys):
+    assert run(line) == 1
+    (message,) = capsys.readouterr().err.splitlines()
+    assert cause in message
+    assert sorted(path.name for path in folder.iterdir()) == ["new.csv", "train.csv"]
+
+
+def test_a_failed_write_keeps_the_old_file(folder, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.replace", full)
+    with pytest.raises(ValueError, match="No space"):
+        write_whole(folder / "new.csv", b"other")
+    assert (folder / "new.csv").read_text().startswith("y;x")
+    assert len(list(folder.iterdir())) == 2
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_reproduce_works_offline_and_names_what_is_missing(paper, folder):
+    assert run(f"reproduce {paper} -o out") == 0
+    report = (folder / "out" / "report.md").read_text(encoding="utf-8")
+    assert "OpenML cannot be reached: " in report
+    assert "| agrees |" in report
+    assert all(f"({path.name})" in report for path in (folder / "out").iterdir() if path.suffix != ".md")
+
+
+def test_a_set_that_differs_is_named_and_not_counted(folder):
+    (folder / "vehicle.csv").write_text("x,class\n1,a\n2,b")
+    assert list(Shelf(folder).take(["vehicle", "sonar", "iris"], remarks := [])) == ["iris"]
+    assert ["(2, 1, 2), not (846, 18, 4)" in remarks[0], "sonar" in remarks[1]] == [True, True]
+
+
+def test_the_mapnn_table_is_reproduced(data_folder):
+    finding = PAPERS["mapnn"].experiments["Real data"](Shelf(data_folder / "uci"), None)
+    assert finding.claims[0].claim == "Mean errors on 21 sets"
+    assert [claim.verdict for claim in finding.claims] == ["agrees"] * 3

@@ -1,0 +1,107 @@
+"""Links and scene files. The samples in ``stored`` were written by each format version, and must open for ever."""
+
+import base64
+import json
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import nnlab
+from nnlab import storage
+from nnlab.data.names import BUILTINS
+from nnlab.figures.model import Look
+from nnlab.figures.pages import draw
+from nnlab.lab import editing
+from nnlab.lab.bench import Bench
+from nnlab.lab.sources import dataset, recipe_of
+from nnlab.scene import OPENING, Scene
+
+STORED = Path(__file__).parent / "stored"
+TABLE = "größe,colour,class\n1.5,red,a\n?,blue,b\n0.1,red,\n2,,b".encode()
+
+
+def is_part_of(old, new):
+    return all(is_part_of(value, new[key]) for key, value in old.items()) if isinstance(old, dict) else old == new
+
+
+def test_a_version_1_link():
+    scene = nnlab.load_scene((STORED / "version-1.link").read_text().strip())
+    assert (scene.page, scene.settings.lam, scene.edits.points[0]) == ("hyperspheres", 0.37, (90, (1.0, 2.0), "B"))
+    assert "train 100.0%  ·  test 77.8%" in draw(scene, Look()).text
+
+
+def test_a_version_1_file():
+    scene = nnlab.load_scene(STORED / "version-1.json")
+    assert is_part_of(json.loads((STORED / "version-1.json").read_bytes()), json.loads(storage.to_file(scene)))
+    assert_array_equal(dataset(scene.data).X, [[1.5, 1], [np.nan, 0], [2, np.nan]])
+
+
+def test_hand_made_points_travel_in_a_link():
+    scene = editing.delete(editing.add(editing.add_class(OPENING), [(0.123456789, 2)] * 200, 3), [4])
+    assert storage.from_link(f"https://example.org/mass?a=b&scene={storage.to_link(scene)}#top") == scene
+
+
+def test_a_table_travels_whole_in_a_file_and_never_in_a_link():
+    data = nnlab.read_table(TABLE)
+    scene = Scene(data=recipe_of(data))
+    back = dataset(storage.from_file(storage.to_file(scene)).data)
+    assert back.to_frame().equals(data.to_frame())
+    assert (back.queries.tolist(), back.notes) == ([[0.1, 1]], data.notes)
+    assert storage.to_link(scene) is None
+    assert b"colour" not in storage.to_file(storage.without_own_data(scene))
+
+
+def test_too_many_points_for_a_link():
+    scene = editing.add(OPENING, np.random.RandomState(0).random_sample((2000, 2)).tolist(), 0)
+    assert storage.to_link(scene) is None
+    assert storage.to_link(storage.without_own_data(scene))
+
+
+def test_a_stored_scene_does_not_follow_new_defaults(monkeypatch):
+    link = storage.to_link(Scene())
+    monkeypatch.setitem(BUILTINS, "moons", BUILTINS["moons"]._replace(n_per_class=7, options={"noise": 0.9}))
+    assert (storage.from_link(link).data.n_per_class, storage.from_link(link).data.noise) == (100, 0.25)
+    assert json.loads(storage.to_file(Scene()))["settings"].keys() == dict(Scene().settings).keys()
+
+
+def token(content):
+    return base64.urlsafe_b64encode(zlib.compress(content)).decode()
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        (storage.to_link(OPENING)[:-5], "cut short"),
+        (storage.to_link(OPENING).replace("a", "b", 1), "edited"),
+        ("ü", "edited"),
+        ("A" * 9000, "8,000"),
+        (token(b" " * 2**21), "too much"),
+        (token(b"[" * 100_000), "not one of"),
+        (token(b'{"version": 2, "new": 1}'), "version 2"),
+        (token(b'{"version": 1, "rule": "svm"}'), "rule"),
+        (token(b'{"version": 1, "settings": {"n_neighbors": 101}}'), "100"),
+        (token(b'{"version": 1, "compared": ["knn:k=500", "hc"]}'), "100"),
+        (token(b'{"version": 1, "data": {"name": "blobs", "n_per_class": 100000}}'), "200,000"),
+        (token(b'{"version": 1, "data": {"noise_features": 5000}}'), "2,000"),
+        (token(b'{"version": 1, "query": {"x": NaN}}'), "query.x"),
+        (token(b'{"version": 1, "window": [1, 0, 0, 1]}'), "window"),
+        (token(b'{"version": 1, "edits": {"points": [[3, [1], "A"]]}}'), "1 values"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_link_gets_a_message(link, cause):
+    with pytest.raises(ValueError, match=cause):
+        Bench(storage.from_link(link))
+
+
+@pytest.mark.parametrize(
+    "damage", [{"n_rows": 2}, {"n_rows": 9}, {"classes": ["a"]}, {"values": "AAAA"}, {"categories": [[7, []]]}]
+)
+def test_a_damaged_table_gets_a_message(damage):
+    stored = json.loads((STORED / "version-1.json").read_bytes())
+    stored["data"]["table"] |= damage
+    with pytest.raises(ValueError, match="damaged"):
+        Bench(storage.from_file(json.dumps(stored).encode()))
