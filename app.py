@@ -1,5 +1,17 @@
 """Nearest Neighbor Lab. Start it with ``nnlab`` or ``streamlit run app.py``."""
 
-from nnlab.ui.page import navigation
+import streamlit as st
 
-navigation().run()
+from nnlab.ui import server
+
+
+def main() -> None:
+    from nnlab.ui.page import navigation  # Slow, so it loads while the browser opens.
+
+    navigation().run()
+
+
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+
+if __name__ == "__main__":  # Run as a plain script, as by Streamlit's AppTest.
+    main()

@@ -1,6 +1,6 @@
 """Thirty visitors on one server on loopback, while another runs a long experiment.
 
-They speak Streamlit's protocol as the stage does, since thirty browsers would themselves fill the cores. Each has
+They send what the stage sends, since thirty browsers would themselves fill the cores. Each has
 its own data, changes the rule, drags a point for a second or two, and looks for 2 to 6 s while frames load ahead.
 """
 
@@ -12,7 +12,9 @@ import time
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,11 @@ from tests.browser.driver import Server
 
 VISITORS, SECONDS = 30, 150
 ROOM = {"width": 1031, "height": 575, "density": 1, "mode": "light"}
+
+
+def _header(packet: bytes) -> dict[str, Any]:
+    content = zlib.decompress(packet)
+    return json.loads(content[8 : 8 + struct.unpack_from("<Q", content)[0]])
 
 
 class Visitor:
@@ -53,14 +60,22 @@ class Visitor:
             if kind in ("selectbox", "button", "multiselect"):
                 self.widgets[getattr(element, kind).label] = getattr(element, kind).id
             elif kind == "bidi_component":
-                content = zlib.decompress(element.bidi_component.bytes)
-                self.packet = json.loads(content[8 : 8 + struct.unpack_from("<Q", content)[0]])
+                self.packet = _header(element.bidi_component.bytes)
                 self.widgets["stage"], self.fragment = element.bidi_component.id, reply.delta.fragment_id
         return time.perf_counter() - start
 
     async def ask(self, **request: Any) -> float:
-        request |= {"id": uuid.uuid4().hex, "visit": self.packet["visit"], "room": ROOM}
-        return await self.rerun("stage", self.fragment, json_value=json.dumps({"request": request}))
+        request |= {"id": uuid.uuid4().hex, "token": self.packet["token"], "room": ROOM}
+        if "event" in request and not request["live"]:
+            return await self.rerun("stage", self.fragment, json_value=json.dumps({"request": request}))
+        start = time.perf_counter()
+        self.packet = _header(await asyncio.to_thread(self._post, json.dumps(request)))
+        return time.perf_counter() - start
+
+    def _post(self, body: str) -> bytes:
+        with closing(HTTPConnection(*self.socket.remote_address, timeout=60)) as connection:
+            connection.request("POST", "/stage-frames", body)
+            return connection.getresponse().read()
 
     async def look(self, seconds: float) -> None:
         end, slider, current = time.perf_counter() + seconds, self.packet["slider"], self.packet["stop"]
@@ -113,6 +128,8 @@ async def _researcher(address: str) -> None:
 async def _class(server: Server) -> list[str]:
     address, end = f"ws://127.0.0.1:{server.port}/_stcore/stream", time.perf_counter() + SECONDS
     waits: dict[str, list[float]] = {"Changing the rule": [], "Dragging a point": []}
+
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(VISITORS))
 
     async def memory() -> list[str]:
         return [

@@ -3,8 +3,6 @@
 import ipaddress
 import os
 import socket
-import threading
-from importlib import import_module
 from pathlib import Path
 
 from nnlab import warmup
@@ -16,13 +14,6 @@ def app_script() -> Path:
     """A wheel carries the app inside the package; a checkout has it next to the package."""
     packaged = Path(__file__).parent / "app" / "app.py"
     return packaged if packaged.exists() else Path(__file__).parents[1] / "app.py"
-
-
-def forbid_address_lookup() -> None:
-    """Streamlit asks a web service for this machine's public address, and has no setting against it."""
-    from streamlit import net_util
-
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def allowed_hosts(host: str, extra: list[str]) -> list[str]:
@@ -43,18 +34,10 @@ def allowed_hosts(host: str, extra: list[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _preload() -> None:
-    """While the server starts and the browser opens, get the opening picture's modules and kernels ready."""
-    figures = import_module("nnlab.figures.pages")
-    if warmup.progress() == 1:
-        figures.draw(import_module("nnlab.scene").OPENING, import_module("nnlab.figures.model").Look(700, 300))
-
-
 def serve(host: str, port: int | None, open_browser: bool, extra_hosts: list[str], data: Path | None) -> None:
-    warmup.progress()
+    warmup.progress()  # The first compile starts before anything else loads.
     from streamlit.web import cli
 
-    forbid_address_lookup()
     if data:
         os.environ[DATA_VARIABLE] = str(data.resolve())
     options = [
@@ -62,5 +45,4 @@ def serve(host: str, port: int | None, open_browser: bool, extra_hosts: list[str
         *(f"--server.allowedHosts={name}" for name in allowed_hosts(host, extra_hosts)),
     ]
     options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not open_browser)
-    threading.Thread(target=_preload, daemon=True).start()
     cli.main(["run", str(app_script()), *options], prog_name="nnlab")

@@ -57,7 +57,7 @@ def _compile(step: str) -> None:
     X = np.random.RandomState(0).standard_normal((2400, 2))
     y, few = np.arange(len(X)) % 2, slice(40)
     if step == "tiles":
-        nnlab.decision_map(nnlab.KNNClassifier().fit(X[few], y[few]), (-1, 1), (-1, 1), (64, 64))
+        nnlab.decision_map(nnlab.PNNClassifier().fit(X[few], y[few]), (-1, 1), (-1, 1), (128, 128))
     elif step == "search":
         nnlab.PNNClassifier().fit(X[few], y[few]).predict(X[few])
     elif step in ("averages", "votes", "tests"):
@@ -67,6 +67,8 @@ def _compile(step: str) -> None:
         if step == "averages":
             _compile_depths()
     elif step == "spheres":
+        for rule in (nnlab.KNNClassifier(), nnlab.BlendClassifier()):
+            nnlab.decision_map(rule.fit(X[few], y[few]), (-1, 1), (-1, 1))
         nnlab.sweep_lambda(X[few], y[few], folds=2)
         nnlab.sweep_k(X[few], y[few], ["knn", "pnn"], [1], folds=2)
     elif step == "tree":

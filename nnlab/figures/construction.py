@@ -52,11 +52,11 @@ def member_places(bench: Bench, members: Sequence[int] | Ints) -> Floats:
 
 
 def term_places(bench: Bench, account: Account) -> Floats:
-    places = [
-        np.full(2, np.nan) if term.point is None else member_places(bench, term.rows).mean(axis=0)
-        for term in account.terms
-    ]
-    return np.array(places).reshape(-1, 2)
+    if not account.terms or account.terms[0].point is None:
+        return np.full((len(account.terms), 2), np.nan)
+    sizes = np.array([len(term.rows) for term in account.terms])
+    members = member_places(bench, [row for term in account.terms for row in term.rows])
+    return np.add.reduceat(members, np.cumsum(sizes) - sizes) / sizes[:, None]
 
 
 def _neighbors(bench: Bench, worked: Worked, c: int, account: Account, spokes: bool) -> list[Layer]:

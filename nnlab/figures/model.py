@@ -243,5 +243,6 @@ def joined(paths: Sequence[Floats]) -> Floats:
 
 
 def segments(starts: Floats, ends: Floats) -> Floats:
-    starts, ends = np.broadcast_arrays(starts, ends)
-    return np.stack([starts, ends, np.full_like(ends, np.nan, dtype=float)], axis=1).reshape(-1, 2)
+    paths = np.full((len(ends), 3, 2), np.nan)
+    paths[:, 0], paths[:, 1] = starts, ends
+    return paths.reshape(-1, 2)

@@ -19,7 +19,7 @@ _TRACING_GRID = (150, 150)
 
 
 def _unit_sphere(p: float) -> Floats:
-    angles = np.linspace(0, 2 * np.pi, 97)
+    angles = np.linspace(0, 2 * np.pi, 65)
     around = np.c_[np.cos(angles), np.sin(angles)]
     return np.sign(around) * np.abs(around).round(12) ** (2 / p)
 

@@ -7,7 +7,6 @@ import hashlib
 import json
 import struct
 import zlib
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ def web_source(*names: str) -> str:
 
 
 def viewer_script() -> str:
-    return f"const THEME = {json.dumps(FOR_BROWSER)};\n" + web_source("paint.js", "viewer.js")
+    return f"const THEME = {json.dumps(FOR_BROWSER)};\n" + web_source("regions.js", "paint.js", "viewer.js")
 
 
 class Packet:
@@ -36,18 +35,19 @@ class Packet:
         self.frames: dict[int, Any] = {}
 
     def _plain(self, value: Any) -> Any:
+        if value is None or type(value) in (str, int, float, bool):
+            return value
         if isinstance(value, np.ndarray):
             content = value.astype(_TYPES[value.dtype.kind], copy=False).tobytes()
             name = hashlib.sha1(content, usedforsecurity=False).hexdigest()[:16]
             self._arrays[name] = content
             return {"array": name, "type": _TYPES[value.dtype.kind][1:], "shape": value.shape}
-        if isinstance(value, Mapping) or hasattr(value, "_asdict"):
+        if isinstance(value, dict) or hasattr(value, "_asdict"):
             return {
-                key: self._plain(part)
-                for key, part in (value if isinstance(value, Mapping) else value._asdict()).items()
+                key: self._plain(part) for key, part in (value if isinstance(value, dict) else value._asdict()).items()
             }
         if isinstance(value, list | tuple | range):
-            return [part if type(part) in (str, int, float) else self._plain(part) for part in value]
+            return [self._plain(part) for part in value]
         return value.item() if isinstance(value, np.generic) else value
 
     def _layer(self, layer: Layer) -> str:

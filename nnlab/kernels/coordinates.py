@@ -4,7 +4,7 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.kernels.distance import MASS, Metric, mass_between, measure
-from nnlab.kernels.jit import helper, kernel, unsigned
+from nnlab.kernels.jit import FROM_START, helper, kernel, unsigned
 
 
 @helper
@@ -78,7 +78,7 @@ def measure_pairs(metric: Metric, a: Floats, b: Floats, count: int, origin: Floa
                 a[f, i] -= b[f, i]
         for i in range(unsigned(count)):
             a[flag, i] += b[flag, i]
-    measure(metric, origin, a, 0, count, out)
+    measure(metric, origin, a, FROM_START, count, out)
 
 
 @kernel

@@ -63,3 +63,6 @@ def larger(a: float, b: float) -> float:
 @inlined
 def smaller(a: float, b: float) -> float:
     return a if a < b else b
+
+
+FROM_START: int = np.int64(0)  # type: ignore[assignment]  # For a literal 0, numba would compile a helper once more.

@@ -11,7 +11,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.coordinates import embed, measure_pairs
 from nnlab.kernels.distance import MINKOWSKI, Metric, measure
-from nnlab.kernels.jit import helper, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import FROM_START, helper, kernel, larger, smaller, unsigned
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.tiles import Lanes, keep_smallest
 
@@ -73,7 +73,7 @@ def _load(job: Averaging, first: int, width: int, bench: Workbench) -> None:
 def _measure_z(job: Averaging, bench: Workbench, needs: int, first: int, width: int, out: Floats) -> None:
     """Write d(query, z) for each lane that has the ``needs`` neighbours which z was built from."""
     if job.metric.kind == MINKOWSKI:
-        measure(job.metric, bench.origin, bench.z, 0, width, bench.found)
+        measure(job.metric, bench.origin, bench.z, FROM_START, width, bench.found)
     else:
         embed(job.metric, job.training, bench.z, width, bench.embedded_z)
         measure_pairs(job.metric, bench.embedded_z, bench.embedded_query, width, bench.origin, bench.found)

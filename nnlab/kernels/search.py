@@ -6,7 +6,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import RUN, Metric, measure
-from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, unsigned
 
 
 class Nearest(NamedTuple):
@@ -85,7 +85,7 @@ def merge(of_each_class: Nearest, out: Nearest) -> None:
     """The nearest of any class, from those of each class, which follow one another for all queries."""
     for lane in range(len(of_each_class.rows)):
         q, found = lane % len(out.rows), of_each_class.distances[lane]
-        offer(found, of_each_class.rows[lane], 0, len(found), out.distances[q], out.rows[q])
+        offer(found, of_each_class.rows[lane], FROM_START, len(found), out.distances[q], out.rows[q])
 
 
 @kernel

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, cosine_from_chord, power, root
-from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.search import Nearest, offer
 
 Singles = NDArray[np.float32]
@@ -148,4 +148,4 @@ def confirm(
             if limit > done:
                 count, done = _propose(estimates[q], done, limit, rows, waiting), limit
                 _measure_waiting(metric, queries[q], points, waiting, count)
-                offer(waiting.found, waiting.rows, 0, count, best, best_rows)
+                offer(waiting.found, waiting.rows, FROM_START, count, best, best_rows)

@@ -4,8 +4,8 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.jit import brief_kernel, kernel, smaller, unsigned
-from nnlab.kernels.tiles import Lanes, Reach
 from nnlab.kernels.search import Correction, corrected
+from nnlab.kernels.tiles import Lanes, Reach
 
 DAMPING_POWERS = {"none": None, "linear": 1.0, "square": 2.0, "sqrt": 0.5}
 

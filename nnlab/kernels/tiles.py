@@ -10,7 +10,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, measure
-from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.search import Correction, Nearest, corrected, is_nearer
 
 ROUNDING = 1e-12
@@ -104,7 +104,7 @@ def narrow(
         for tile in children[parents.tile[parent]]:
             if tile < 0:
                 continue
-            measure(metric, centres[tile], columns, 0, count, found)
+            measure(metric, centres[tile], columns, FROM_START, count, found)
             _widen(metric, found, count, radii[tile], near, far)
             if len(correction.slope):  # A sphere rule, whose k is 1.
                 least_near = least_far = np.inf
@@ -167,7 +167,7 @@ def search_pixels(training: Training, lanes: Lanes, pixels: Floats, area: int, o
                 columns[f, pixel] = pixels[f, first + pixel]
         for i in range(len(rows)):
             order[i] = i
-            measure(training.metric, training.coordinates[rows[i]], columns, 0, area, found[i])
+            measure(training.metric, training.coordinates[rows[i]], columns, FROM_START, area, found[i])
             if len(training.correction.slope):
                 for pixel in range(unsigned(area)):
                     found[i, pixel] = corrected(training.correction, rows[i], found[i, pixel])

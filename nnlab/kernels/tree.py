@@ -6,7 +6,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import Metric, measure
-from nnlab.kernels.jit import helper, kernel, larger, smaller
+from nnlab.kernels.jit import FROM_START, helper, kernel, larger, smaller
 from nnlab.kernels.search import Correction, Nearest, correct, corrected, offer
 
 
@@ -113,7 +113,7 @@ def descend(
             for child in range(2):
                 for f in range(len(query)):
                     corners[f, child] = smaller(larger(query[f], tree.low[left + child, f]), tree.high[left + child, f])
-            measure(metric, query, corners, 0, 2, bounds)
+            measure(metric, query, corners, FROM_START, len(bounds), bounds)
             for child in range(2):
                 bounds[child] *= 1 - 1e-12  # Powers and roots may round either way.
                 if len(of_nodes.slope):

@@ -23,6 +23,11 @@ def _edit_of(scene: Scene, row: int) -> Edit:
     return next((edit for edit in scene.edits.points if edit.row == row), Edit(row, None, None))
 
 
+def _class_named(bench: Bench, number: int) -> str:
+    """The last class, if the one chosen has just been undone."""
+    return bench.world.classes[min(max(number, 0), len(bench.world.classes) - 1)]
+
+
 def _values_at(bench: Bench, row: Floats, x: float, y: float) -> tuple[float, ...]:
     """Rounded to far less than a pixel, which keeps links short."""
     left, right, bottom, top = bench.scene.window or bench.home
@@ -42,15 +47,14 @@ def move(scene: Scene, row: int, x: float, y: float) -> Scene:
 def add(scene: Scene, places: Sequence[Sequence[float]], class_number: int) -> Scene:
     """New training points. Their hidden features are those of the slice."""
     bench = Bench(scene)
-    label, first = bench.world.classes[class_number], len(bench.world.X)
+    label, first = _class_named(bench, class_number), len(bench.world.X)
     return _with_edits(
         scene, (Edit(first + n, _values_at(bench, bench.anchor, x, y), label) for n, (x, y) in enumerate(places))
     )
 
 
 def relabel(scene: Scene, rows: Sequence[int], class_number: int) -> Scene:
-    world = Bench(scene).world
-    label = world.classes[class_number]
+    world, label = Bench(scene).world, _class_named(Bench(scene), class_number)
     return _with_edits(scene, (_edit_of(scene, row)._replace(label=label) for row in rows if world.has(row)))
 
 

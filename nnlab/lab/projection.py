@@ -35,10 +35,12 @@ class Projection:
     def places(self, world: World, X: Floats) -> Floats:
         if not self.columns:
             return (world.prepared(X) - self.centre) @ self.directions.T * self.span
-        return np.pad(X[:, self.columns], [(0, 0), (0, 2 - len(self.columns))])
+        return X[:, self.columns] if len(self.columns) == 2 else np.c_[X, np.zeros(len(X))]
 
     def drawn_places(self, world: World, rows: Ints) -> Floats:
         """Points that share a category, or have no second feature, are spread a little so that each can be seen."""
+        if self.is_metric:
+            return self.places(world, world.X[rows])
         spread = np.array([bool(self.categories[0]), bool(self.categories[1]) or len(self.columns) == 1])
         scatter = (rows[:, None] * np.array([0.7548776662, 0.5698402910])) % 1 * 2 - 1
         return self.places(world, world.X[rows]) + JITTER * scatter * spread

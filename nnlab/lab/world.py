@@ -56,7 +56,7 @@ class World:
         return len(self.drawn(TRAIN)) + len(self.drawn(TEST)) < len(self.train) + len(self.test)
 
     def has(self, row: int | None) -> bool:
-        return row is not None and row < len(self.roles) and self.roles[row] != GONE
+        return row is not None and 0 <= row < len(self.roles) and self.roles[row] != GONE
 
     @cached_property
     def mean(self) -> Floats:

@@ -172,7 +172,7 @@ class Rule(ClassifierMixin, BaseEstimator):
         if self.training_.space.nominal:
             values = values.astype(object)
             values[:, self.training_.space.nominal] = np.nan
-        return values.astype(float).mean(axis=0)
+        return values.astype(float).sum(axis=0) / len(values)
 
     def _why(self, accounts: tuple[Account, ...], winner: int, ties: tuple[Any, ...]) -> str:
         best = accounts[winner]

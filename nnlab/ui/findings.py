@@ -11,8 +11,9 @@ from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, Finding
 from nnlab.figures.results import draw_charts
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
+from nnlab.ui import traffic
 from nnlab.ui.page import literal
-from nnlab.ui.stage import stage, traffic
+from nnlab.ui.stage import stage
 from nnlab.ui.takeaway import download
 
 _BADGES = {

@@ -1,8 +1,6 @@
 """What every page starts with: navigation, style, the visitor's scene, and the first compile."""
 
-import gc
 import re
-import sys
 import time
 from functools import cache
 from pathlib import Path
@@ -11,7 +9,6 @@ from typing import Any, get_args
 import streamlit as st
 
 from nnlab import warmup
-from nnlab.launch import forbid_address_lookup
 from nnlab.scene import Page
 from nnlab.ui.visit import Visit, current
 
@@ -39,18 +36,10 @@ def literal(text: object) -> str:
 
 
 def navigation() -> Any:
-    st.session_state.has_navigation = True
     return st.navigation(
         [st.Page(f"pages/{name}.py", title=title, default=name == "explore") for name, title in PAGES.items()],
         position="top",
     )
-
-
-@cache
-def _set_up_server() -> None:
-    forbid_address_lookup()
-    sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
-    gc.freeze()  # Or a collection walks through every imported module, in the middle of a drag.
 
 
 @cache
@@ -73,9 +62,6 @@ def _wait_for_kernels() -> None:
 
 def open_page(name: str) -> Visit:
     st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", _web_file("icon.svg"), "wide", 290)
-    if "has_navigation" not in st.session_state:  # A deep link to a new server runs the page without app.py.
-        navigation()
-    _set_up_server()
     style("page")
     st.logo(_web_file("logo.svg"), icon_image=_web_file("icon.svg"), size="large")
     _wait_for_kernels()

@@ -1,6 +1,5 @@
 """One visitor's scene, the way back from it, and the address that holds it."""
 
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -27,7 +26,6 @@ class Visit:
     has_slider: bool = False
     place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
     problem: str = ""  # Shown once, at the top of the page.
-    name: str = field(default_factory=lambda: secrets.token_hex(8))
 
     def go(self, scene: Scene) -> None:
         """Show this scene, if it can be laid out. Any change of data or points can be undone."""

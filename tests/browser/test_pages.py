@@ -93,10 +93,10 @@ def test_a_tab_gets_its_scene_back_after_a_restart_and_from_a_deep_link(new_tab)
             own.laddr.ip for own in psutil.Process(server.process.pid).net_connections() if own.status == "LISTEN"
         ] == ["127.0.0.1"]
         scene = tab.press("Add").click(2, 2).scene
-        visit = tab.page.evaluate("document.querySelector('.nn-stage').stage.packet.visit")
+        visit = tab.page.evaluate("document.querySelector('.nn-stage').stage.packet.token")
     with server:
         tab.page.wait_for_function(
-            "(old) => (document.querySelector('.nn-stage')?.stage.packet?.visit ?? old) !== old", arg=visit
+            "(old) => (document.querySelector('.nn-stage')?.stage.packet?.token ?? old) !== old", arg=visit
         )
         assert tab.settle().scene == scene
         assert len(tab.press("Add").click(2, 3).scene.edits.points) == 2

@@ -1,7 +1,6 @@
 // Paints a figure's layers on a canvas. Axes and layers go through one mapping, so they cannot drift apart.
 
 const FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif';
-const TIED = 128;
 
 /** The mapping between a panel's units and the figure's pixels. `view` overrides the limits while zooming. */
 function mappingOf(panel, view) {
@@ -9,21 +8,11 @@ function mappingOf(panel, view) {
   const { x, y, width, height } = panel.box;
   const sx = width / (right - left), sy = -height / (top - bottom);
   return {
-    sx, sy, limits: [left, right, bottom, top],
+    box: panel.box, limits: [left, right, bottom, top],
     x: (value) => x + (value - left) * sx,
     y: (value) => y + (value - top) * sy,
     place: (px, py) => [left + (px - x) / sx, top + (py - y) / sy],
   };
-}
-
-const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-const pixelOf = ([r, g, b]) => (255 << 24) | (b << 16) | (g << 8) | r;
-const mixed = (from, to, share) => from.map((value, n) => Math.round(value + (to[n] - value) * share));
-
-function blend(pixel, [r, g, b], share) {
-  const keep = 1 - share;
-  return (255 << 24) | ((((pixel >> 16) & 255) * keep + b * share) << 16) |
-    ((((pixel >> 8) & 255) * keep + g * share) << 8) | ((pixel & 255) * keep + r * share);
 }
 
 function newCanvas(width, height) {
@@ -49,8 +38,9 @@ const classShape = (number) => THEME.classShapes[number % THEME.classShapes.leng
 class Painter {
   constructor(canvas) {
     this.canvas = canvas;
-    this.pen = canvas.getContext("2d");
+    this.pen = canvas.getContext("2d", { alpha: false });
     this.kept = new Map();
+    this.spares = new Map();
   }
 
   /** Whatever is costly to draw is drawn once, and kept while frames go on using it. */
@@ -60,13 +50,28 @@ class Painter {
     return value;
   }
 
+  /** A canvas to draw aside on. Each turn in a painting has its own, which keeps its content while `key` stays. */
+  spare(key, width, height, draw) {
+    let own = this.spares.get(++this.turn);
+    if (own?.canvas.width !== width || own.canvas.height !== height) {
+      const canvas = newCanvas(width, height);
+      this.spares.set(this.turn, (own = { canvas, pen: canvas.getContext("2d") }));
+    }
+    if (own.key !== (key += ` ${this.mode} ${this.scale}`)) draw(own);
+    own.key = key;
+    return own.canvas;
+  }
+
   paint(figure, { mode, scale, view }) {
     const width = Math.round(figure.width * scale), height = Math.round(figure.height * scale);
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     this.stale = this.mode === mode && this.scale === scale ? this.kept : new Map();
     Object.assign(this, { mode, scale, kept: new Map(), colors: THEME.palettes[mode] });
     this.pen.setTransform(scale, 0, 0, scale, 0, 0);
-    this.pen.clearRect(0, 0, figure.width, figure.height);
+    this.pen.globalAlpha = 1;
+    this.pen.fillStyle = this.colors.paper;
+    this.pen.fillRect(0, 0, figure.width + 1, figure.height + 1);
+    this.turn = 0;
     this.pen.lineJoin = "round";
     for (const panel of figure.panels) {
       const map = mappingOf(panel, panel.kind === "map" ? view : null);
@@ -87,19 +92,25 @@ class Painter {
   }
 
   layer(layer, panel, map) {
-    const items = layer.kind === "Spheres" ? 30 * layer.classes.length : layer.xy?.length;
+    // A costly layer that the last frame had too is likely to stay, and is drawn aside once.
+    const items = layer.kind === "Spheres" ? 30 * layer.classes.length : layer.xy?.length, key = `${layer.name} ${map.limits} ${Object.values(panel.box)}`;
     this.pen.globalAlpha = 1;
-    if (!(items > 900)) return this[layer.kind](layer, map);
+    if (!(items > 200)) return this[layer.kind](layer, map);
+    this.kept.set(key, true);
+    if (!this.stale.has(key)) {
+      this.turn++;
+      return this[layer.kind](layer, map);
+    }
     const { x, y, width, height } = panel.box, { pen, scale } = this;
     const [left, top] = [Math.floor((x - 6) * scale), Math.floor((y - 6) * scale)];
-    const sheet = this.keep(`${layer.name} ${map.limits} ${x} ${y} ${width} ${height}`, () => {
-      const canvas = newCanvas((width + 13) * scale, (height + 13) * scale);
-      this.pen = canvas.getContext("2d");
+    const sheet = this.spare(key, Math.ceil((width + 13) * scale), Math.ceil((height + 13) * scale), (own) => {
+      this.pen = own.pen;
+      this.pen.reset();
       this.pen.setTransform(scale, 0, 0, scale, -left, -top);
       this[layer.kind](layer, map);
       this.pen = pen;
-      return canvas;
     });
+    pen.imageSmoothingEnabled = false;
     pen.drawImage(sheet, left / scale, top / scale, sheet.width / scale, sheet.height / scale);
   }
 
@@ -115,6 +126,7 @@ class Painter {
 
   write(text, x, y, { color = "muted", align = "center", size = 13, bold = false, halo = false }) {
     const { pen } = this;
+    if (!text) return;
     Object.assign(pen, { font: `${bold ? 700 : 400} ${size}px ${FONT}`, textAlign: align, textBaseline: "middle" });
     Object.assign(pen, { fillStyle: this.colors[color], strokeStyle: this.colors.paper, lineWidth: 3 });
     if (halo) pen.strokeText(text, x, y);
@@ -142,15 +154,14 @@ class Painter {
 
   /** Draws an image, bottom row first, that `fill` writes into an array of pixels. */
   image(layer, map, [rows, columns], smooth, fill) {
-    const sheet = this.keep(layer.name, () => {
-      const canvas = newCanvas(columns, rows), image = new ImageData(columns, rows);
-      fill(new Int32Array(image.data.buffer), rows, columns);
-      canvas.getContext("2d").putImageData(image, 0, 0);
-      return canvas;
+    const sheet = this.spare(layer.name, columns, rows, (own) => {
+      own.image ??= new ImageData(columns, rows);
+      fill(new Int32Array(own.image.data.buffer), rows, columns);
+      own.pen.putImageData(own.image, 0, 0);
     });
     const [left, right, bottom, top] = layer.window, { pen } = this;
     pen.save();
-    pen.imageSmoothingEnabled = smooth;
+    pen.imageSmoothingEnabled = smooth && Math.abs((map.x(right) - map.x(left)) * this.scale - columns) > 0.5;
     pen.transform(1, 0, 0, -1, map.x(left), map.y(bottom));
     pen.drawImage(sheet, 0, 0, map.x(right) - map.x(left), map.y(bottom) - map.y(top));
     pen.restore();
@@ -160,39 +171,19 @@ class Painter {
     const { codes, veil } = layer, paper = channelsOf(this.colors.paper), ink = channelsOf(this.colors.ink);
     const tints = this.keep("tints", () => Int32Array.from({ length: 256 }, (_, code) =>
       pixelOf(mixed(paper, channelsOf(this.colors[code % TIED] ?? this.colors.muted), THEME.regionOpacity))));
+    const dots = Math.round(5 * Math.max(1, codes.shape[1] / (map.x(layer.window[1]) - map.x(layer.window[0]))));
     this.image(layer, map, codes.shape, true, (pixels, rows, columns) => {
-      const edges = [], dots = Math.round(5 * Math.max(1, columns / (map.x(layer.window[1]) - map.x(layer.window[0]))));
-      for (let row = 0, at = 0; row < rows; row++) {
-        const above = row < rows - 1 ? columns : 0, below = row ? columns : 0;
-        const veiled = veil ? Math.floor(row * veil.shape[0] / rows) * veil.shape[1] : 0;
-        for (let column = 0; column < columns; column++, at++) {
-          const code = codes[at];
-          let pixel = tints[code];
-          if (veil) pixel = blend(pixel, paper, veil[veiled + Math.floor(column * veil.shape[1] / columns)] / 255);
-          if (code >= TIED && row % dots < 0.4 * dots && column % dots < 0.4 * dots) pixel = blend(pixel, ink, 0.4);
-          pixels[at] = pixel;
-          const differs = (code ^ codes[at + above]) | (code ^ codes[at - below]) |
-            (column ? code ^ codes[at - 1] : 0) | (column < columns - 1 ? code ^ codes[at + 1] : 0);
-          if (differs & (TIED - 1)) edges.push(at);
-        }
-      }
-      // The more of its eight neighbours differ, the darker a pixel: a smooth line, exactly on the boundary.
-      for (const at of edges) {
-        const column = at % columns;
-        let count = 0;
-        for (let row = at - columns; row <= at + columns; row += columns) {
-          for (let other = row - (column > 0); other <= row + (column < columns - 1); other++) {
-            if (other >= 0 && other < codes.length && (codes[other] ^ codes[at]) & (TIED - 1)) count++;
-          }
-        }
-        pixels[at] = blend(pixels[at], ink, Math.min(0.21 * count - 0.06, 0.85));
-      }
+      const edges = fillRegions(pixels, codes, columns, tints);
+      if (veil) fade(pixels, rows, columns, veil, paper);
+      dotTies(pixels, codes, columns, dots, ink);
+      drawBoundary(pixels, codes, columns, edges, ink);
     });
   }
 
   Shade(layer, map) {
     const color = pixelOf(channelsOf(this.colors[layer.color])) & 0xffffff, { opacity, hatched } = layer;
     this.image(layer, map, opacity.shape, hatched, (pixels, rows, columns) => {
+      pixels.fill(0);
       for (let at = 0; at < pixels.length; at++) {
         if (!opacity[at]) continue;
         const onStripe = (at % columns + 5 * Math.floor(at / columns)) % 6 === 0;
@@ -201,9 +192,9 @@ class Painter {
     });
   }
 
-  marker(x, y, shape, color, size, { hollow, role }) {
+  sprite(shape, color, { size, hollow, role }) {
     const half = Math.ceil((1.5 * size + 2) * this.scale), { scale, colors, mode } = this;
-    const sprite = this.keep(`${shape} ${color} ${size} ${hollow} ${role}`, () => {
+    return this.keep(`${shape} ${color} ${size} ${hollow} ${role}`, () => {
       const canvas = newCanvas(2 * half, 2 * half), pen = canvas.getContext("2d");
       pen.setTransform(scale, 0, 0, scale, half, half);
       traceShape(pen, shape, 0, 0, size);
@@ -215,15 +206,24 @@ class Painter {
       pen.stroke();
       return canvas;
     });
-    this.pen.drawImage(sprite, x - half / scale, y - half / scale, 2 * half / scale, 2 * half / scale);
   }
 
+  /** Copied to whole device pixels, which is several times faster than drawing or resampling each. */
   Markers(layer, map) {
-    layer.classes.forEach((number, n) => {
-      this.pen.globalAlpha = layer.opacity ? layer.opacity[n] : 1;
-      const shape = layer.shape ?? classShape(number);
-      this.marker(map.x(layer.xy[2 * n]), map.y(layer.xy[2 * n + 1]), shape, layer.color ?? number, layer.size, layer);
-    });
+    const { pen, scale } = this, { xy, classes, opacity } = layer, sprites = [], { e, f } = pen.getTransform();
+    const reachX = scale * map.box.width / 2, reachY = scale * map.box.height / 2;
+    const middleX = scale * map.box.x + reachX, middleY = scale * map.box.y + reachY;
+    pen.save();
+    pen.setTransform(1, 0, 0, 1, e, f);
+    pen.imageSmoothingEnabled = false;
+    for (let n = 0; n < classes.length; n++) {
+      const number = classes[n], sprite = (sprites[number] ??= this.sprite(layer.shape ?? classShape(number), layer.color ?? number, layer));
+      const half = sprite.width / 2, x = Math.round(map.x(xy[2 * n]) * scale), y = Math.round(map.y(xy[2 * n + 1]) * scale);
+      if (Math.abs(x - middleX) > reachX + half || Math.abs(y - middleY) > reachY + half) continue;
+      if (opacity) pen.globalAlpha = opacity[n];
+      pen.drawImage(sprite, x - half, y - half);
+    }
+    pen.restore();
   }
 
   Lines(layer, map) {

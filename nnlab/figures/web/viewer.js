@@ -4,7 +4,8 @@ const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
 
 /** The reverse of `Packet.pack`. */
 async function unpack(bytes) {
-  const buffer = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  const source = new ReadableStream({ start(stream) { stream.enqueue(bytes); stream.close(); } });
+  const buffer = await new Response(source.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
   const length = new DataView(buffer).getUint32(0, true), start = 8 + Math.ceil(length / 8) * 8;
   const packet = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 8, length)));
   const revive = (value) => {
@@ -78,7 +79,8 @@ class Viewer {
     this.range = element("input", row, "", { type: "range" });
     this.typed = element("input", row, "", { type: "number" });
     this.range.addEventListener("input", () => { this.pause(); this.slideTo(this.stopOf(+this.range.value)); });
-    this.range.addEventListener("change", () => this.release());
+    // A drag that ends where it began fires no "change".
+    for (const kind of ["change", "pointerup"]) this.range.addEventListener(kind, () => this.isSliding && !this.player && this.release());
     this.typed.addEventListener("change", () => this.typed.value && this.typed.reportValidity() && this.onType(+this.typed.value));
     this.playButton.addEventListener("click", () => (this.player ? (this.pause(), this.release()) : this.play()));
   }
@@ -88,7 +90,6 @@ class Viewer {
   onRelease() {}
   onType(value) { this.slideTo(this.stopOf(value)); }
   onLegend() {}
-  overlay() {}
 
   stopOf(value) {
     const gaps = this.slider.stops.map((stop) => Math.abs(stop - value));
@@ -97,16 +98,19 @@ class Viewer {
 
   /** `stop` is −1 for a typed value that is none of the stops. The hand, while it holds the slider, wins. */
   setSlider(slider, stop, value) {
-    if (slider?.name !== this.slider?.name) { this.pause(); this.isHeld = false; }
     this.slider = slider;
-    this.sliderRow.style.visibility = slider ? "" : "hidden";
-    if (!this.isHeld) this.stop = stop;
-    if (!slider) return;
-    const { stops, name, most } = slider, step = +((stops[1] ?? stops[0] + 1) - stops[0]).toFixed(6);
-    Object.assign(this.range, { min: stops[0], max: stops.at(-1), step, ariaLabel: name });
-    Object.assign(this.typed, { min: stops[0], max: most, step: step < 1 ? "any" : step, ariaLabel: "Type a value" });
-    this.symbol.textContent = name;
+    this.rebuild("slider", slider, () => {
+      this.pause();
+      this.isHeld = this.isSliding = false;
+      this.sliderRow.style.visibility = slider ? "" : "hidden";
+      if (!slider) return;
+      const { stops, name, most } = slider, step = +((stops[1] ?? stops[0] + 1) - stops[0]).toFixed(6);
+      Object.assign(this.range, { min: stops[0], max: stops.at(-1), step, ariaLabel: name });
+      Object.assign(this.typed, { min: stops[0], max: most, step: step < 1 ? "any" : step, ariaLabel: "Type a value" });
+      this.symbol.textContent = name;
+    });
     if (this.isHeld) return;
+    this.stop = stop;
     this.range.value = value;
     if (document.activeElement !== this.typed) this.typed.value = value;
   }
@@ -147,25 +151,30 @@ class Viewer {
 
   /** The frame at the slider or, until that arrives, the nearest one. Its heading always says what it shows. */
   nearestFrame() {
+    if (this.frames[this.stop]) return this.frames[this.stop];
     const stops = Object.keys(this.frames).sort((a, b) => Math.abs(a - this.stop) - Math.abs(b - this.stop));
     return this.frames[stops[0]] ?? this.figure;
   }
 
   render() {
-    const figure = (this.figure = this.frames[this.stop] ?? this.nearestFrame());
+    const figure = (this.figure = this.nearestFrame());
     if (!figure || !this.width) return;
     const colors = THEME.palettes[this.mode];
     this.fit = Math.min(this.width / figure.width, this.zoom);
     this.painter.paint(figure, { mode: this.mode, scale: this.fit * devicePixelRatio, view: this.view });
     this.highlight();
-    this.overlay();
     this.rebuild("size", [figure.width, figure.height, this.fit, this.mode], () => {
       Object.assign(this.picture.style, { width: `${figure.width}px`, height: `${figure.height}px`, transform: `scale(${this.fit})` });
       this.holder.style.height = `${figure.height * this.fit}px`;
       for (const name of ["paper", "ink", "muted", "grid"]) this.root.style.setProperty(`--nn-${name}`, colors[name]);
       this.root.style.setProperty("--nn-accent", colors[0]);
     });
-    this.rebuild("notes", [figure.notes, this.mode], () => this.notes.replaceChildren(...figure.notes.map((note) => this.note(note, colors))));
+    const layout = figure.notes.map(({ box, lines }) => [box, lines.map(({ style, mark }) => [style, mark])]);
+    this.rebuild("notes", [layout, this.mode], () => this.notes.replaceChildren(...figure.notes.map((note) => this.note(note, colors))));
+    figure.notes.forEach(({ lines }, n) => lines.forEach(({ text }, line) => {
+      const shown = this.notes.children[n].children[line].lastChild;
+      if (shown.data !== text) shown.data = text;
+    }));
     this.rebuild("legend", [figure.legend, figure.tools, this.mode], () => {
       this.legend.replaceChildren(...figure.legend.map(({ text, color, sample }) => {
         const key = element(sample === "class" && figure.tools === "edit" ? "button" : "span", null, `nn-key nn-${sample}`);
@@ -185,10 +194,10 @@ class Viewer {
   }
 
   note({ box, lines }, colors) {
-    const note = element("div", null, "nn-note");
+    const note = element("div", null, lines[0]?.style === "hint" ? "nn-note nn-over" : "nn-note");
     note.style.cssText = `left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height + 3}px;line-height:${THEME.lineHeight}`;
     for (const { text, style, mark } of lines) {
-      const line = element("div", note, `nn-${style}`);
+      const line = element("div", note, `nn-${style}${mark === null ? "" : " nn-marked"}`);
       line.style.fontSize = `${THEME.textSizes[style]}px`;
       line.append(...(mark === null ? [] : [sampleOf("class", mark, colors)]), text);
     }

@@ -30,7 +30,7 @@ class Gestures {
     canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     canvas.addEventListener("keydown", (event) => this.key(event));
     viewer.onLegend = () => this.buildClassButtons();
-    viewer.overlay = () => this.overlay();
+    this.hand = element("div", viewer.picture, "nn-hand", { hidden: "" });
   }
 
   get isActive() { return Boolean(this.drag || this.zoomTimer); }
@@ -128,6 +128,7 @@ class Gestures {
     const { drag, viewer, label } = this, map = viewer.mapping(drag.panel), { box } = drag.panel;
     drag.at = [Math.min(Math.max(point[0], box.x), box.x + box.width), Math.min(Math.max(point[1], box.y), box.y + box.height)];
     const [x, y] = map.place(...drag.at);
+    this.showHand(drag.at, drag.kind === "brush" ? BRUSH : 12);
     if (drag.kind === "brush") {
       if (drag.last && Math.hypot(point[0] - drag.last[0], point[1] - drag.last[1]) < 9) return;
       const angle = 2 * Math.PI * Math.random(), radius = BRUSH * Math.sqrt(Math.random());
@@ -150,7 +151,6 @@ class Gestures {
       erase: { type: "delete", rows: [...drag.rows] },
     }[drag.kind];
     this.send(drag.event, true);
-    viewer.redraw();
   }
 
   up(event) {
@@ -158,13 +158,13 @@ class Gestures {
     if (!this.pointers.delete(event.pointerId) || this.pointers.size || !drag) return;
     const [x, y] = viewer.mapping(drag.panel).place(...drag.start);
     this.drag = null;
+    this.hand.hidden = true;
     if (drag.kind === "pan" && drag.hasMoved) this.settleView();
     else if (drag.event) this.send(drag.event);
     else if (drag.kind === "add") this.send({ type: "add", places: [[x, y]], label: this.label });
     else if (drag.grabbed && drag.kind === "query") this.send({ type: "partner", row: drag.grabbed.row });
     else if (drag.grabbed?.layer.role === "test") this.send({ type: "pick", row: drag.grabbed.row });
     else if (["query", "move", "pan"].includes(drag.kind)) this.send({ type: "query", x, y });
-    viewer.redraw();
   }
 
   /** Bring the place under `from` to `to`, and scale the window by the factor. The old picture stretches meanwhile. */
@@ -220,10 +220,8 @@ class Gestures {
   }
 
   /** A ring at the hand, which never waits for Python. */
-  overlay() {
-    const { drag } = this, { painter } = this.viewer;
-    if (!drag?.at) return;
-    painter.pen.globalAlpha = 0.8;
-    painter.stroke("ink", 1.5, () => painter.pen.arc(...drag.at, drag.kind === "brush" ? BRUSH : 12, 0, 7));
+  showHand([x, y], radius) {
+    this.hand.hidden = false;
+    Object.assign(this.hand.style, { width: `${2 * radius}px`, height: `${2 * radius}px`, transform: `translate(${x - radius}px, ${y - radius}px)` });
   }
 }

@@ -1,4 +1,5 @@
 // The viewer, live. One request is in flight at a time: an event, a new size, or a wish for frames that are missing.
+// What changes the scene goes through Streamlit. The rest takes the quick route, or Streamlit if that is closed.
 
 const PATIENCE = 8000;
 const REPLACED_BY_NEXT = ["slide", "query", "window"];
@@ -32,8 +33,8 @@ class Stage {
       return document.removeEventListener("keydown", this.onKey);
     }
     if (!this.packet) return;
-    this.measure();
-    if (this.inFlight && performance.now() - this.sentAt > PATIENCE) this.post({ ...this.inFlight, again: this.sentAt });
+    if (!this.gestures.isActive) this.measure();
+    if (this.inFlight && performance.now() - this.sentAt > PATIENCE) this.postToStreamlit({ ...this.inFlight, again: this.sentAt });
     this.pump();
   }
 
@@ -81,27 +82,45 @@ class Stage {
   }
 
   pump() {
-    if (!this.packet || this.inFlight) return;
+    if (!this.packet || this.inFlight || !this.viewer.root.isConnected) return;
     const request = this.next();
-    if (request) this.post({ ...request, id: Math.random().toString(36).slice(2), visit: this.packet.visit, room: this.room });
+    if (request) this.post({ ...request, id: Math.random().toString(36).slice(2), token: this.packet.token, room: this.room });
     const isReady = !this.inFlight && !this.missing().length;
-    this.viewer.root.dataset.state = isReady ? "ready" : this.inFlight?.want && !this.inFlight.waits || !this.inFlight ? "shown" : "busy";
+    const state = isReady ? "ready" : !this.inFlight || this.inFlight.waits === false ? "shown" : "busy";
+    if (this.viewer.root.dataset.state !== state) this.viewer.root.dataset.state = state;
   }
 
-  post(request) {
-    Object.assign(this, { inFlight: request, sentAt: performance.now() });
+  postToStreamlit(request) {
+    this.sentAt = performance.now();
     this.setState("request", request);
   }
 
-  receive(bytes) {
-    this.arrivals = this.arrivals.then(() => unpack(bytes)).then((packet) => this.accept(packet), console.error);
+  async post(request) {
+    this.inFlight = request;
+    if (request.event && !request.live) return this.postToStreamlit(request);
+    this.sentAt = Infinity;
+    try {
+      const response = await fetch("stage-frames", { method: "POST", body: JSON.stringify(request) });
+      if (!response.ok) throw new Error(response.statusText);
+      this.accept(await unpack(new Uint8Array(await response.arrayBuffer())), request.id);
+    } catch {
+      if (this.inFlight === request && this.viewer.root.isConnected) this.postToStreamlit(request);
+    }
   }
 
-  accept(packet) {
-    const { viewer, gestures } = this;
-    if (packet.answers === this.inFlight?.id || packet.visit !== this.packet?.visit) this.inFlight = null;
+  receive(bytes) {
+    this.arrivals = this.arrivals.then(() => unpack(bytes)).then((packet) => this.accept(packet, packet.lastEvent)).catch(console.error);
+  }
+
+  accept(packet, answered) {
+    const { viewer, gestures } = this, isNewSession = packet.token !== this.packet?.token;
+    if (answered === this.inFlight?.id || isNewSession) this.inFlight = null;
+    if (!isNewSession && packet.serial < this.packet.serial) return this.pump(); // Overtaken on the other route.
     const isCalm = !this.inFlight?.event && !this.queue.length;
-    if (isCalm && !gestures.isActive) viewer.view = gestures.keyed = null;
+    if (isCalm && !gestures.isActive) {
+      if (viewer.view) viewer.redraw();
+      viewer.view = gestures.keyed = null;
+    }
     if (isCalm && !viewer.isSliding) viewer.isHeld = false;
     if (packet.key !== this.packet?.key) viewer.frames = {};
     else if (packet.value !== this.packet.value) delete viewer.frames[-1];
@@ -115,13 +134,8 @@ class Stage {
     Object.assign(gestures, { isPresenting: packet.zoom > 1 });
     gestures.buttons.undo.disabled = !packet.canUndo;
     gestures.buttons.redo.disabled = !packet.canRedo;
-    if (!viewer.figure || packet.key !== this.drawnKey) {
-      this.drawnKey = packet.key;
-      if (!this.room) this.measure();
-      if (this.preview) this.pump(); // Python starts on the next move while this one is painted.
-      viewer.render();
-    } else if (viewer.figure !== viewer.frames[viewer.stop] || packet.message) viewer.redraw();
-    if (!gestures.isActive) this.measure();
+    if (viewer.figure !== viewer.nearestFrame() || packet.message) viewer.redraw();
+    if (!this.room || packet.zoom !== viewer.zoom) this.measure();
     this.pump();
   }
 }

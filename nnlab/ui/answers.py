@@ -1,0 +1,144 @@
+"""The stage's requests, and the packet of frames that answers each. Nothing here changes a scene."""
+
+import itertools
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from pydantic import BaseModel, Field, ValidationError
+
+from nnlab.figures import pages
+from nnlab.figures.model import Figure, Look, Slider
+from nnlab.figures.wire import Packet
+from nnlab.scene import Scene
+from nnlab.ui import events, traffic
+from nnlab.ui.visit import Visit
+
+Draw = Callable[[Scene, Look], Figure]
+SECONDS = {"live": 0.025, "answer": 0.09, "ahead": 0.08}
+MOST_REFINEMENTS_AHEAD = 4  # If a picture needs more rounds than this, its other stops are drawn only on demand.
+_serials = itertools.count()
+
+
+class Room(BaseModel):
+    width: int = Field(default=1031, ge=100, le=8000)
+    height: int = Field(default=554, ge=100, le=8000)
+    density: float = Field(default=1, ge=0.25, le=4)
+    mode: Literal["light", "dark"] = "light"
+
+
+class Request(BaseModel):
+    """An ``event`` to carry out or, if ``live``, to preview; or the stops that the browser lacks of the picture ``key``."""
+
+    id: str
+    token: str
+    room: Room
+    event: dict[str, Any] | None = None
+    live: bool = False
+    key: str = ""
+    want: list[int] = Field(default=[], max_length=50)
+    waits: bool = True  # Whether the visitor is looking at the first stop wanted.
+
+
+@dataclass
+class Showing:
+    """One stage of one visitor. ``key`` names its picture apart from the slider's value; ``token`` is its secret."""
+
+    visit: Visit
+    draw: Draw = pages.draw
+    version: object = None
+    layout: dict[str, Any] = field(default_factory=dict)
+    room: Room = field(default_factory=Room)
+    token: str = field(default_factory=lambda: secrets.token_hex(16))
+    last_event: str = ""
+    key: str = ""
+    slider: Slider | None = None
+    has_bar: bool = True
+    refinements: int = 0
+
+    def __post_init__(self) -> None:
+        _showings[self.token] = self
+
+    def key_of(self, scene: Scene) -> str:
+        still = scene.updated({self.slider.path: self.slider.stops[0]}) if self.slider else scene
+        return str(hash((still, self.room.width, self.room.height, self.room.density, self.version)))
+
+
+_showings: WeakValueDictionary[str, Showing] = WeakValueDictionary()
+
+
+def _wanted_frames(showing: Showing, scene: Scene, look: Look, request: Request, packet: Packet) -> None:
+    slider, deadline = showing.slider, perf_counter() + SECONDS["ahead"]
+
+    def add(stop: int) -> None:
+        at_stop = (
+            scene.updated({slider.path: slider.stops[stop]}) if slider and 0 <= stop < len(slider.stops) else scene
+        )
+        packet.add(stop, showing.draw(at_stop, look))
+
+    if request.waits:
+        with traffic.in_front():
+            add(request.want[0])
+        showing.refinements += packet.frames[request.want[0]]["progress"] < 1
+        deadline -= 0.7 * SECONDS["ahead"]
+    with traffic.if_idle() as may:
+        for stop in request.want[request.waits :] if may else ():
+            if traffic.someone_waits() or perf_counter() > deadline:
+                break
+            add(stop)
+
+
+def answer(showing: Showing, request: Request | None, message: str = "") -> bytes:
+    visit, packet, serial = showing.visit, Packet(), next(_serials)
+    scene = settled = visit.scene
+    if request:
+        showing.room, visit.mode = request.room, request.room.mode
+    if request and request.live and request.event:
+        try:
+            scene = events.applied(settled, request.event)
+        except ValueError as refusal:
+            message = str(refusal)
+    room, is_live = showing.room, scene is not settled
+    look = Look(
+        room.width, room.height, room.density, SECONDS["live" if is_live else "answer"], settled if is_live else None
+    )
+    if request and request.want and request.key == showing.key == showing.key_of(scene):
+        _wanted_frames(showing, scene, look, request, packet)
+    else:
+        with traffic.in_front():
+            figure = showing.draw(scene, look)
+            packet.add(figure.slider.stop_of(scene.get(figure.slider.path)) if figure.slider else 0, figure)
+        showing.slider, showing.has_bar = figure.slider, bool(figure.legend or figure.tools)
+    key, slider = showing.key_of(scene), showing.slider
+    showing.key, showing.refinements = key, showing.refinements * (key == showing.key)
+    if showing.draw is pages.draw and not is_live:
+        visit.look, visit.has_slider = replace(look, seconds=Look.seconds), slider is not None
+    return packet.pack(
+        token=showing.token,
+        serial=serial,
+        lastEvent=showing.last_event,
+        key=key,
+        room=room.model_dump(),
+        slider=slider,
+        value=scene.get(slider.path) if slider else None,
+        stop=slider.stop_of(scene.get(slider.path)) if slider else 0,
+        isQuick=showing.refinements <= MOST_REFINEMENTS_AHEAD,
+        isBusy=not packet.frames,
+        canUndo=bool(visit.past),
+        canRedo=bool(visit.future),
+        hasBar=showing.has_bar,
+        message=message,
+        **showing.layout,
+    )
+
+
+def answer_directly(body: bytes) -> bytes | None:
+    try:
+        request = Request.model_validate_json(body)
+    except ValidationError:
+        return None
+    showing = _showings.get(request.token)
+    return answer(showing, request) if showing else None

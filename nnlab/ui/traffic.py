@@ -1,0 +1,50 @@
+"""Who goes first on a shared server: those who wait for a picture, before frames ahead and experiments."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from nnlab.kernels.threads import CORES, one_core
+
+_waiting: set[int] = set()
+_turns = threading.Semaphore(CORES)
+_ahead = threading.Lock()
+
+
+def someone_waits() -> bool:
+    return bool(_waiting)
+
+
+@contextmanager
+def in_front() -> Iterator[None]:
+    """Taking turns is quicker for all than sharing the GIL. Nobody queues for long behind a slow picture."""
+    _waiting.add(threading.get_ident())
+    has_turn = _turns.acquire(timeout=0.5)
+    try:
+        if len(_waiting) > 1:
+            with one_core():
+                yield
+        else:
+            yield
+    finally:
+        _waiting.discard(threading.get_ident())
+        if has_turn:
+            _turns.release()
+
+
+@contextmanager
+def if_idle() -> Iterator[bool]:
+    """Whether this thread may draw frames that nobody looks at yet. One at a time may."""
+    may = _ahead.acquire(blocking=False)
+    try:
+        yield may
+    finally:
+        if may:
+            _ahead.release()
+
+
+def give_way() -> None:
+    """For long work: pause a moment if somebody is waiting for a picture."""
+    if _waiting:
+        time.sleep(0.05)
