@@ -30,7 +30,7 @@ from nnlab.rules.catalogue import RULES
 from nnlab.scene import OPENING
 from tests.browser.driver import Server
 
-VISITORS, SECONDS = 30, 150
+VISITORS, SECONDS = 30, 240
 ROOM = {"width": 1031, "height": 575, "density": 1, "mode": "light"}
 
 

@@ -108,7 +108,7 @@ def answer(showing: Showing, request: Request | None, message: str = "") -> byte
     if request and request.want and request.key == showing.key == showing.key_of(scene):
         _wanted_frames(showing, scene, look, request, packet)
     else:
-        with traffic.in_front():
+        with traffic.in_front(is_live):
             figure = showing.draw(scene, look)
             packet.add(figure.slider.stop_of(scene.get(figure.slider.path)) if figure.slider else 0, figure)
         showing.slider, showing.has_bar = figure.slider, bool(figure.legend or figure.tools)

@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from nnlab.kernels.threads import CORES, one_core
 
 _waiting: set[int] = set()
 _turns = threading.Semaphore(CORES)
+_preview_turns = threading.Semaphore(max(CORES // 2, 1))
 _ahead = threading.Lock()
 
 
@@ -17,20 +18,21 @@ def someone_waits() -> bool:
 
 
 @contextmanager
-def in_front() -> Iterator[None]:
-    """Taking turns is quicker for all than sharing the GIL. Nobody queues for long behind a slow picture."""
+def in_front(is_preview: bool = False) -> Iterator[None]:
+    """Taking turns is quicker for all than sharing the GIL. Nobody queues for long behind a slow picture.
+
+    Drags ask without pause, so they have a queue of their own, and cannot crowd out a click.
+    """
+    turns = _preview_turns if is_preview else _turns
     _waiting.add(threading.get_ident())
-    has_turn = _turns.acquire(timeout=0.5)
+    has_turn = turns.acquire(timeout=0.7)
     try:
-        if len(_waiting) > 1:
-            with one_core():
-                yield
-        else:
+        with one_core() if len(_waiting) > 1 else nullcontext():
             yield
     finally:
         _waiting.discard(threading.get_ident())
         if has_turn:
-            _turns.release()
+            turns.release()
 
 
 @contextmanager
