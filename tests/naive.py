@@ -54,6 +54,9 @@ def pseudo_scores(name, q, X, y, k, **metric):
         z = {"pnn": x, "lmknn": means[-1:], "mapnn": midpoints}.get(name, means)
         d = dissimilarities(q, z, X, **metric)
         d = np.sort(d)[:k] if name == "mapnn" else d
+        if name == "hlm":
+            scores.append(stats.hmean(np.maximum(d, 0)))
+            continue
         full = {"lmknn": 1, "mapnn": max(min(k, k * (k - 1) // 2), 1)}.get(name, k)
         scores.append((d / np.arange(1, len(d) + 1)).sum() * harmonic(full) / harmonic(len(d)))
     return scores

@@ -161,6 +161,17 @@ def weighted_sum(distances: Floats, out: Floats) -> None:
 
 
 @kernel
+def harmonic_mean(distances: Floats, out: Floats) -> None:
+    """m / Σ 1/d_j over each lane's m distances."""
+    for lane in range(len(out)):
+        m, inverses = 0, 0.0
+        for j in range(len(distances)):
+            m += distances[j, lane] < np.inf
+            inverses += 1 / distances[j, lane]
+        out[lane] = m / inverses
+
+
+@kernel
 def depths(p: float, features: Floats, centres: Floats, radii: Floats, lanes: Lanes, out: Floats) -> None:
     """How far each lane's k shallowest candidates lie beyond its tile, along the direction from the tile to them all.
 

@@ -141,6 +141,13 @@ RULES = {
             MAPNN_PAPER,
         ),
         Entry(
+            "hlm", "HLM", "harmonic local means", "pseudo.HarmonicLMClassifier", _WITH_K,
+            r"k \Big/ \sum_{j \le k} \frac{1}{d(q, z_j)},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
+            "The distances to LMPNN's running means are averaged harmonically. "
+            "So whichever mean comes closest counts most, wherever it is in the chain.",
+            "Nearest Neighbor Lab's example of adding a rule; it is in none of the four papers",
+        ),
+        Entry(
             "ann", "ANN", "adaptive nearest neighbour", "spheres.AdaptiveNNClassifier", ("metric", "p"),
             r"\min_{i \in c}\ \frac{s_i}{r_i}",
             "Each distance s is divided by the point's radius r, its distance to the nearest other class. "

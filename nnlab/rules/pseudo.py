@@ -11,6 +11,7 @@ from nnlab.kernels.pseudo import (
     Averaging,
     Workbench,
     depths,
+    harmonic_mean,
     keep_nearest,
     midpoint_distances,
     running_mean_distances,
@@ -173,6 +174,23 @@ class LMKNNClassifier(LMPNNClassifier):
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
         return [list(range(n_neighbors))]
+
+
+class HarmonicLMClassifier(LMPNNClassifier):
+    """The harmonic local-mean rule: the score is the harmonic mean of the distances to LMPNN's running means.
+
+    >>> HarmonicLMClassifier(n_neighbors=2).fit([[1], [5], [-2], [-2]], list("aabb")).class_scores([[0]])
+    array([[1.5, 2. ]])
+    """
+
+    merit = "the harmonic mean of its distances is smallest"
+
+    def _combine(self, distances: Floats, scores: Floats) -> None:
+        harmonic_mean(distances, scores)
+
+    def _write(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
+        weights = np.divide(score / len(distances), distances, out=np.zeros_like(distances), where=distances > 0)
+        return weights, f"{len(distances)} / ({' + '.join(f'1/{show(d)}' for d in distances)})"
 
 
 class MAPNNClassifier(PseudoNeighborRule):
