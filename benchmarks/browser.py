@@ -27,7 +27,8 @@ PLAIN = (
 )
 # Each names the finished picture, or is empty while there is none.
 OUR_PICTURE = """(() => { const figure = document.querySelector('.nn-stage')?.stage.viewer.figure;
-    return figure?.progress >= 1 ? figure.panels.flatMap((panel) => panel.layers.map((layer) => layer.name)) + JSON.stringify(figure.notes) : ''; })()"""
+    const layers = figure?.panels.flatMap((panel) => panel.layers.map((layer) => layer.name));
+    return figure?.progress >= 1 ? layers + JSON.stringify(figure.notes) : ''; })()"""
 PLAIN_PICTURE = "document.querySelector('.heatmaplayer image')?.href.baseVal.length ?? ''"
 THREE_HUNDRED = Scene(data=Recipe(name="blobs", n_per_class=143), query=OPENING.query)
 
@@ -39,7 +40,8 @@ _COUNT_PICTURES = f"""async ([seconds, from, to]) => {{
         if (viewer.figure !== seen.at(-1)) seen.push(viewer.figure);
         if (from) {{
             const [clientX, clientY] = from.map((at, n) => at + (to[n] - at) * share);
-            viewer.canvas.dispatchEvent(new PointerEvent('pointermove', {{ clientX, clientY, pointerId: 1, buttons: 1 }}));
+            const move = new PointerEvent('pointermove', {{ clientX, clientY, pointerId: 1, buttons: 1 }});
+            viewer.canvas.dispatchEvent(move);
         }} else {{
             viewer.range.value = viewer.slider.stops[(viewer.stop + 1) % viewer.slider.stops.length];
             viewer.range.dispatchEvent(new Event('input'));
@@ -72,7 +74,7 @@ def seconds_to_picture(tab: Tab, act: Callable[[], Any], picture: str = OUR_PICT
     tab.page.evaluate(f"""() => {{
         const before = {picture};
         let start;
-        for (const kind of ['pointerup', 'keydown']) addEventListener(kind, () => {{ start = performance.now(); }}, true);
+        for (const kind of ['pointerup', 'keydown']) addEventListener(kind, () => (start = performance.now()), true);
         window.arrival = (async () => {{
             for (let now = before; !now || now === before; now = {picture}) await new Promise(requestAnimationFrame);
             return (performance.now() - start) / 1000;
@@ -129,7 +131,11 @@ def run() -> Iterator[object]:
             plain = _control(
                 tab,
                 PLAIN_PICTURE,
-                lambda _: (tab.page.goto(server.url), tab.page.wait_for_function(PLAIN_PICTURE), time.sleep(0.5)),
+                lambda _: (
+                    tab.page.goto(server.url),
+                    tab.page.wait_for_function(PLAIN_PICTURE),
+                    tab.page.wait_for_timeout(500),
+                ),
             )
             tab.context.close()
         yield RACE_HEADER

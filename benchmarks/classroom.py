@@ -73,7 +73,7 @@ class Visitor:
         return time.perf_counter() - start
 
     def _post(self, body: str) -> bytes:
-        with closing(HTTPConnection(*self.socket.remote_address, timeout=60)) as connection:
+        with closing(HTTPConnection("127.0.0.1", self.socket.remote_address[1], timeout=60)) as connection:
             connection.request("POST", "/stage-frames", body)
             return connection.getresponse().read()
 
@@ -132,10 +132,11 @@ async def _class(server: Server) -> list[str]:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(VISITORS))
 
     async def memory() -> list[str]:
-        return [
-            await asyncio.sleep(SECONDS / 6) or f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:.0f}"
-            for _ in range(6)
-        ]
+        sizes = []
+        for _ in range(6):
+            await asyncio.sleep(SECONDS / 6)
+            sizes.append(f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:.0f}")
+        return sizes
 
     students = asyncio.gather(*(_student(address, number, end, waits) for number in range(VISITORS)))
     outcomes, sizes, _ = await asyncio.gather(students, memory(), _researcher(address))
@@ -146,7 +147,8 @@ async def _class(server: Server) -> list[str]:
             row(name, len(own), *map(ms, np.quantile(own, [0.5, 0.95])), f"{np.mean(np.array(own) < 1):.1%}")
             for name, own in waits.items()
         ),
-        f"\nErrors: {errors}. Pictures of another visitor's data or rule: {mixed}. Memory every {SECONDS // 6} s: {', '.join(sizes)} MB.",
+        f"\nErrors: {errors}. Pictures of another visitor's data or rule: {mixed}. Memory every "
+        f"{SECONDS // 6} s: {', '.join(sizes)} MB.",
     ]
 
 

@@ -31,7 +31,8 @@ def _measure(content: bytes, is_capped: bool) -> tuple[str, ...]:
     try:
         recipe = recipe_of(open_table(content, app_limits=True).dataset(Choices()))
     except ValueError as refusal:
-        assert "limit" in str(refusal), refusal
+        if "limit" not in str(refusal):
+            raise
         times = (f"refused in {ms(time.perf_counter() - start)}", "")
     else:
         read = time.perf_counter()

@@ -15,8 +15,8 @@ from nnlab.arrays import Floats, Ints
 from nnlab.rules.catalogue import RULES
 
 KINDS = ("clustered", "uniform", "tied")
-SHAPES = [(50, 2), (50, 100), (1000, 2), (1000, 12), (1000, 1000), (20_000, 3), (20_000, 6), (20_000, 12), (20_000, 100),
-          (200_000, 2), (200_000, 5), (200_000, 9), (200_000, 14), (200_000, 40)]  # fmt: skip
+SHAPES = [(50, 2), (50, 100), (1000, 2), (1000, 12), (1000, 1000), (20_000, 3), (20_000, 6), (20_000, 12),
+          (20_000, 100), (200_000, 2), (200_000, 5), (200_000, 9), (200_000, 14), (200_000, 40)]  # fmt: skip
 METRICS = [{"metric": name} for name in ("euclidean", "manhattan", "cosine", "mass")] + [
     {"metric": "minkowski", "p": 3}
 ]
@@ -51,7 +51,10 @@ def _against_scikit_learn() -> Iterator[str]:
             for model in (nnlab.KNNClassifier(k), KNeighborsClassifier(k, n_jobs=-1 if n_rows > 1000 else 1))
         )
         found.append((peer / ours, f"{n_rows:,} × {n_features}, {kind}, k = {k}", ours))
-    yield f"\nKNN fit and predict on {len(found)} inputs: the median ratio is {np.median([own[0] for own in found]):.1f}×. The worst:"
+    yield (
+        f"\nKNN fit and predict on {len(found)} inputs: the median ratio is "
+        f"{np.median([own[0] for own in found]):.1f}×. The worst:"
+    )
     yield header("Input", "Ours", "Ratio to scikit-learn")
     yield from (row(name, ms(ours), f"{ratio:.1f}×") for ratio, name, ours in sorted(found)[:6])
 
@@ -64,7 +67,7 @@ def _waits(kind: str, n_rows: int, n_features: int, n_classes: int, k: int) -> I
         rule = entry.build(
             **{key: value for key, value in (metric | {"n_neighbors": k}).items() if key in entry.parameters}
         )
-        work = {
+        work: dict[str, Any] = {
             "fit": partial(rule.fit, X, y),
             "predict 500": partial(rule.predict, Q),
             "explain": partial(rule.explain, Q[0]),

@@ -1,6 +1,7 @@
 """The ``nnlab`` command's arguments. The work is in ``commands``, which is imported only once they are read."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -148,6 +149,8 @@ def parser() -> Parser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console has a λ.
     options = parser().parse_args(arguments)
     try:
         if options.command is None:

@@ -111,7 +111,10 @@ class UnlimitedRecipe(Recipe):
 
 
 class Handling(Part):
-    """With no ``scale``, tables are scaled min-max and generated data not at all. ``unseen`` is a class held out whole."""
+    """With no ``scale``, tables are scaled min-max and generated data not at all.
+
+    ``unseen`` is a class held out whole.
+    """
 
     scale: Literal["none", "minmax", "standard"] | None = None
     unit: Annotated[float, Field(ge=1e-6, le=1e6)] = 1

@@ -43,7 +43,8 @@ with st.sidebar:
 
 top_line(
     visit,
-    f"**{literal(data.name)}**: {len(data.X):,} rows, {data.X.shape[1]:,} features, {len(data.coded_labels[1])} classes.",
+    f"**{literal(data.name)}**: {len(data.X):,} rows, {data.X.shape[1]:,} features, "
+    f"{len(data.coded_labels[1])} classes.",
 )
 if upload and upload.problem:
     st.warning(literal(f"{upload.name} was not loaded. {upload.problem}"))
@@ -56,7 +57,8 @@ stage(fills=False)
 
 choice = scene.choice()
 st.markdown(
-    f"**Predict new rows** with {describe(choice.name, choice.settings)}, trained on every labelled row. Explore chooses the rule."
+    f"**Predict new rows** with {describe(choice.name, choice.settings)}, trained on every labelled row. "
+    "Explore chooses the rule."
 )
 file = st.file_uploader("Rows to predict, with the same column names", key="queries file")
 try:

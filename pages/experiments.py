@@ -79,5 +79,6 @@ if "finding" in st.session_state:
 else:
     st.subheader("Is it better, and by how much?")
     st.markdown(
-        "Choose data sets and rules, then press **Run**. Every rule sees the same splits, and scaling is fitted inside each."
+        "Choose data sets and rules, then press **Run**. Every rule sees the same splits, and scaling is "
+        "fitted inside each."
     )

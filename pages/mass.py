@@ -36,6 +36,7 @@ with st.sidebar:
         parameter_control(PARAMETERS["p"])
     st.latex(r"m_p(x, y) = \Big(\tfrac1M \sum_f \big(\tfrac{|R_f|}{N}\big)^p\Big)^{1/p}")
     st.markdown(
-        "$|R_f|$ counts the training values between $x$ and $y$ in feature $f$. Two points are far apart when many others lie between them."
+        "$|R_f|$ counts the training values between $x$ and $y$ in feature $f$. Two points are far apart "
+        "when many others lie between them."
     )
     st.caption(f"Source: *{MASS_PAPER}*")

@@ -202,7 +202,10 @@ def test_each_step_shows_what_it_claims(name, number):
 
 
 def test_a_step_can_start_from_a_link():
-    written = f'title = "Mine"\n[[steps]]\ntext = "Look."\nlink = "http://a/?scene={storage.to_link(OPENING)}"\nreveal.query = false'
+    written = (
+        f'title = "Mine"\n[[steps]]\ntext = "Look."\nlink = "http://a/?scene={storage.to_link(OPENING)}"\n'
+        "reveal.query = false"
+    )
     (step,) = read_lesson(written.encode("utf-8-sig")).steps
     assert (step.asked, step.revealed) == (OPENING, OPENING.updated({"query": None}))
 

@@ -80,7 +80,7 @@ def disturb(
     if count := round(checks.number("outliers", outliers, 0, 1) * len(y)):
         low, high = np.nanmin(X[:, ordered], axis=0), np.nanmax(X[:, ordered], axis=0)
         rows = streams[1].permutation(len(y))[:count]
-        X[np.ix_(rows, ordered)] = low + (high - low) * streams[1].uniform(-0.15, 1.15, (count, len(ordered)))
+        X[rows[:, None], ordered] = low + (high - low) * streams[1].uniform(-0.15, 1.15, (count, len(ordered)))
     if count := checks.whole("noise_features", noise_features, 0):
         spread = np.nanstd(data.X[:, ordered], axis=0).mean() if ordered else 1.0
         noise: Floats = spread * streams[2].standard_normal((count, len(y))).T
@@ -102,8 +102,8 @@ def make_dataset(
     """A built-in data set. The same seed gives the same points for ever.
 
     ``imbalance`` is the ratio of the first class's size to the last's. ``label_noise`` is the share of rows
-    given another label, and ``outliers`` the share thrown anywhere in and around the data. Other options depend on the set:
-    ``noise``, ``n_classes``, ``turns``, ``arms``, ``dims`` and ``delta``.
+    given another label, and ``outliers`` the share thrown anywhere in and around the data. Other options depend on
+    the set: ``noise``, ``n_classes``, ``turns``, ``arms``, ``dims`` and ``delta``.
 
     >>> make_dataset("gaussian-i", n_per_class=100, dims=2).X.shape
     (400, 2)

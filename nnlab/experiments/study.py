@@ -21,7 +21,7 @@ SWEEPS = {
     "outliers": "Outliers",
     "label_noise": "Label noise",
 }
-_AMOUNTS = {
+_AMOUNTS: dict[str, list[float]] = {
     "noise_features": [0, 1, 2, 4, 8, 16],
     "outliers": [0, 0.05, 0.1, 0.2, 0.3],
     "label_noise": [0, 0.1, 0.2, 0.3],

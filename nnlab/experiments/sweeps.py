@@ -23,6 +23,7 @@ from nnlab.rules.catalogue import RULES
 from nnlab.rules.spheres import DAMPINGS
 
 SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")
+TENTHS = tuple(step / 10 for step in range(11))
 HARMS = ("noise_features", "outliers", "label_noise")
 
 
@@ -115,7 +116,7 @@ def sweep_lambda(
     X: ArrayLike,
     y: ArrayLike,
     dampings: Iterable[str] = DAMPINGS,
-    lams: Iterable[float] = tuple(step / 10 for step in range(11)),
+    lams: Iterable[float] = TENTHS,
     **options: Any,
 ) -> pd.DataFrame:
     """One row a damping of the blend and λ."""

@@ -113,5 +113,6 @@ def code_for(scene: Scene, look: Look, mode: str = "light") -> str:
     return (
         f"import nnlab\n\n{made}\n"
         f'nnlab.save_figure(scene, "figure.svg", size=({look.width}, {look.height}), theme="{mode}")\n\n'
-        f"# The rule on its own, ready for fit(X, y):\nrule = nnlab.{RULES[choice.name].estimator.split('.')[1]}({settings})\n"
+        "# The rule on its own, ready for fit(X, y):\nrule = "
+        f"nnlab.{RULES[choice.name].estimator.split('.')[1]}({settings})\n"
     )

@@ -94,14 +94,17 @@ def retrieval(sheet: Sheet) -> None:
     rows = _rows(sight)
     if len(rows) <= 10:
         raise ValueError("Retrieval needs more than ten rows.")
-    place = min(np.searchsorted(rows, sheet.scene.show.row), len(rows) - 1)
+    place = min(int(np.searchsorted(rows, sheet.scene.show.row)), len(rows) - 1)
     X, own, is_digits = sight.features(world.X[rows]), world.labels[rows[place]], sheet.scene.data.name == "digits"
     figure.caption = f"Row {rows[place]} (“{world.classes[own]}”) and its ten nearest, in all {X.shape[1]} features"
     room = charts.write(figure, figure.box, [Text(figure.caption, "title")]).inset(top=4)
     for (name, metric), box in zip(MEASURES.items(), room.grid(len(MEASURES), 1, gap=4), strict=True):
         found = rows[np.r_[place, nearest_others(X, 10, rows=[place], nominal=world.data.nominal, **metric)[0]]]
         labels, precision = world.labels[found], _precision(sight, name)
-        mean = f"mean of {len(precision):,}: {precision.mean():.3f} ± {precision.std(ddof=1) / np.sqrt(len(precision)):.3f}"
+        mean = (
+            f"mean of {len(precision):,}: {precision.mean():.3f} ± "
+            f"{precision.std(ddof=1) / np.sqrt(len(precision)):.3f}"
+        )
         words, tiles = box.cut_left(min(190, box.width * 0.3))
         figure.notes.append(
             Note(words, [Text(name, "title"), Text(f"P@10 = {(labels[1:] == own).mean():.1f}"), Text(mean, "small")])

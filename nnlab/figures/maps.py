@@ -147,7 +147,7 @@ class Sheet:
             self.key("tie", "muted", "dots")
         self.figure.progress = min(self.figure.progress, progress)
         panel.layers.append(Regions(codes, window, veil))
-        return codes & (progressive.TIED - 1)
+        return codes & np.uint8(progressive.TIED - 1)
 
     def outlines(self, panel: Panel, names: tuple[str, ...]) -> dict[str, Codes]:
         found = {}
@@ -258,7 +258,8 @@ class Sheet:
         if world.is_sampled:
             drawn = len(world.drawn(TRAIN)) + len(world.drawn(TEST))
             words.append(
-                f"A sample of {drawn:,} points is drawn and scored; the rule uses all {len(world.train):,} training rows."
+                f"A sample of {drawn:,} points is drawn and scored; the rule uses all {len(world.train):,} "
+                "training rows."
             )
         if self.scene.handling.unit != 1:
             words.append(f"Distances × {self.scene.handling.unit:g}.")

@@ -49,7 +49,10 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Look:
-    """The room and the time that a figure has. ``settled`` is the scene before the gesture under way, if there is one."""
+    """The room and the time that a figure has.
+
+    ``settled`` is the scene before the gesture under way, if there is one.
+    """
 
     width: int = 1000
     height: int = 520
@@ -162,7 +165,10 @@ def margins(x: Axis, y: Axis) -> tuple[float, float]:
 
 @dataclass
 class Panel:
-    """``kind`` is ``map``, ``lens``, ``chart`` or ``bare``. A click on a panel with an ``event`` sends that instead of a query."""
+    """``kind`` is ``map``, ``lens``, ``chart`` or ``bare``.
+
+    A click on a panel with an ``event`` sends that instead of a query.
+    """
 
     box: Box
     x: Axis

@@ -98,7 +98,7 @@ class _Page:
             self.add(PathPatch(_path(xy), fc=inside, ec=edge, lw=width * POINTS, ls=style, joinstyle="round", **more))
 
     def write(self, text: str, x: float, y: float, color: Color = "muted", size: float = 13, **style: Any) -> None:
-        style = {"ha": "center", "va": "center", "parse_math": False} | style
+        style = {"ha": "center", "va": "center", "parse_math": False, **style}
         self.add(self.axes.text(x, y, text, color=self.colors[color], size=size * POINTS * NARROWING, **style))
 
     def image(self, opacity: Codes, window: Window, color: Color, interpolation: str) -> None:

@@ -61,7 +61,7 @@ def _class_colors(mode: str) -> list[str]:
 
 PALETTES: dict[str, dict[Any, str]] = {
     mode: dict(enumerate(_class_colors(mode))) | named for mode, named in _NAMED.items()
-}  # type: ignore[operator]
+}
 FOR_BROWSER = {
     "palettes": PALETTES,
     "shapes": SHAPES,

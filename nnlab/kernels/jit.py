@@ -1,23 +1,24 @@
 """How kernels are compiled."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 
 from nnlab.kernels.cache import CACHE_FOLDER
 
+_numba: Any = import_module("numba")  # Its type stubs lack the options used here.
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _for_python(function: Function, frees_gil: bool) -> Function:
-    others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
+    others, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, CACHE_FOLDER
     try:
-        compile_ = numba.njit(cache=True, nogil=frees_gil, error_model="numpy", no_cfunc_wrapper=True)
+        compile_ = _numba.njit(cache=True, nogil=frees_gil, error_model="numpy", no_cfunc_wrapper=True)
         return cast(Function, compile_(function))
     finally:
-        numba.config.CACHE_DIR = others
+        _numba.config.CACHE_DIR = others
 
 
 def kernel(function: Function) -> Function:
@@ -32,7 +33,7 @@ def brief_kernel(function: Function) -> Function:
 
 def _for_kernels(function: Function, inline: bool) -> Function:
     # Without the runtime there is no reference counting, which would cost more than these short bodies do.
-    compile_ = numba.njit(
+    compile_ = _numba.njit(
         error_model="numpy", _nrt=False, forceinline=inline, no_cpython_wrapper=True, no_cfunc_wrapper=True
     )
     return cast(Function, compile_(function))

@@ -39,7 +39,7 @@ class Workbench(NamedTuple):
     embedded_query: Floats
     origin: Floats
     found: Floats
-    count: Ints  # The neighbours that each lane has.
+    n_neighbors: Ints
 
     @classmethod
     def sized(cls, k: int, n_features: int, n_coordinates: int) -> "Workbench":
@@ -59,7 +59,7 @@ def _load(job: Averaging, first: int, width: int, bench: Workbench) -> None:
         count = k
         while job.nearest.distances[source, count - 1] == np.inf and count > 1:
             count -= 1
-        bench.count[lane] = count
+        bench.n_neighbors[lane] = count
         for f in range(unsigned(n_features)):
             query = job.queries[f, job.query[source]]
             bench.z[f, lane] = query
@@ -80,7 +80,7 @@ def _measure_z(job: Averaging, bench: Workbench, needs: int, first: int, width: 
     offset = unsigned(first)
     for lane in range(unsigned(width)):
         distance = bench.found[lane]
-        out[offset + lane] = distance if bench.count[lane] >= needs else np.inf
+        out[offset + lane] = distance if bench.n_neighbors[lane] >= needs else np.inf
 
 
 @kernel

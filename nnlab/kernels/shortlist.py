@@ -71,7 +71,7 @@ def _level_for(k: int, values: Singles, minima: Singles) -> float:
     for value in minima:
         low, high = smaller(low, value), larger(high, value)
     for _ in range(12):
-        level, count = np.float32((low + high) / 2), 0
+        level, count = float(np.float32((low + high) / 2)), 0
         for i in range(unsigned(len(values))):
             count += values[i] <= level
         if count < k:

@@ -40,7 +40,9 @@ class Sight(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    """``classes`` gives the world's number for each of the rule's classes; one with no training rows is not among them."""
+    """``classes`` gives the world's number for each of the rule's classes; one with no training rows is not among
+    them.
+    """
 
     rule: Rule
     classes: Ints
@@ -146,7 +148,7 @@ class Bench:
     def explain(self, choice: Choice, query: Query) -> tuple[Explanation, Ints]:
         """A picked row is explained in all its features, a place by the rule drawn. Also gives ``Fitted.classes``."""
         if self.world.has(query.row):
-            fitted, row = fit(self.full, choice), self.full.features(self.world.X[[query.row]])  # type: ignore[list-item]
+            fitted, row = fit(self.full, choice), self.full.features(self.world.X[query.row][None])
         else:
             fitted, row = fit(self.shown, choice), self.rows_at(self.place_of(query)[None])
         return fitted.rule.explain(row), fitted.classes

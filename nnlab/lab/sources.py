@@ -1,6 +1,7 @@
 """The data set that a recipe stands for, and a table packed into a recipe."""
 
 import zlib
+from typing import Any
 
 import numpy as np
 
@@ -62,10 +63,14 @@ def check_width(data: Dataset) -> None:
 
 @remembered
 def dataset(recipe: Recipe) -> Dataset:
-    harms = {"label_noise": recipe.label_noise, "outliers": recipe.outliers, "noise_features": recipe.noise_features}
+    harms: dict[str, Any] = {
+        "label_noise": recipe.label_noise,
+        "outliers": recipe.outliers,
+        "noise_features": recipe.noise_features,
+    }
     if recipe.table:
         data = _unpacked(recipe.table)
-        return disturb(data, seed=recipe.seed, **harms) if any(harms.values()) else data  # type: ignore[arg-type]
+        return disturb(data, seed=recipe.seed, **harms) if any(harms.values()) else data
     if recipe.name == "canvas":
         return Dataset(np.empty((0, 2)), np.empty(0, object), ["x1", "x2"], "Canvas", scale="none")
     options = {key: getattr(recipe, key) for key in BUILTINS[recipe.name].options}

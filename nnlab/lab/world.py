@@ -115,9 +115,8 @@ def edited(recipe: Recipe, handling: Handling, edits: Edits) -> World:
     rows = np.array([edit.row for edit in edits.points], dtype=int)
     added = max(rows.max(initial=-1) + 1 - len(world.X), 0)
     refuse_above(MOST_EDITS, added, "points added by hand")
-    X, labels, roles = (
-        np.pad(part, [(0, added)] + [(0, 0)] * (part.ndim - 1)) for part in (world.X, world.labels, world.roles)
-    )
+    X = np.pad(world.X, [(0, added), (0, 0)])
+    labels, roles = np.pad(world.labels, (0, added)), np.pad(world.roles, (0, added))
     for row, values, label in edits.points:
         if values is not None and len(values) != X.shape[1]:
             raise ValueError(

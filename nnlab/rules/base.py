@@ -80,7 +80,7 @@ class Rule(ClassifierMixin, BaseEstimator):
         """Keep the training rows. Features are used as they are: scale them first if their units differ."""
         if _is_plain(X) and type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "iuU":
             rows, (classes, labels) = X.copy(), np.unique(y, return_inverse=True)
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
             labels, classes = pd.factorize(targets, sort=True)
@@ -121,8 +121,8 @@ class Rule(ClassifierMixin, BaseEstimator):
             replace(account, label=label, score=score)
             for account, label, score in zip(self._accounts(features), labels, scores.tolist(), strict=True)
         )
-        equal = np.flatnonzero(scores - scores.min() <= TOLERANCE * abs(scores.min())) if tied[0] else []
-        ties = tuple(labels[c] for c in equal)
+        equal = np.flatnonzero(scores - scores.min() <= TOLERANCE * abs(scores.min()))
+        ties = tuple(labels[c] for c in equal) if tied[0] else ()
         return Explanation(
             self, np.asarray(row)[0], accounts, labels[winner[0]], ties, self._why(accounts, winner[0], ties)
         )

@@ -155,7 +155,8 @@ RULES = {
             HYPERSPHERE_PAPER,
         ),
         Entry(
-            "hc", "HC", "hypersphere classifier", "spheres.HypersphereClassifier", ("g", "log_distances", "metric", "p"),
+            "hc", "HC", "hypersphere classifier", "spheres.HypersphereClassifier",
+            ("g", "log_distances", "metric", "p"),
             r"\min_{i \in c}\ s_i - \frac{g\, r_i}{2}",
             "Distance is measured to the surface of each point's sphere, and is negative inside. "
             "Big spheres push the boundary away.",

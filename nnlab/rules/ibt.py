@@ -62,7 +62,7 @@ class IBTClassifier(Rule):
         It flags points that are ambiguous, not points that are far. The paper uses ``neighbors="all"``.
         """
         alpha = checks.number("alpha (α)", alpha, 0, 1, open_ends=True)
-        return ~(least_alpha(self.p_values(X)) <= alpha).any(axis=1)
+        return least_alpha(self.p_values(X)).min(axis=1) > alpha
 
     def predict_accepted(self, X: ArrayLike, alpha: float = 0.05) -> NDArray[Any]:
         """Each query's accepting class with the smallest p-value, and None for an outlier."""
@@ -122,15 +122,13 @@ class IBTClassifier(Rule):
         """Each query's distances in ascending order, and their rows."""
         if self.search_ is None or not self.search_.per_class:
             return neighborhood.nearest
-        shape = (neighborhood.queries.shape[1] // neighborhood.area, neighborhood.area, len(self.classes_), -1)
-        by_query = np.lexsort((neighborhood.group, neighborhood.tile))
-        distances, rows = (
-            part.reshape(len(by_query), neighborhood.area, -1)[by_query]
-            .reshape(shape[0], shape[2], shape[1], -1)
-            .transpose(0, 2, 1, 3)
-            .reshape(neighborhood.queries.shape[1], -1)
-            for part in neighborhood.nearest
-        )
+        by_tile, n_queries = np.lexsort((neighborhood.group, neighborhood.tile)), neighborhood.queries.shape[1]
+
+        def side_by_side(found: NDArray[Any]) -> NDArray[Any]:
+            lanes = found.reshape(len(by_tile), neighborhood.area, -1)[by_tile]
+            return lanes.reshape(-1, len(self.classes_), *lanes.shape[1:]).swapaxes(1, 2).reshape(n_queries, -1)
+
+        distances, rows = side_by_side(neighborhood.nearest.distances), side_by_side(neighborhood.nearest.rows)
         order = np.argsort(distances)[:, : np.minimum(self.training_.counts, self.search_.k).sum()]
         return np.take_along_axis(distances, order, axis=1), np.take_along_axis(rows, order, axis=1)
 

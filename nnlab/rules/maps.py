@@ -1,4 +1,7 @@
-"""Decision maps. Tiles that one class provably wins are filled; every other pixel is scored as ``predict`` scores it."""
+"""Decision maps.
+
+Tiles that one class provably wins are filled; every other pixel is scored as ``predict`` scores it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -72,7 +72,7 @@ class PseudoNeighborRule(NeighborsRule):
 
     def _job(self, neighborhood: Neighborhood) -> Averaging:
         space, area = self.training_.space, neighborhood.area
-        query = (neighborhood.tile[:, None] * area + np.arange(area, dtype=np.int32)).ravel()
+        query = np.add.outer(neighborhood.tile * area, np.arange(area, dtype=np.int32)).ravel()
         queries = np.ascontiguousarray(neighborhood.queries)
         return Averaging(
             space.metric, space.sorted_features, self.training_.features, queries, query, neighborhood.nearest

@@ -111,7 +111,7 @@ class Space:
 
         # Ranks are whole numbers that float32 holds exactly, and half the bytes are measured sooner.
         is_narrow = self.metric.kind == MASS and self.sorted_features.shape[1] < 2**22 and len(features) > 200
-        stored = columns.astype(np.float32 if is_narrow else np.float64, copy=False)
+        stored: Any = columns.astype(np.float32 if is_narrow else np.float64, copy=False)
 
         def fill(block: slice) -> None:
             queries = self.coordinates(features[block]).astype(stored.dtype, copy=False)

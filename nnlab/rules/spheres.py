@@ -57,7 +57,8 @@ class SphereRule(Rule):
 
     def _accounts(self, features: Floats) -> list[Account]:
         training = self.training_
-        values, rows = (part[:, 0] for part in training.search(features, self.search_).nearest)
+        nearest = training.search(features, self.search_).nearest
+        values, rows = nearest.distances[:, 0], nearest.rows[:, 0]
         distances = training.space.distances(features, np.ascontiguousarray(training.coordinates[rows].T))[0]
         accounts = []
         for row, s, value in zip(rows.tolist(), distances.tolist(), self._finish(values).tolist(), strict=True):

@@ -31,7 +31,9 @@ class Room(BaseModel):
 
 
 class Request(BaseModel):
-    """An ``event`` to carry out or, if ``live``, to preview; or the stops that the browser lacks of the picture ``key``."""
+    """An ``event`` to carry out or, if ``live``, to preview; or the stops that the browser lacks of the picture
+    ``key``.
+    """
 
     id: str
     token: str

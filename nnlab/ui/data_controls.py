@@ -1,5 +1,6 @@
 """The sidebar's controls for the data, and for how its features are viewed."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -37,11 +38,19 @@ def _generator_options(recipe: Recipe) -> None:
             switch("Features", "data.dims", {2: "2-D", 8: "8-D"}, NEW_POINTS)
         bound(st.slider, "Imbalance", "data.imbalance", NEW_POINTS, min_value=1.0, max_value=20.0, step=0.5)
     if recipe.name != "canvas":
-        share = {"min_value": 0.0, "max_value": 0.5, "step": 0.01, "format": "percent"}
+        share: dict[str, Any] = {"min_value": 0.0, "max_value": 0.5, "step": 0.01, "format": "percent"}
         bound(st.slider, "Label noise", "data.label_noise", **share)
         bound(st.slider, "Outliers", "data.outliers", **share)
         bound(st.slider, "Noise features", "data.noise_features", NEW_POINTS, min_value=0, max_value=50)
-        bound(st.slider, "Held out for testing", "handling.test_share", **share | {"max_value": 0.9, "step": 0.05})
+        bound(
+            st.slider,
+            "Held out for testing",
+            "handling.test_share",
+            min_value=0.0,
+            max_value=0.9,
+            step=0.05,
+            format="percent",
+        )
         bound(st.number_input, "Seed", "data.seed", min_value=0, max_value=2**32 - 1)
 
 
@@ -65,7 +74,7 @@ def scale_control() -> None:
 def data_controls(visit: Visit) -> None:
     recipe = visit.scene.data
     names = {name: builtin.title for name, builtin in BUILTINS.items()} | {"canvas": "Empty canvas"}
-    own = recipe if recipe.table else st.session_state.get("own table")
+    own: Any = recipe if recipe.table else st.session_state.get("own table")
     if own:
         st.session_state["own table"] = own
         names = {"table": f"Your table: {own.table.name}"} | names
@@ -83,7 +92,10 @@ def data_controls(visit: Visit) -> None:
         missing_control(visit)
         if recipe.table:
             data = dataset(recipe)
-            about = f"{len(data.X):,} rows, label {literal(data.label_name)}. Your table is in no link; a scene file keeps it."
+            about = (
+                f"{len(data.X):,} rows, label {literal(data.label_name)}. Your table is in no link; a scene "
+                "file keeps it."
+            )
             st.caption(f"{about} The Data page says how it was read.")
         if visit.scene.handling.unseen:
             release = guarded(lambda: visit.change({"handling.unseen": None}))
@@ -112,7 +124,7 @@ def _hidden_sliders(visit: Visit, bench: Bench) -> None:
         value, key, change = (
             float(bench.anchor[feature]),
             f"hidden {feature}",
-            lambda new, feature=feature: move(feature, new),
+            partial(move, feature),
         )
         low, high = min(float(world.X[:, feature].min()), value), max(float(world.X[:, feature].max()), value)
         if categories := world.data.categories.get(feature):
@@ -159,7 +171,7 @@ def view_controls(visit: Visit, matrix: bool = False) -> None:
                 label,
                 f"axis {axis}",
                 bench.projection.columns[axis],
-                lambda f, axis=axis: put(axis, f),
+                partial(put, axis),
                 **options,
             )
         if switch("The rule drawn", "view.mode", {"refit": "Refitted", "slice": "A slice"}) == "slice":

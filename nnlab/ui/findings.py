@@ -46,7 +46,7 @@ def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
 
 
 def _claims(finding: Finding) -> None:
-    rows = [("Claim", "Printed", "Ours", "Verdict"), ("---",) * 4]
+    rows: list[tuple[str, ...]] = [("Claim", "Printed", "Ours", "Verdict"), ("---",) * 4]
     for claim in finding.claims:
         badge = _BADGES.get(claim.verdict, f"gray-badge[{claim.verdict}]")
         rows.append((*map(literal, claim[:3]), f":{badge} {literal(claim.why)}"))

@@ -1,6 +1,7 @@
 """The sidebar's controls for a rule, all derived from the catalogue."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import streamlit as st
 
@@ -59,5 +60,9 @@ def about_rule(name: str) -> None:
 
 def outline_controls(visit: Visit, names: Iterable[str]) -> None:
     offered = dict.fromkeys([*names, *(["bayes"] if densities(visit.scene.data) else []), *visit.scene.show.outlines])
-    options = {"options": list(offered), "format_func": lambda name: REFERENCES[name].name, "selection_mode": "multi"}
+    options: dict[str, Any] = {
+        "options": list(offered),
+        "format_func": lambda name: REFERENCES[name].name,
+        "selection_mode": "multi",
+    }
     bound(st.pills, "Outlines", "show.outlines", **options)

@@ -43,7 +43,10 @@ def _carry_out(visit: Visit, event: dict[str, object]) -> None:
 def stage(
     draw: Draw = pages.draw, *, name: str = "stage", version: object = None, fills: bool = True, zoom: float = 1
 ) -> None:
-    """Shows ``draw(scene, look)``, by default the page's picture. ``version`` stands for whatever else it depends on."""
+    """Shows ``draw(scene, look)``, by default the page's picture.
+
+    ``version`` stands for whatever else it depends on.
+    """
     visit, message = current(), ""
     if f"{name} showing" not in st.session_state:
         st.session_state[f"{name} showing"] = Showing(visit)

@@ -38,7 +38,7 @@ def _export_menu(visit: Visit) -> None:
         "Size",
         list(_SIZES),
         default="screen",
-        format_func=_SIZES.get,
+        format_func=_SIZES.__getitem__,
         required=True,
         persist_state="session",
         key="export size",

@@ -1,4 +1,7 @@
-"""A visitor's table, from its bytes to the scene. It stays in their session's memory, and no path or address is read."""
+"""A visitor's table, from its bytes to the scene.
+
+It stays in their session's memory, and no path or address is read.
+"""
 
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath

@@ -77,7 +77,10 @@ def _arrive() -> Visit:
         except ValueError as error:
             visit.problem = str(error)
     if "partial" in st.query_params:
-        visit.problem = "This link holds the settings only: its own data was uploaded, or too large for a link. Open its scene file under “Share”."
+        visit.problem = (
+            "This link holds the settings only: its own data was uploaded, or too large for a link. Open its "
+            "scene file under “Share”."
+        )
     return visit
 
 

@@ -73,9 +73,10 @@ class Tab:
     def settle(self, all_frames=False):
         """Until the script has ended and the stage, if there is one, has nothing left to wait for."""
         calm = """(states) => {
-            const isCalm = document.querySelector('[data-test-script-state=notRunning] [data-testid=stSidebarUserContent] button, .st-key-lesson')
-                && document.querySelector('[data-test-script-state=notRunning]')
-                && [...document.querySelectorAll('[data-testid=stMain] .stBidiComponent')].every((own) => states.includes(own.querySelector('.nn-stage')?.dataset.state));
+            const stages = [...document.querySelectorAll('[data-testid=stMain] .stBidiComponent')];
+            const isCalm = document.querySelector('[data-test-script-state=notRunning]')
+                && document.querySelector('[data-testid=stSidebarUserContent] :is(button, summary), .st-key-lesson')
+                && stages.every((own) => states.includes(own.querySelector('.nn-stage')?.dataset.state));
             window.calmCount = isCalm ? (window.calmCount ?? 0) + 1 : 0;
             return window.calmCount > 6 && !(window.calmCount = 0);
         }"""

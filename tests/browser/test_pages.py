@@ -188,7 +188,10 @@ def test_a_lesson_is_presented_with_the_arrow_keys(tab):
     assert "k = 15" in tab.settle().text
     tab.page.reload()
     assert "Answer" in main_text(tab.settle())
-    own = b'title = "Mine"\n[[steps]]\ntext = "$5-$9 :red[x] ![](x.png) <b>y</b> a@b.org www.a.org :smile: a->b"\nscene.rule = "tbc"'
+    own = (
+        b'title = "Mine"\n[[steps]]\ntext = "$5-$9 :red[x] ![](x.png) <b>y</b> a@b.org www.a.org :smile: a->b"\n'
+        b'scene.rule = "tbc"'
+    )
     tab.unfold("Your own lesson").upload("Open a lesson file", "own.toml", own)
     assert own.decode().split('"')[3] in main_text(tab).replace("\u2060", "")
     assert tab.page.locator(".st-key-words :is(a, img)").count() == 0

@@ -95,7 +95,8 @@ def test_a_random_table_in_a_random_spelling_reads_back(seed):
         '"x" "y" "kind"\n"1" 1.5 2.25 "a"\n"2" 3 -4 "b"',
         "x,y,kind\ncm,kg,\n$1.50,2.25%,a\n$3,(4%),b\nSource: the lab",
         "kind,x,y\na,1.5e0,+2.25\nb,3.,-4",
-        "@relation r\n@attribute x real\n@attribute 'y' numeric\n@attribute kind {a,b}\n@data\n% rows\n1.5,2.25,a\n3,-4,b",
+        "@relation r\n@attribute x real\n@attribute 'y' numeric\n@attribute kind {a,b}\n@data\n% rows\n"
+        "1.5,2.25,a\n3,-4,b",
         "@relation r\n@attribute kind{a, b}\n@attribute x real [1, 3]\n@attribute y real[-4,3]\n@inputs x, y\n@outputs kind\n@data\na, 1.5, 2.25\nb, 3, -4",  # noqa: E501
         "x\ty\tnote\tkind\nc\tc\ts\td\n\t\tmeta\tclass\n1.5\t2.25\tu\ta\n3\t-4\tv\tb",
     ],
@@ -154,6 +155,12 @@ def test_labels_stay_as_typed():
     assert read_table(b"x,k\n1.5,01\n2.5,1\n3.5,01").y.tolist() == ["01", "1", "01"]
 
 
+def test_invisible_differences_vanish_and_lookalikes_are_pointed_out():
+    data = read_table("colour,class\nred,\u00e9\nRed.,e\u0301\nred,b".encode(), header=True)
+    assert data.y.tolist() == ["é", "é", "b"]
+    assert noted(data, "look alike")
+
+
 def test_missing_marks_leave_a_column_numeric():
     assert_array_equal(
         read_table(b"x,y,k\n?,1,a\nNA,2,b\n,3,a\n4,-,b\n5,6,a").X, [[nan, 1], [nan, 2], [nan, 3], [4, nan], [5, 6]]
@@ -170,6 +177,7 @@ def test_repeated_names_and_dates():
     [
         ("x;k\n1,234;a\n2,500;b", "“1,234” on line 2", {"decimal": ","}, [1.234, 2.5]),
         ("x;k\n1,234;a\n2,500;b", "thousands", {"decimal": "."}, [1234, 2500]),
+        ("x;k\n1.250;a\n980;b", "“1.250” on line 2", {"decimal": ","}, [1250, 980]),
         ("d,k\n02/01/1970,a\n01/02/1970,b", "day or the month", {"day_first": True}, [1, 31]),
         ("x,k\n1.5,a\n2.5,b\n3.5x,a\n4,b", "“3.5x” on line 4", {"kinds": {"x": "numeric"}}, [1.5, 2.5, nan, 4]),
         ("x,k\n1.5,a\ninf,b\n3.5,a", "“inf” on line 3", {"kinds": {"x": "nominal"}}, [0, 2, 1]),

@@ -144,13 +144,24 @@ class Column:
     def _refuse_or_drop(self, strays: Bools, what: str, forced: bool) -> None:
         if strays.any() and not forced:
             raise Ambiguous(
-                f"Column “{self.name}” holds {what}s, but {self._first(strays)} is not one. Correct the file, or choose "
+                f"Column “{self.name}” holds {what}s, but {self._first(strays)} is not one. Correct the "
+                "file, or choose "
                 "the column's kind: numeric makes such cells missing, nominal makes every value a category.",
                 "kinds",
                 self.name,
             )
         if strays.any():
             self.notes.append(f"In “{self.name}”, cells that are not {what}s count as missing: {strays.sum()}.")
+
+    def refuse_open_marks(self, marks: str) -> None:
+        """Raises if a cell with one of these marks is a different number under each decimal mark."""
+        has_mark = self.cells.str.contains(rf"{marks}\d{{3}}(?:[^\de]|$)").to_numpy(dtype=bool)
+        if self.kind == "numeric" and (open_cells := has_mark & self._readable["."] & self._readable[","]).any():
+            raise Ambiguous(
+                f"In column “{self.name}”, {self._first(open_cells)} may have a decimal mark or a thousands separator. "
+                "Choose the decimal mark.",
+                "decimal",
+            )
 
     def numbers(self, decimal: str | None, forced: bool = False) -> Floats:
         """``decimal`` is what the rest of the table uses, if that is known. The column's own evidence comes first."""
@@ -161,15 +172,8 @@ class Column:
         point, comma = self._readable["."], self._readable[","]
         if len(own) == 2:  # Typed by different hands. Each cell that can be read only one way is read that way.
             self.notes.append(f"“{self.name}” mixes decimal points and decimal commas; both were read as decimals.")
-        open_cells = (
-            point & comma & self.cells.str.contains("," if len(own) < 2 else r"[.,]\d{3}$").to_numpy(dtype=bool)
-        )
-        if decimal is None and open_cells.any():
-            raise Ambiguous(
-                f"In column “{self.name}”, {self._first(open_cells)} may have a decimal mark or a thousands separator. "
-                "Choose the decimal mark.",
-                "decimal",
-            )
+        if decimal is None:
+            self.refuse_open_marks("," if len(own) < 2 else "[.,]")
         self._refuse_or_drop(self._filled & ~point & ~comma, "number", forced)
         as_comma = comma & (~point | (decimal == ","))
         values = np.full(len(self.cells), np.nan)

@@ -22,13 +22,17 @@ SPARE_ROWS = 100  # For titles and headers, until the true number of rows is kno
 
 @dataclass
 class Grid:
-    """``cells`` holds text, "" where empty. If the format names its columns, they are in ``names``, not in ``cells``."""
+    """``cells`` holds text, "" where empty.
+
+    If the format names its columns, they are in ``names``, not in ``cells``.
+    """
 
     cells: pd.DataFrame
     names: list[str] | None = None
     label: str | None = None  # As the format declares it.
     ignored: list[str] = field(default_factory=list)
     decimal: str | None = None
+    separator: str = ""
     sheets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -105,7 +109,9 @@ def _delimited(text: str, separator: str | None, limits: Limits) -> Grid:
         raise ValueError(
             f"The rows do not line up when split at {SEPARATORS.get(separator, separator)}: {error}"
         ) from None
-    return Grid(cells, notes=[f"Columns are separated by {SEPARATORS.get(separator, repr(separator))}."])
+    return Grid(
+        cells, separator=separator, notes=[f"Columns are separated by {SEPARATORS.get(separator, repr(separator))}."]
+    )
 
 
 def _arff(text: str, limits: Limits) -> Grid:

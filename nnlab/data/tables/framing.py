@@ -138,8 +138,13 @@ def _without_footer(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return cells
 
 
+def _tidied(cells: pd.Series) -> pd.Series:
+    """Without differences that nobody can see: blanks around a value, and an accent stored apart from its letter."""
+    return (cells if cells.str.isascii().all() else cells.str.normalize("NFC")).str.strip()
+
+
 def find_columns(grid: Grid, header: bool | None, notes: list[str]) -> list[Column]:
-    cells = pd.DataFrame({column: grid.cells[column].str.strip() for column in grid.cells}, index=grid.cells.index)
+    cells = pd.DataFrame({column: _tidied(grid.cells[column]) for column in grid.cells}, index=grid.cells.index)
     filled = (cells != "").to_numpy(dtype=bool)
     if not filled.any():
         raise ValueError("The table is empty.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from nnlab.data.tables.openml import fetch
 from nnlab.limits import MOST_CLASSES, refuse_above
 from nnlab.rules import checks
 
-Source = str | PathLike[str] | bytes | IO[Any] | pd.DataFrame
+Source: TypeAlias = str | PathLike[str] | bytes | IO[Any] | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ def case_variants(labels: Sequence[str]) -> dict[str, str]:
     return {label: seen for label in labels if (seen := first.setdefault(label.casefold(), label)) != label}
 
 
+def _lookalikes(names: Sequence[str]) -> list[str]:
+    """Those that differ only in letter case, letter width or a full stop at the end."""
+    plain = pd.Series(names, dtype="str").str.normalize("NFKC").str.casefold().str.rstrip(".")
+    return [name for name, is_twin in zip(names, plain.duplicated(keep=False), strict=True) if is_twin]
+
+
 class Table:
     """A table whose columns are found, and whose meaning is still open."""
 
@@ -58,6 +64,7 @@ class Table:
         self.name, self.sheets, self.notes, self._limits = name, grid.sheets, list(grid.notes), limits
         self.columns = find_columns(grid, header, self.notes)
         self._label, self._ignored, self._decimal = grid.label, grid.ignored, grid.decimal
+        self._is_continental = grid.separator == ";"
         limits.shape(len(self.columns[0].cells), len(self.columns))
 
     def column(self, key: str | int) -> Column:
@@ -91,11 +98,12 @@ class Table:
     def _decimal_mark(self, choices: Choices) -> str | None:
         if choices.decimal is not None:
             return checks.one_of("decimal", choices.decimal, (".", ","))
-        if self._decimal or all(
-            column.plain_numbers is not None or column.kind != "numeric" for column in self.columns
-        ):
+        is_plain = all(column.plain_numbers is not None or column.kind != "numeric" for column in self.columns)
+        if self._decimal or (is_plain and not self._is_continental):
             return self._decimal
         marks = set().union(*(column.decimal_evidence() for column in self.columns))
+        for column in self.columns if self._is_continental and not marks else ():
+            column.refuse_open_marks(r"[.,]")  # Semicolons come from where 1.234 is often a thousand and more.
         return marks.pop() if len(marks) == 1 else None
 
     def _numbers(self, column: Column, choices: Choices, decimal: str | None, notes: list[str]) -> Floats:
@@ -126,7 +134,8 @@ class Table:
         if variants := case_variants(names):
             pairs = "; ".join(f"“{variant}” and “{first}”" for variant, first in list(variants.items())[:8])
             notes.append(
-                f"Labels that differ only in letter case were {'merged' if choices.merge_case else 'kept apart'}: {pairs}."
+                "Labels that differ only in letter case were "
+                f"{'merged' if choices.merge_case else 'kept apart'}: {pairs}."
             )
             labels = labels.replace(variants) if choices.merge_case else labels
         return labels
@@ -145,6 +154,8 @@ class Table:
             assumed = "nominal" if column.kind == "nominal" else "numeric"
             if checks.one_of("A column's kind", kinds.get(column.name, assumed), ("numeric", "nominal")) == "nominal":
                 X[:, number], categories[number] = column.categories()
+                if twins := _lookalikes(categories[number]):
+                    notes.append(f"In “{column.name}”, categories that look alike were kept apart: {_listed(twins)}.")
             else:
                 X[:, number] = self._numbers(column, choices, decimal, notes)
         if self._limits.apply:

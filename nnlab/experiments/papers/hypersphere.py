@@ -70,7 +70,7 @@ def spirals(shelf: Shelf, progress: Progress | None = None) -> Finding:
     many = 100 * (1 - compare(data.X, data.y, PLAIN, protocol="halves", repeats=2000, scale="none").error)
     gaps = f"{many[0] - many[1]:.2f} and {many[0] - many[2]:.2f}"
     finding.remarks.append(
-        "Over 2,000 splits the accuracies are {:.2f}, {:.2f} and {:.2f}, so the gaps are {}.".format(*many, gaps)
+        f"Over 2,000 splits the accuracies are {', '.join(map('{:.2f}'.format, many))}, and the gaps {gaps}."
     )
     finding.tables = {"accuracy": found.plain, "t-tests": found.tests, "blends": found.blends}
     finding.charts = [Dots("Spirals", found.plain, "accuracy"), _curve(found)]
@@ -135,7 +135,10 @@ def _claims(scale: str, found: Halves) -> list[Claim]:
 
 
 def real_data(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = f"{METHOD} The paper names no scaling, so both are reported. As in the paper, the best λ is read off the test curves, which flatters the blends."
+    method = (
+        f"{METHOD} The paper names no scaling, so both are reported. As in the paper, the best λ is read off "
+        "the test curves, which flatters the blends."
+    )
     finding = Finding(
         "Real data and blends", method, remarks=["The paper's Malaysia, x80, Imox and Chromo could not be obtained."]
     )

@@ -23,7 +23,10 @@ RULES = {
 
 
 def accuracy(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = "10 × 10-fold cross-validation, features scaled to [0, 1], incomplete rows dropped; mean accuracy over the sets, in percent."
+    method = (
+        "10 × 10-fold cross-validation, features scaled to [0, 1], incomplete rows dropped; mean accuracy over "
+        "the sets, in percent."
+    )
     finding = Finding("Accuracy", f"{method} “Far” is taken as over 3 points, “hardly” and “match” as within 2.")
     finding.remarks.append("The paper names only six of its 40 sets, so these are not the same sets.")
     sets = []
@@ -83,7 +86,10 @@ def balance_outliers(shelf: Shelf, progress: Progress | None = None) -> Finding:
         mixed = np.split(rule.outliers(X[np.r_[balanced, held_out]], 0.05), [len(balanced)])
         rows.append((f"run {seed + 1}", rule.outliers(X[balanced], 0.05).sum(), mixed[0].sum(), mixed[1].sum()))
     table = pd.DataFrame(rows, columns=["run", "flagged", "flagged in a mixed batch", "L and R flagged in that batch"])
-    method = "IBT-U trained on a random 80% of the L and R rows, and the 49 B rows tested at α = 0.05; ten times. Agrees if within 1."
+    method = (
+        "IBT-U trained on a random 80% of the L and R rows, and the 49 B rows tested at α = 0.05; ten times. "
+        "Agrees if within 1."
+    )
     mean, (in_mixed, wrongly) = (
         table.flagged.mean(),
         (f"{own.min()} to {own.max()}" for _, own in table.iloc[:, 2:].items()),
@@ -95,6 +101,7 @@ def balance_outliers(shelf: Shelf, progress: Progress | None = None) -> Finding:
         {"runs": table},
         [Dots("B rows flagged", table.assign(printed=48), "flagged", "run")],
         [
-            f"With the held-out L and R rows in the same batch, {in_mixed} B rows are flagged, and {wrongly} of the others too."
+            f"With the held-out L and R rows in the same batch, {in_mixed} B rows are flagged, and "
+            f"{wrongly} of the others too."
         ],
     )

@@ -34,7 +34,10 @@ def _figures(values: Iterable[float], digits: int = 4) -> str:
 
 
 def real_data(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = "10-fold cross-validation, min-max scaling on the training folds, mean error over k = 1 … 20. Figures are in the order"
+    method = (
+        "10-fold cross-validation, min-max scaling on the training folds, mean error over k = 1 … 20. Figures "
+        "are in the order"
+    )
     finding = Finding("Real data", f"{method} KNN, WKNN, LMKNN, PNN, LMPNN, MAPNN. Means agree if within 0.006.")
     sets = shelf.take((name for _, name in printed.REAL_ERRORS), finding.remarks)
     curves = {
@@ -163,7 +166,10 @@ def gaussian_sets(shelf: Shelf, progress: Progress | None = None) -> Finding:
 
 
 def learning_curves(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = f"Unscaled, 400 test points, mean of {DRAWS} draws; k = 11, 13, 13 and 15. The paper draws these as curves and prints no figures."
+    method = (
+        f"Unscaled, 400 test points, mean of {DRAWS} draws; k = 11, 13, 13 and 15. The paper draws these as "
+        "curves and prints no figures."
+    )
     finding, tables = Finding("Learning curves", method), []
     for number, (name, (sizes, k)) in enumerate(LEARNING.items()):
         n_classes, frames = len(gaussians(name).means), []
@@ -177,7 +183,10 @@ def learning_curves(shelf: Shelf, progress: Progress | None = None) -> Finding:
             ]
         curve = _over_draws(frames, "size")
         means = curve.groupby("rule").error.mean()
-        ours = f"MAPNN {means['mapnn']:.3f}; best of the others, {means.drop('mapnn').idxmin().upper()}, {means.drop('mapnn').min():.3f}"
+        ours = (
+            f"MAPNN {means['mapnn']:.3f}; best of the others, {means.drop('mapnn').idxmin().upper()}, "
+            f"{means.drop('mapnn').min():.3f}"
+        )
         finding.claims.append(
             Claim(
                 f"MAPNN errs least on {name}, over all sizes",

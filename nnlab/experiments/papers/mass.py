@@ -48,7 +48,10 @@ def _conclude(finding: Finding, table: pd.DataFrame, value: str, sets: list[Data
 
 
 def classification(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = "5-NN, 10-fold cross-validation, min-max scaling. PCA keeps 95% of the variance of the training rows' standard scores."
+    method = (
+        "5-NN, 10-fold cross-validation, min-max scaling. PCA keeps 95% of the variance of the training rows' "
+        "standard scores."
+    )
     finding, tables = Finding("Classification", method), []
     sets = _sets(shelf, finding)
     for part, (scale, suffix) in enumerate((("minmax", ""), ("pca", " after PCA"))):
@@ -70,7 +73,8 @@ def retrieval(shelf: Shelf, progress: Progress | None = None) -> Finding:
     finding, rows = (
         Finding(
             "Retrieval",
-            "Each row in turn is the query; P@10 is the share of its ten nearest other rows with its class. Min-max scaling.",
+            "Each row in turn is the query; P@10 is the share of its ten nearest other rows with its "
+            "class. Min-max scaling.",
         ),
         [],
     )

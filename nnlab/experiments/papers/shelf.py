@@ -14,7 +14,9 @@ from nnlab.data.tables.openml import Offline
 
 
 class Known(NamedTuple):
-    """``shape`` is rows, features and classes: as the papers print them or, where they do not, as UCI's set has them."""
+    """``shape`` is rows, features and classes: as the papers print them or, where they do not, as UCI's set has
+    them.
+    """
 
     shape: tuple[int, int, int]
     openml: str = ""

@@ -85,7 +85,7 @@ def outlier_batch(bench: Bench) -> tuple[Ints, Floats, Bools]:
     if not len(rows) + len(extra):
         raise ValueError("No rows are held out to test. Hold some out under “Data options”, or click to place a query.")
     p_values = _p_values(bench.full, scene.choice("ibt"), tuple(rows.tolist()), tuple(extra.tolist()))
-    return rows, p_values, ~(least_alpha(p_values) <= scene.show.alpha).any(axis=1)
+    return rows, p_values, least_alpha(p_values).min(axis=1) > scene.show.alpha
 
 
 def _staircase(sheet: Sheet, box: Box, p_values: Floats, classes: Ints) -> None:

@@ -76,7 +76,8 @@ def _slabs(panel: Panel, places: Floats, ends: Floats, p: float, value: float, n
     return [
         Text(f"Mass from ★ to the ringed point: {inside} = {show(value)}", "title"),
         Text(
-            f"The upright slab holds {counts[0]} training values of {names[0]}, and the level one {counts[1]} of {names[1]}.",
+            f"The upright slab holds {counts[0]} training values of {names[0]}, and the level one "
+            f"{counts[1]} of {names[1]}.",
             "small",
         ),
     ]
