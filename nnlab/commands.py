@@ -17,6 +17,7 @@ from nnlab.data.names import BUILTINS
 from nnlab.data.preparation import Preparation
 from nnlab.data.tables import Ambiguous, Choices, open_table
 from nnlab.files import csv_bytes, with_column, write_whole
+from nnlab.limits import MOST_CLASSES
 from nnlab.rules.catalogue import PARAMETERS, RULES
 
 _FLAGS = {
@@ -143,6 +144,8 @@ def draw_map(options: Namespace) -> None:
         | {f"settings.{key}": value for key, value in (own | given).items()}
     )
     if not is_scene:
+        if len(Bench(scene).world.classes) > MOST_CLASSES:
+            raise ValueError(f"A map can tell at most {MOST_CLASSES} classes apart.")
         fit(
             Bench(scene).shown, scene.choice()
         )  # A rule that cannot be fitted is an error here, not a hint in the picture.

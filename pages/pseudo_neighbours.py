@@ -1,9 +1,9 @@
 import streamlit as st
 
-from nnlab.experiments.sweeps import SIX_RULES
 from nnlab.figures.construction import STEPS
+from nnlab.figures.pages.pseudo_neighbours import STEPPED_RULES
 from nnlab.lab.bench import Bench
-from nnlab.rules.catalogue import RULES, short_name
+from nnlab.rules.catalogue import RULES, SIX_RULES, short_name
 from nnlab.scene import Query
 from nnlab.ui.data_controls import data_controls, view_controls
 from nnlab.ui.page import open_page
@@ -39,11 +39,13 @@ with st.sidebar:
             width="stretch",
         )
     if view == "one":
-        about_rule(rule_choice(visit, SIX_RULES))
+        about_rule(rule_choice(visit, STEPPED_RULES))
     parameter_controls(visit, SIX_RULES)
     with st.container(horizontal=True, wrap=False):
-        for key, index in (("first rule", 4), ("second rule", 5)):
-            st.selectbox(key.capitalize(), SIX_RULES, index, short_name, key=key, persist_state="session")
+        for key, first in (("first rule", "lmpnn"), ("second rule", "mapnn")):
+            st.selectbox(
+                key.capitalize(), list(RULES), list(RULES).index(first), short_name, key=key, persist_state="session"
+            )
     st.button("Find a point where they disagree", on_click=guarded(find_disagreement), width="stretch")
     with folded("Source"):
         st.caption(f"*{RULES['mapnn'].source}*")

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from nnlab.rules.catalogue import RULES, parse_rule, short_name
+from nnlab.rules.catalogue import RULES, SIX_RULES, parse_rule, short_name
 from nnlab.ui.data_controls import data_controls, view_controls
 from nnlab.ui.page import open_page
 from nnlab.ui.rule_controls import parameter_controls
@@ -12,7 +12,7 @@ SETTINGS_OF_ONE_RULE = {
     "KNN at k = 1, 5, 25": ["knn:k=1", "knn:k=5", "knn:k=25"],
     "From ANN to HC": ["ann", "blend:lam=0.3", "hc"],
     "KNN under four metrics": [f"knn:metric={metric}" for metric in ("euclidean", "manhattan", "cosine", "mass")],
-    "The MAPNN paper's six": ["knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn"],
+    "The MAPNN paper's six": list(SIX_RULES),
 }
 
 visit = open_page("side_by_side")

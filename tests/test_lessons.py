@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from nnlab import storage
-from nnlab.experiments.sweeps import SIX_RULES
 from nnlab.figures.high_dimensions import hubness
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
@@ -13,6 +12,7 @@ from nnlab.lab.bench import Bench, accuracies, fit
 from nnlab.lab.progressive import TIED, regions
 from nnlab.lab.world import TEST, TRAIN
 from nnlab.lessons import builtin_lessons, read_lesson
+from nnlab.rules.catalogue import SIX_RULES
 from nnlab.scene import OPENING
 
 LESSONS = builtin_lessons()
@@ -75,7 +75,7 @@ def _(asked, revealed):
 
 @claims(2, 3)
 def _(asked, revealed):
-    around = (1, 3, 1, 3)
+    around = (0.3, 2, 0.7, 2.4)
     assert 0 < picture(revealed, window=around).sum() < picture(asked, window=around).sum()
     radii = fit(Bench(revealed).full, revealed.choice()).rule.radii_
     assert radii[-1] < np.median(radii) / 2

@@ -85,7 +85,8 @@ def disturb(
         spread = np.nanstd(data.X[:, ordered], axis=0).mean() if ordered else 1.0
         noise: Floats = spread * streams[2].standard_normal((count, len(y))).T
         X, names = np.hstack([X, noise]), names + [f"noise {number + 1}" for number in range(count)]
-    return replace(data, X=X, y=y, feature_names=names)
+    queries = np.pad(data.queries, [(0, 0), (0, noise_features)], constant_values=np.nan)
+    return replace(data, X=X, y=y, feature_names=names, queries=queries)
 
 
 def make_dataset(

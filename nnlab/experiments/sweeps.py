@@ -19,10 +19,9 @@ from nnlab.experiments.engine import Progress, run, tabulate
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.trial import Outcome, Trial
 from nnlab.rules import checks
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import RULES, SIX_RULES
 from nnlab.rules.spheres import DAMPINGS
 
-SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")
 TENTHS = tuple(step / 10 for step in range(11))
 HARMS = ("noise_features", "outliers", "label_noise")
 

@@ -11,8 +11,9 @@ from nnlab.arrays import Floats, Ints
 from nnlab.data.builtin import disturb
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import Preparation
+from nnlab.data.sampling import stratified_order
 from nnlab.experiments.candidates import BASELINES, Candidate
-from nnlab.experiments.splits import Protocol, stratified_order
+from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
 from nnlab.rules.catalogue import RULES, TUNED
 from nnlab.rules.space import Space

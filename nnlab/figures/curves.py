@@ -16,6 +16,7 @@ from nnlab.rules.catalogue import PARAMETERS, RULES
 from nnlab.rules.spheres import DAMPINGS
 from nnlab.scene import Choice
 
+MANY_ROWS = 5_000  # From here on, λ and g are tried at eleven stops only.
 DAMPING_STYLES = {
     "none": ("δ = 0", "blue", "dot"),
     "linear": ("δ = λ", "cyan", "dash"),
@@ -27,6 +28,8 @@ DAMPING_STYLES = {
 @remembered
 def _sweep(sight: Sight, choices: tuple[Choice, ...], name: str, role: int) -> tuple[Floats, Floats]:
     stops = PARAMETERS[name].stops[: len(sight.world.train) if name == "n_neighbors" else None]
+    if name != "n_neighbors" and len(sight.world.train) > MANY_ROWS:
+        stops = stops[:: len(stops) // 10]
     found = accuracies(sight, [choice.at(**{name: stop}) for choice in choices for stop in stops], role)
     return np.array(stops, dtype=float), found.reshape(len(choices), -1)
 

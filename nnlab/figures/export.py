@@ -114,5 +114,5 @@ def code_for(scene: Scene, look: Look, mode: str = "light") -> str:
         f"import nnlab\n\n{made}\n"
         f'nnlab.save_figure(scene, "figure.svg", size=({look.width}, {look.height}), theme="{mode}")\n\n'
         "# The rule on its own, ready for fit(X, y):\nrule = "
-        f"nnlab.{RULES[choice.name].estimator.split('.')[1]}({settings})\n"
+        f"nnlab.{RULES[choice.name].estimator_class.__name__}({settings})\n"
     )

@@ -89,17 +89,29 @@ def _precision(sight: Sight, measure: str) -> Floats:
     return precision_at(X, world.labels[rows], 10, rows=queries, nominal=world.data.nominal, **MEASURES[measure])
 
 
+@remembered
+def _retrieved(sight: Sight, place: int, measure: str) -> Ints:
+    """The row at this place, and then its ten nearest."""
+    rows, world = _rows(sight), sight.world
+    nearest = nearest_others(
+        sight.features(world.X[rows]), 10, rows=[place], nominal=world.data.nominal, **MEASURES[measure]
+    )
+    return rows[np.r_[place, nearest[0]]]
+
+
 def retrieval(sheet: Sheet) -> None:
     figure, sight, world = sheet.figure, sheet.bench.full, sheet.bench.world
     rows = _rows(sight)
     if len(rows) <= 10:
         raise ValueError("Retrieval needs more than ten rows.")
     place = min(int(np.searchsorted(rows, sheet.scene.show.row)), len(rows) - 1)
-    X, own, is_digits = sight.features(world.X[rows]), world.labels[rows[place]], sheet.scene.data.name == "digits"
-    figure.caption = f"Row {rows[place]} (“{world.classes[own]}”) and its ten nearest, in all {X.shape[1]} features"
+    own, is_digits = world.labels[rows[place]], sheet.scene.data.name == "digits"
+    figure.caption = (
+        f"Row {rows[place]} (“{world.classes[own]}”) and its ten nearest, in all {world.X.shape[1]} features"
+    )
     room = charts.write(figure, figure.box, [Text(figure.caption, "title")]).inset(top=4)
-    for (name, metric), box in zip(MEASURES.items(), room.grid(len(MEASURES), 1, gap=4), strict=True):
-        found = rows[np.r_[place, nearest_others(X, 10, rows=[place], nominal=world.data.nominal, **metric)[0]]]
+    for name, box in zip(MEASURES, room.grid(len(MEASURES), 1, gap=4), strict=True):
+        found = _retrieved(sight, place, name)
         labels, precision = world.labels[found], _precision(sight, name)
         mean = (
             f"mean of {len(precision):,}: {precision.mean():.3f} ± "

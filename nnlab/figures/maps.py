@@ -34,6 +34,7 @@ from nnlab.rules.catalogue import describe, parameters_in_effect
 from nnlab.scene import Choice, Scene
 
 MOST_PIXELS = 4_000_000
+_LONGEST = {"n_neighbors": 100, "lam": 0.55, "g": 1.55}
 STACK_BELOW = 640  # On a narrower screen, what stands beside the map goes under it.
 
 
@@ -278,7 +279,10 @@ class Sheet:
         # The heading's height must not depend on the slider, or the map would move under the hand.
         below = [Text(f"{mode} {remark}".strip(), "small")] if mode or remark else []
         lines = [Text(title, "title" if box.width > 480 else "small"), *below]
-        height = charts.height_of([Text("x" * 56, lines[0].style), *below], box.width)
+        height = charts.height_of(
+            [Text(f"{describe(choice.name, choice.at(**_LONGEST).settings)}{'x' * 31}", lines[0].style), *below],
+            box.width,
+        )
         heading, room = box.cut_top(height, gap=3)
         self.figure.notes.append(Note(heading, lines))
         self.figure.slider, self.figure.caption = slider_for(choice), describe(choice.name, choice.settings)

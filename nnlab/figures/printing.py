@@ -3,6 +3,7 @@
 import io
 import textwrap
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import singledispatchmethod
 from typing import Any
@@ -63,7 +64,7 @@ class _Page:
 
     def __init__(self, figure: Figure, mode: str, above: float, below: float) -> None:
         width, height = figure.width + 2 * EDGE, figure.height + above + below + 2 * EDGE
-        self.mode, self.colors = mode, theme.PALETTES[mode]
+        self.mode, self.colors = mode, defaultdict(lambda: theme.PALETTES[mode]["muted"], theme.PALETTES[mode])
         self.sheet = matplotlib.figure.Figure((width / 96, height / 96), facecolor=self.colors["paper"])
         self.axes = self.sheet.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[], autoscale_on=False)
         self.axes.set(xlim=(-EDGE, width - EDGE), ylim=(height - EDGE - above, -EDGE - above))

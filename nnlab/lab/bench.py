@@ -135,6 +135,11 @@ class Bench:
         """The window around the data as it was before any edit."""
         return _home(self.scene.data, self.scene.handling, View(kind=self.scene.view.kind, pair=self.scene.view.pair))
 
+    @property
+    def query_or_centre(self) -> Query:
+        left, right, bottom, top = self.home
+        return self.scene.query or Query(x=(left + right) / 2, y=(bottom + top) / 2)
+
     def rows_at(self, places: Floats) -> Floats:
         """The queries that these places stand for, as the rule drawn takes them."""
         x, y = (self.projection.spots(places[:, [axis]], axis) for axis in (0, 1))

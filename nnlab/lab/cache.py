@@ -13,7 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 CAPACITY = 256 * 2**20
 
 
-def _bytes_in(value: Any, depth: int = 3) -> int:
+def _bytes_in(value: Any, depth: int = 4) -> int:
     if isinstance(value, np.ndarray):
         return value.nbytes
     parts = value[:100] if isinstance(value, tuple | list) else list(getattr(value, "__dict__", {}).values())
@@ -22,7 +22,7 @@ def _bytes_in(value: Any, depth: int = 3) -> int:
 
 def _weight(value: Any) -> int:
     """At most a share of the whole, so that the several stages of one large table fit together."""
-    return min(_bytes_in(value) + 50_000, CAPACITY // 16)
+    return min(_bytes_in(value) + 50_000, CAPACITY // 24)
 
 
 _entries: TTLCache[Any, Any] = TTLCache(CAPACITY, ttl=1800, getsizeof=_weight)

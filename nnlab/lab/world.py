@@ -12,7 +12,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.data.fisher import fisher_scores
 from nnlab.data.preparation import Preparation
-from nnlab.experiments.splits import stratified_order
+from nnlab.data.sampling import stratified_order
 from nnlab.lab.cache import remembered
 from nnlab.lab.sources import dataset
 from nnlab.limits import MOST_CLASSES, MOST_EDITS, refuse_above

@@ -3,7 +3,6 @@
 Nothing heavy is imported, so that ``nnlab --help`` can read it at once.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -87,10 +86,12 @@ class Entry:
     source: str
 
     @cached_property
-    def build(self) -> "Callable[..., Rule]":
-        """The estimator's class."""
+    def estimator_class(self) -> "type[Rule]":
         module, name = self.estimator.split(".")
         return getattr(import_module(f"nnlab.rules.{module}"), name)
+
+    def build(self, **settings: Any) -> "Rule":
+        return self.estimator_class(**settings)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -191,6 +192,9 @@ RULES = {
         ),
     )
 }  # fmt: skip
+
+
+SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")  # Those that the MAPNN paper compares.
 
 
 def _value(parameter: Parameter, text: str) -> Any:

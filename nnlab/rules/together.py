@@ -36,11 +36,17 @@ def _neighbor_tables(rules: dict[int, NeighborsRule], features: Floats) -> Table
         yield numbers, rules[numbers[0]].score_each_k(found if kind.per_class else of_any_class, ks)
 
 
+def _shares_distances(rules: Sequence[Rule]) -> bool:
+    """A few sphere rules, or many rows in few dimensions, are quicker with searches that can skip points."""
+    n_rows, n_coordinates = rules[0].training_.coordinates.shape
+    return (n_rows <= 10_000 or n_coordinates > 4) and sum(isinstance(rule, SphereRule) for rule in rules) > 4
+
+
 def _tables(rules: Sequence[Rule], features: Floats) -> Tables:
     with_k = {n: rule for n, rule in enumerate(rules) if isinstance(rule, NeighborsRule)}
     tests = {n: rule for n, rule in enumerate(rules) if isinstance(rule, IBTClassifier) and rule.search_ is None}
     spheres = {n: rule for n, rule in enumerate(rules) if isinstance(rule, SphereRule)}
-    spheres = spheres if len(spheres) > 4 else {}  # A few are quicker each with its own search, which can skip points.
+    spheres = spheres if _shares_distances(rules) else {}
     if with_k:
         yield from _neighbor_tables(with_k, features)
     if tests:
@@ -74,7 +80,7 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
         for rule in sorted(rules, key=lambda rule: rule.search_.k if rule.search_ else 0)
     }
     item_bytes = max(rule.bytes_per_query() for rule in widest.values()) + 16 * len(rules) * len(training.classes)
-    if any(issubclass(kind, SphereRule) for kind, _ in widest):
+    if any(issubclass(kind, SphereRule) for kind, _ in widest) and _shares_distances(rules):
         item_bytes += min(16 * len(training.labels), 100_000)
     on_all_cores(decide, blocks(len(features), item_bytes, training.coordinates.size // 10))
     return winners

@@ -49,7 +49,7 @@ class VotingRule(NeighborsRule):
                 Term(f"neighbour {j + 1}", -w, (int(rows[j]),), distances[j], w, self._place([rows[j]]))
                 for j, w in zip(own, weights[0, own].tolist(), strict=True)
             )
-            arithmetic = f"−({' + '.join(show(term.weight) for term in terms)})" if terms else "no votes"
+            arithmetic = f"−({' + '.join(show(term.weight) for term in terms)})" if terms else "−(no votes)"
             accounts.append(Account(rows[own], distances[own], terms, arithmetic, ranks=own + 1))
         return accounts
 

@@ -1,16 +1,16 @@
 """The line above the picture: what to try, and the menus to export and share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from nnlab import storage
-from nnlab.experiments.sweeps import SIX_RULES
 from nnlab.figures.export import PRESETS, code_for, export
 from nnlab.figures.model import Look
 from nnlab.files import csv_bytes
 from nnlab.lab.downloads import explanation_table, rows_table
 from nnlab.limits import MOST_BYTES
+from nnlab.rules.catalogue import SIX_RULES
 from nnlab.scene import Choice, Scene
 from nnlab.ui.visit import Visit
 from nnlab.ui.widgets import guarded
@@ -24,9 +24,9 @@ def download(label: str, make: Callable[[], bytes], name: str, **options: object
 
 
 def _explained(scene: Scene) -> list[Choice]:
-    on_page = {
+    on_page: dict[str, Sequence[str]] = {
         "hyperspheres": [scene.show.sphere_rule],
-        "pseudo_neighbours": SIX_RULES,
+        "pseudo_neighbours": list(dict.fromkeys([*SIX_RULES, scene.rule])),
         "side_by_side": scene.compared,
         "hypothesis_tests": [scene.rule if scene.rule in ("tbc", "idc") else "ibt"],
     }

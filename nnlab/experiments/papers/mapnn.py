@@ -16,8 +16,9 @@ from nnlab.experiments.papers import mapnn_printed as printed
 from nnlab.experiments.papers.shelf import Shelf
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.statistics import friedman
-from nnlab.experiments.sweeps import SIX_RULES, Design, sweep_k
+from nnlab.experiments.sweeps import Design, sweep_k
 from nnlab.experiments.trial import Trial
+from nnlab.rules.catalogue import SIX_RULES
 from nnlab.rules.pseudo import LMPNNClassifier, MAPNNClassifier
 
 LEARNING = {

@@ -6,13 +6,15 @@ from nnlab.figures.maps import Sheet
 from nnlab.figures.model import Figure, Look, Note, Text
 from nnlab.scene import Scene
 
+_WORDS = {"n_per_class": "class size", "n_classes": "classes", "dims": "features", "delta": "Δ"}
+
 
 def _caption(sheet: Sheet) -> str:
     """States data, rule, parameters and seed."""
     scene, world = sheet.scene, sheet.bench.world
     recipe = scene.data
     options = [
-        f"{name.replace('_', ' ')} {value:g}"
+        f"{_WORDS.get(name, name.replace('_', ' '))} {value:g}"
         for name, value in recipe
         if name not in ("name", "seed", "table") and value and (name, value) != ("imbalance", 1)
     ]

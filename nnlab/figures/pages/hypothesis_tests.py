@@ -8,7 +8,6 @@ from nnlab.figures.construction import Worked, explain_in, explanation_lines, qu
 from nnlab.figures.curves import slider_curve
 from nnlab.figures.maps import MapStyle, Sheet
 from nnlab.figures.model import Axis, Box, Labels, Lines, Markers, Slider, Text
-from nnlab.figures.pages.pseudo_neighbours import default_query
 from nnlab.figures.references import REFERENCES
 from nnlab.lab.bench import Bench, Sight, fit
 from nnlab.lab.cache import remembered
@@ -142,7 +141,7 @@ def draw(sheet: Sheet) -> None:
     view = sheet.scene.show.tests
     if view == "outliers":
         return _outliers(sheet, picture, aside)
-    scene = sheet.scene = sheet.scene.updated({"query": sheet.scene.query or default_query(sheet.bench)})
+    scene = sheet.scene = sheet.scene.updated({"query": sheet.bench.query_or_centre})
     choice = scene.choice(scene.rule if scene.rule in ("tbc", "idc") and view == "samples" else "ibt")
     remark = "Full colour where the best p-value is 0.001 or less; none at ½." if view == "p-values" else ""
     drawn = sheet.headed_map(

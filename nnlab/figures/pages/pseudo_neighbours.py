@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from nnlab.experiments.sweeps import SIX_RULES
 from nnlab.figures import charts
 from nnlab.figures.construction import STEPS, Worked, explain_in, member_places, work_out
 from nnlab.figures.curves import error_by_k
@@ -10,10 +9,11 @@ from nnlab.figures.maps import MapStyle, Sheet, slider_for
 from nnlab.figures.model import Box, Lines, Markers, Note, Text
 from nnlab.lab.bench import Bench
 from nnlab.lab.projection import Window
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import RULES, SIX_RULES
 from nnlab.rules.explanation import show
-from nnlab.scene import Query
+from nnlab.rules.neighbors import NeighborsRule
 
+STEPPED_RULES = [name for name, entry in RULES.items() if issubclass(entry.estimator_class, NeighborsRule)]
 _WHAT_IS_BUILT = {
     "knn": "one vote each",
     "wknn": "votes that fall with distance",
@@ -24,16 +24,11 @@ _WHAT_IS_BUILT = {
 }
 
 
-def default_query(bench: Bench) -> Query:
-    left, right, bottom, top = bench.home
-    return Query(x=(left + right) / 2, y=(bottom + top) / 2)
-
-
 def _close_up(bench: Bench) -> Window | None:
     """Around the query, with room for the eight nearest points of the two nearest classes."""
     try:
         near = bench.scene.choice("pnn").at(n_neighbors=min(8, len(bench.world.train)))
-        worked = work_out(bench, near, bench.scene.query or default_query(bench))
+        worked = work_out(bench, near, bench.query_or_centre)
     except ValueError:
         return None
     members = np.concatenate([account.neighbors for _, account in worked.leading[:2]])
@@ -79,7 +74,7 @@ def _distances_by_rank(sheet: Sheet, box: Box, worked: Worked, name: str, reach:
 
 def draw(sheet: Sheet) -> None:
     window, show_ = _close_up(sheet.settled), sheet.scene.show
-    query = sheet.scene.query or default_query(sheet.bench)
+    query = sheet.bench.query_or_centre
     scene = sheet.scene = sheet.scene.updated({"query": query})
     choices = [scene.choice(name) for name in SIX_RULES]
     picture, aside = sheet.split(0.68 if show_.pseudo == "six" else 0.56)
@@ -96,12 +91,17 @@ def draw(sheet: Sheet) -> None:
                 choices,
             )
     elif show_.pseudo == "one":
-        choice = scene.choice(scene.rule if "n_neighbors" in RULES[scene.rule].parameters else "mapnn")
+        choice = scene.choice(scene.rule if scene.rule in STEPPED_RULES else "mapnn")
         drawn = sheet.headed_map(
             picture, choice, MapStyle(step=show_.step), f"Step {show_.step} of 4: {STEPS[show_.step].lower()}.", window
         )
         if aside and drawn.worked and show_.step == 4:
-            error_by_k(sheet, explain_in(sheet.figure, aside, sheet.bench, drawn.worked, 0.6), choices, choice.name)
+            error_by_k(
+                sheet,
+                explain_in(sheet.figure, aside, sheet.bench, drawn.worked, 0.6),
+                list(dict.fromkeys([*choices, choice])),
+                choice.name,
+            )
     elif sheet.headed_map(picture, scene.choice("mapnn"), window=window).is_fitted and aside:
         both = {name: work_out(sheet.bench, scene.choice(name), query) for name in ("lmpnn", "mapnn")}
         reach = max(term.distance for worked in both.values() for _, own in worked.leading for term in own.terms)

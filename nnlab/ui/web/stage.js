@@ -34,6 +34,10 @@ class Stage {
     }
     if (!this.packet) return;
     if (!this.gestures.isActive) this.measure();
+    if (this.inFlight && this.inFlight.waits !== false && performance.now() - this.askedAt > 700 && !viewer.message) {
+      viewer.message = "Working…";
+      viewer.redraw();
+    }
     if (this.inFlight && performance.now() - this.sentAt > PATIENCE) this.postToStreamlit({ ...this.inFlight, again: this.sentAt });
     this.pump();
   }
@@ -96,7 +100,7 @@ class Stage {
   }
 
   async post(request) {
-    this.inFlight = request;
+    Object.assign(this, { inFlight: request, askedAt: performance.now() });
     if (request.event && !request.live) return this.postToStreamlit(request);
     this.sentAt = Infinity;
     try {
@@ -114,6 +118,7 @@ class Stage {
 
   accept(packet, answered) {
     const { viewer, gestures } = this, isNewSession = packet.token !== this.packet?.token;
+    const wasAhead = answered === this.inFlight?.id && Boolean(this.inFlight?.want);
     if (answered === this.inFlight?.id || isNewSession) this.inFlight = null;
     if (!isNewSession && packet.serial < this.packet.serial) return this.pump(); // Overtaken on the other route.
     const isCalm = !this.inFlight?.event && !this.queue.length;
@@ -127,14 +132,17 @@ class Stage {
     if (packet.isBusy) this.restUntil = performance.now() + 400 + 800 * Math.random();
     Object.assign(viewer.frames, packet.frames);
     this.packet = packet;
-    viewer.message = packet.message;
+    // A refusal stays up while frames ahead arrive.
+    const message = packet.message || (wasAhead && viewer.message !== "Working…" ? viewer.message : "");
+    if (message !== viewer.message) viewer.redraw();
+    viewer.message = message;
     viewer.setSlider(packet.slider, packet.stop, packet.value);
     viewer.bar.style.display = packet.hasBar ? "" : "none";
     viewer.sliderRow.style.display = packet.fills ? "" : "none";
     Object.assign(gestures, { isPresenting: packet.zoom > 1 });
     gestures.buttons.undo.disabled = !packet.canUndo;
     gestures.buttons.redo.disabled = !packet.canRedo;
-    if (viewer.figure !== viewer.nearestFrame() || packet.message) viewer.redraw();
+    if (viewer.figure !== viewer.nearestFrame()) viewer.redraw();
     if (!this.room || packet.zoom !== viewer.zoom) this.measure();
     this.pump();
   }
