@@ -4,7 +4,7 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.kernels.distance import MASS, Metric, mass_between, measure
-from nnlab.kernels.jit import FROM_START, helper, kernel, unsigned
+from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, unsigned
 
 
 @helper
@@ -22,30 +22,37 @@ def _unit_vectors(features: Floats, count: int, out: Floats) -> None:
         out[flag, i] = 0.0 if out[flag, i] > 0 else 1.0
 
 
-@helper
-def _count_below(ordered: Floats, value: float, or_equal: bool) -> int:
-    first, length = 0, len(ordered)
-    while length > 1:
-        half = length // 2
-        middle = ordered[first + half]
-        first += half * ((middle < value) | (or_equal & (middle == value)))
-        length -= half
-    return first + ((ordered[first] < value) | (or_equal & (ordered[first] == value)))
+@inlined
+def _end_of_equals(ordered: Floats, place: int, value: float) -> int:
+    """The first place from here on whose value is greater, found in doubling and then halving steps."""
+    step = 1
+    while place + step <= len(ordered) and ordered[unsigned(place + step - 1)] == value:
+        place, step = place + step, 2 * step
+    while step > 1:
+        step //= 2
+        if place + step <= len(ordered) and ordered[unsigned(place + step - 1)] == value:
+            place += step
+    return place
 
 
 @helper
 def _ranks(training: Floats, features: Floats, count: int, out: Floats) -> None:
+    """Binary searches, many points in step: one search alone would wait for each of its loads."""
     for f in range(len(features)):
-        ordered = training[f]
-        for i in range(count):
-            value = features[f, i]
-            if i > 0 and value == features[f, i - 1]:
-                out[2 * f, i], out[2 * f + 1, i] = out[2 * f, i - 1], out[2 * f + 1, i - 1]
-                continue
-            below = _count_below(ordered, value, False)
-            seen = below < len(ordered) and ordered[below] == value
-            out[2 * f, i] = below
-            out[2 * f + 1, i] = _count_below(ordered, value, True) if seen else below
+        ordered, values, below, up_to = training[f], features[f], out[2 * f], out[2 * f + 1]
+        for first in range(0, count, 64):
+            start, stop = unsigned(first), unsigned(min(first + 64, count))
+            for i in range(start, stop):
+                below[i] = 0.0
+            length = len(ordered)
+            while length > 1:
+                half = length // 2
+                for i in range(start, stop):
+                    below[i] += half * (ordered[unsigned(int(below[i]) + half)] < values[i])
+                length -= half
+            for i in range(start, stop):
+                place = int(below[i]) + (ordered[unsigned(int(below[i]))] < values[i])
+                below[i], up_to[i] = place, _end_of_equals(ordered, place, values[i])
 
 
 @helper

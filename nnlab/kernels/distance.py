@@ -13,7 +13,7 @@ from nnlab.arrays import Floats
 from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 
 MINKOWSKI, COSINE, MASS = 0, 1, 2
-RUN = 256  # Points measured at a time: their sums stay in the first-level cache.
+RUN = 512  # Points measured at a time: their sums stay in the first-level cache.
 
 
 class Metric(NamedTuple):

@@ -63,8 +63,9 @@ class GrowingImage:
                     if self._stride_within(seconds) <= stride:
                         self._sketch(stride)
                 if (stride := self._stride_within(seconds)) > 1:
-                    self._sketch(max(stride, self._stride_within(seconds / 2)))
-                    return self.codes, 0.0
+                    self._sketch(max(stride, self._stride_within(seconds / 3)))
+                    if self._stride_within(max(deadline - perf_counter(), 1e-6)) > 1:
+                        return self.codes, 0.0
             while self.progress < 1:
                 left = max(deadline - perf_counter(), seconds / 4)
                 count = min(left / ((self._pace.seconds or 1e-9) * len(self._x)), len(self._y))
