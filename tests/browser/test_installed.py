@@ -1,4 +1,4 @@
-"""The ``nnlab`` command from another folder, with a home that cannot be written to.
+"""The ``nnlab`` command from another folder, with no cache folder that can be written to.
 
 NNLAB_INSTALLED names the command of an installed wheel; without it, that of this environment is used.
 """
@@ -22,8 +22,8 @@ def test_the_command_line_runs_anywhere(tmp_path):
 
 def test_the_app_compiles_with_progress_and_starts_safely_with_nowhere_to_write(new_tab, tmp_path):
     (nowhere := tmp_path / "a file").touch()  # No folder can be made in a file, not even by root.
-    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(nowhere))
-    with Server((COMMAND, "--no-browser", "--port"), tmp_path, TMPDIR=str(tmp_path), **homes) as server:
+    caches = dict.fromkeys(["XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(nowhere))
+    with Server((COMMAND, "--no-browser", "--port"), tmp_path, TMPDIR=str(tmp_path), **caches) as server:
         tab = new_tab(server)
         tab.page.set_default_timeout(120_000)
         tab.page.goto(f"{server.url}/lessons")

@@ -142,8 +142,9 @@ class Stage {
     Object.assign(gestures, { isPresenting: packet.zoom > 1 });
     gestures.buttons.undo.disabled = !packet.canUndo;
     gestures.buttons.redo.disabled = !packet.canRedo;
-    if (viewer.figure !== viewer.nearestFrame()) viewer.redraw();
     if (!this.room || packet.zoom !== viewer.zoom) this.measure();
+    // In a drag, the next request leaves first, so that Python works on it while this picture is painted.
+    if (viewer.figure !== viewer.nearestFrame()) viewer[gestures.isActive || viewer.isSliding ? "redraw" : "render"]();
     this.pump();
   }
 }
