@@ -76,6 +76,7 @@ def _compile(step: str) -> None:
     elif step == "products":
         nnlab.KNNClassifier().fit(np.tile(X, 8), y).predict(np.tile(X[few], 8))
     else:
+        nnlab.dissimilarity(X, X[few], "mass")
         nnlab.decision_map(nnlab.KNNClassifier(metric="mass").fit(X[few], y[few]), (-1, 1), (-1, 1), (64, 64))
 
 
