@@ -38,7 +38,10 @@ def _gif(scene: Scene, look: Look, mode: str) -> bytes:
     for stop in slider.stops[:: -(-len(slider.stops) // MOST_GIF_FRAMES)]:
         picture = render(draw(scene.updated({slider.path: stop}), look), "png", mode, scale=1, caption=False)
         frames.append(Image.open(io.BytesIO(picture)).convert("RGB"))
-    frames = [frame.resize(frames[0].size).quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE) for frame in frames]
+    frames = [
+        frame.resize(frames[0].size).quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        for frame in frames
+    ]
     rest = frames[1:] + frames[-2:0:-1]
     frames[0].save(
         out := io.BytesIO(),
