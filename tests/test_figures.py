@@ -204,7 +204,11 @@ def test_presets_and_sweeps():
     assert not any("image" in part.tag for part in column.iter())
     assert "MAPNN, k = 5. Blobs" in svg_text(OPENING)
     assert "seed 136" in svg_text(OPENING)
-    assert Image.open(io.BytesIO(export(OPENING, "gif", PRESETS["column"]))).n_frames == 38
+    sweep = Image.open(io.BytesIO(export(OPENING, "gif", PRESETS["column"])))
+    commonest = [colour for _, colour in sorted(sweep.convert("RGB").getcolors(), reverse=True)[:4]]
+    tints = [(250, 236, 204), (204, 236, 227), (204, 227, 240), (255, 255, 255)]
+    assert_allclose(sorted(commonest, key=lambda colour: colour[2]), tints, atol=4)
+    assert sweep.n_frames == 38
     with pytest.raises(ValueError, match="no slider"):
         export(OPENING.updated({"rule": "ann"}), "gif", SMALL)
 

@@ -8,6 +8,8 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from nnlab.figures.model import Figure, Look, Slider
 from nnlab.figures.pages import draw
 from nnlab.figures.theme import PALETTES
@@ -38,10 +40,11 @@ def _gif(scene: Scene, look: Look, mode: str) -> bytes:
     for stop in slider.stops[:: -(-len(slider.stops) // MOST_GIF_FRAMES)]:
         picture = render(draw(scene.updated({slider.path: stop}), look), "png", mode, scale=1, caption=False)
         frames.append(Image.open(io.BytesIO(picture)).convert("RGB"))
-    frames = [
-        frame.resize(frames[0].size).quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-        for frame in frames
-    ]
+    # The commonest colours are kept as they are: a quantiser alone merges the regions' pale tints.
+    common = sorted(frames[0].getcolors(2**24) or [], reverse=True)[:40]
+    palette = frames[0].quantize(216, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette([*np.ravel([color for _, color in common]).tolist(), *(palette.getpalette() or [])])
+    frames = [frame.resize(frames[0].size).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     rest = frames[1:] + frames[-2:0:-1]
     frames[0].save(
         out := io.BytesIO(),
