@@ -9,14 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nnlab.arrays import Floats, Ints
+from nnlab.arrays import Codes, Floats, Ints
 from nnlab.lab.projection import Window
 from nnlab.scene import Scene
 
 Color = int | str
-Codes = NDArray[np.uint8]
 
 
 class Box(NamedTuple):

@@ -12,7 +12,7 @@ from nnlab.figures.contours import boundaries
 from nnlab.figures.model import Codes, Color, Lines
 from nnlab.lab.bench import Bench
 from nnlab.lab.cache import remembered
-from nnlab.lab.progressive import TIED, essentials, pixel_centres, regions
+from nnlab.lab.progressive import TIED, essentials, grid_places, pixel_centres, regions
 from nnlab.lab.projection import Window
 from nnlab.rules.maps import map_on
 from nnlab.rules.votes import KNNClassifier
@@ -68,7 +68,7 @@ def _known_regions(scene: Scene, name: str, window: Window, shape: Shape) -> Cod
     if (known := densities(scene.data)) is None or not (axes.columns or bench.is_slice):
         return None
     model, priors = known
-    places = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    places = grid_places(x, y)
     if bench.is_slice:
         columns, X = range(world.X.shape[1]), bench.rows_at(places) * np.nan_to_num(world.span, posinf=0) + world.shift
     else:

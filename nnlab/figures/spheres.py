@@ -8,7 +8,7 @@ from nnlab.figures.model import Spheres, joined
 from nnlab.kernels.distance import MINKOWSKI
 from nnlab.lab.bench import Bench, fit
 from nnlab.lab.cache import remembered
-from nnlab.lab.progressive import essentials, pixel_centres
+from nnlab.lab.progressive import essentials, grid_places, pixel_centres
 from nnlab.lab.projection import Window
 from nnlab.lab.world import TRAIN
 from nnlab.rules.training import TrainingSet
@@ -28,7 +28,7 @@ def _traced(bench: Bench, training: TrainingSet, members: Ints, radii: Floats, w
     left, right, bottom, top = window
     x, y = 0.03 * (right - left), 0.03 * (top - bottom)
     wider = (left - x, right + x, bottom - y, top + y)
-    places = np.stack(np.meshgrid(*pixel_centres(wider, _TRACING_GRID)), axis=-1).reshape(-1, 2)
+    places = grid_places(*pixel_centres(wider, _TRACING_GRID))
     columns = training.space.columns(training.space.features(bench.rows_at(places)).T)
     outlines = []
     for member, radius in zip(members, radii, strict=True):

@@ -38,12 +38,6 @@ def root(total: float, p: float) -> float:
 
 
 @inlined
-def is_common(p: float) -> bool:
-    """Whether ``power`` and ``root`` apply. Other powers go through ``any_norm``."""
-    return p == 2 or p == 1 or p == 0.5
-
-
-@inlined
 def mass_between(low_a: float, high_a: float, low_b: float, high_b: float, nominal: bool) -> float:
     """|R_f|: the training values from a to b, ends included, or those equal to either if there is no order."""
     span = larger(high_a, high_b) - smaller(low_a, low_b)

@@ -54,7 +54,8 @@ def add(scene: Scene, places: Sequence[Sequence[float]], class_number: int) -> S
 
 
 def relabel(scene: Scene, rows: Sequence[int], class_number: int) -> Scene:
-    world, label = Bench(scene).world, _class_named(Bench(scene), class_number)
+    bench = Bench(scene)
+    world, label = bench.world, _class_named(bench, class_number)
     return _with_edits(scene, (_edit_of(scene, row)._replace(label=label) for row in rows if world.has(row)))
 
 

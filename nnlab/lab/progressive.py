@@ -6,16 +6,14 @@ from collections.abc import Callable
 from time import perf_counter
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nnlab.arrays import Floats
+from nnlab.arrays import Codes, Floats
 from nnlab.lab.bench import Bench, fit
 from nnlab.lab.cache import remembered
-from nnlab.lab.projection import Window, projection
+from nnlab.lab.projection import Window
 from nnlab.rules.maps import map_on
 from nnlab.scene import Choice, Scene
 
-Codes = NDArray[np.uint8]
 Measure = Callable[[Floats, float], Floats]
 TIED = 128  # Added to a pixel's class where a tie was broken.
 
@@ -83,6 +81,11 @@ def pixel_centres(window: Window, shape: tuple[int, int]) -> tuple[Floats, Float
     return left + x * (right - left), bottom + y * (top - bottom)
 
 
+def grid_places(x: Floats, y: Floats) -> Floats:
+    """Every pair of an x and a y, row by row."""
+    return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+
+
 @remembered
 def _pace(*kind: object) -> Pace:
     return Pace()
@@ -92,7 +95,7 @@ def _pace(*kind: object) -> Pace:
 def _growing_map(scene: Scene, choice: Choice, window: Window, shape: tuple[int, int]) -> GrowingImage:
     bench = Bench(scene)
     (rule, classes), plane = fit(bench.shown, choice), bench.plane
-    axes, colours = projection(scene.data, scene.handling, scene.view), classes.astype(np.uint8)
+    axes, colours = bench.projection, classes.astype(np.uint8)
 
     def compute(x: Floats, y: Floats) -> Codes:
         # An axis that is nominal, or that the rule cannot see, has few different places.
@@ -134,7 +137,7 @@ def _growing_field(
     rule = fit(bench.shown, choice).rule
 
     def ordered_scores(x: Floats, y: Floats) -> Floats:
-        places = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+        places = grid_places(x, y)
         return np.sort(rule.class_scores(bench.rows_at(places)), axis=1)
 
     sample = ordered_scores(*pixel_centres(bench.home, (12, 12)))

@@ -21,6 +21,7 @@ from nnlab.kernels.threads import BLOCK_BYTES, CORES, blocks, on_all_cores
 from nnlab.kernels.tiles import Lanes, Reach, Training, narrow, search_pixels
 from nnlab.rules import checks
 from nnlab.rules.base import Decision, Rule, Tiles, judge
+from nnlab.rules.space import LARGEST_VALUE
 from nnlab.rules.training import Neighborhood, Search
 
 LARGEST_FILLED = 32
@@ -207,7 +208,7 @@ def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap
 
 
 def _axis(name: str, limits: Sequence[float], count: int) -> Floats:
-    if len(limits) != 2 or not -1e150 < limits[0] < limits[1] < 1e150:
+    if len(limits) != 2 or not -LARGEST_VALUE < limits[0] < limits[1] < LARGEST_VALUE:
         raise ValueError(f"{name} must be two finite numbers, the smaller first, not {limits!r}.")
     return np.linspace(limits[0], limits[1], checks.whole("Each side of shape", count, 1))
 

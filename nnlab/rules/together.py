@@ -29,7 +29,8 @@ def _neighbor_tables(rules: dict[int, NeighborsRule], features: Floats) -> Table
         families[type(rule)].append(number)
     search = Search(max(rule.search_.k for rule in rules.values()), any(kind.per_class for kind in families))
     found = next(iter(rules.values())).training_.search(features, search)
-    of_any_class = _of_any_class(found) if search.per_class else found
+    is_mixed = len({kind.per_class for kind in families}) > 1
+    of_any_class = _of_any_class(found) if is_mixed else found
     for kind, numbers in families.items():
         numbers.sort(key=lambda number: rules[number].search_.k)
         ks = [rules[number].search_.k for number in numbers]

@@ -25,9 +25,8 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
 def showing(
     widget: Callable[..., Any], label: str, key: str, value: Any, on_change: Callable[[Any], object], /, **options: Any
 ) -> Any:
-    st.session_state[key] = (
-        value  # On every run: a widget that the browser has rebuilt would fall back to its first option.
-    )
+    # On every run: a widget that the browser has rebuilt would fall back to its first option.
+    st.session_state[key] = value
     return widget(label, key=key, on_change=guarded(lambda: on_change(st.session_state[key])), **options)
 
 
@@ -48,11 +47,8 @@ def bound(
 def choose(
     label: str, path: str, names: Mapping[Any, str], also: Mapping[str, Any] | None = None, **options: Any
 ) -> Any:
-    names = (
-        {current().scene.get(path): str(current().scene.get(path)), **names}
-        if current().scene.get(path) not in names
-        else names
-    )
+    value = current().scene.get(path)
+    names = names if value in names else {value: str(value), **names}
     return bound(st.selectbox, label, path, also, options=list(names), format_func=names.get, **options)
 
 
@@ -60,7 +56,8 @@ def switch(
     label: str, path: str, names: Mapping[Any, str], also: Mapping[str, Any] | None = None, **options: Any
 ) -> Any:
     """A row of buttons, of which one is down."""
-    names = {**names, current().scene.get(path): names.get(current().scene.get(path), str(current().scene.get(path)))}
+    value = current().scene.get(path)
+    names = names if value in names else {**names, value: str(value)}
     return bound(
         st.segmented_control, label, path, also, options=list(names), format_func=names.get, required=True, **options
     )

@@ -12,7 +12,7 @@ from nnlab.figures.contours import level_lines
 from nnlab.figures.maps import Sheet, window_of
 from nnlab.figures.model import Bars, Lines, Markers, Panel, Text, joined
 from nnlab.lab.bench import Bench
-from nnlab.lab.progressive import pixel_centres
+from nnlab.lab.progressive import grid_places, pixel_centres
 from nnlab.lab.world import TRAIN
 from nnlab.rules.explanation import show
 from nnlab.rules.space import Space
@@ -122,7 +122,7 @@ def _contours(sheet: Sheet) -> None:
         panel.kind, panel.names = "map", (warp.name, axes.names[1])
         if scene.show.warp == "none":
             panel.x, panel.y = sheet.axes((left, right, bottom, top), panel.box, ticks=True)
-        grid = np.stack(np.meshgrid(*pixel_centres(window_of(panel), _GRID)), axis=-1).reshape(-1, 2)
+        grid = grid_places(*pixel_centres(window_of(panel), _GRID))
         field = measure(spot, grid, places, metric).reshape(_GRID)
         rings = [
             path
