@@ -7,6 +7,7 @@ import streamlit as st
 from nnlab import storage
 from nnlab.figures.export import PRESETS, code_for, export
 from nnlab.figures.model import Look
+from nnlab.figures.pages.hypothesis_tests import rule_shown
 from nnlab.files import csv_bytes
 from nnlab.lab.downloads import explanation_table, rows_table
 from nnlab.limits import MOST_BYTES
@@ -28,7 +29,7 @@ def _explained(scene: Scene) -> list[Choice]:
         "hyperspheres": [scene.show.sphere_rule],
         "pseudo_neighbours": list(dict.fromkeys([*SIX_RULES, scene.rule])),
         "side_by_side": scene.compared,
-        "hypothesis_tests": [scene.rule if scene.rule in ("tbc", "idc") else "ibt"],
+        "hypothesis_tests": [rule_shown(scene)],
     }
     return [scene.choice(text) for text in on_page.get(scene.page, [scene.rule])]
 

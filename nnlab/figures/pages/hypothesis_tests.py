@@ -15,10 +15,15 @@ from nnlab.lab.world import TEST
 from nnlab.rules.catalogue import describe
 from nnlab.rules.explanation import Account, show
 from nnlab.rules.p_values import least_alpha
-from nnlab.scene import Choice
+from nnlab.scene import Choice, Scene
 
 ALPHAS = [step / 200 for step in range(1, 101)]
 MOST_DOTS = 400
+
+
+def rule_shown(scene: Scene) -> str:
+    """Only IBT has p-values, so the other two are offered in the view of samples alone."""
+    return scene.rule if scene.rule in ("tbc", "idc") and scene.show.tests == "samples" else "ibt"
 
 
 def weakness(scores: Floats, typical_margin: float) -> Floats:
@@ -142,7 +147,7 @@ def draw(sheet: Sheet) -> None:
     if view == "outliers":
         return _outliers(sheet, picture, aside)
     scene = sheet.scene = sheet.scene.updated({"query": sheet.bench.query_or_centre})
-    choice = scene.choice(scene.rule if scene.rule in ("tbc", "idc") and view == "samples" else "ibt")
+    choice = scene.choice(rule_shown(scene))
     remark = "Full colour where the best p-value is 0.001 or less; none at ½." if view == "p-values" else ""
     drawn = sheet.headed_map(
         picture, choice, MapStyle(False, scene.show.outlines, 4, weakness if remark else None), remark
