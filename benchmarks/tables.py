@@ -13,6 +13,7 @@ import psutil
 
 from benchmarks.timing import header, ms, row
 from nnlab.data.tables import Choices, open_table
+from nnlab.errors import InputError
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
 from nnlab.lab.sources import recipe_of
@@ -30,7 +31,7 @@ def _measure(content: bytes, is_capped: bool) -> tuple[str, ...]:
         resource.setrlimit(resource.RLIMIT_AS, (before.vms + CAP,) * 2)
     try:
         recipe = recipe_of(open_table(content, app_limits=True).dataset(Choices()))
-    except ValueError as refusal:
+    except InputError as refusal:
         if "limit" not in str(refusal):
             raise
         times = (f"refused in {ms(time.perf_counter() - start)}", "")

@@ -10,6 +10,7 @@ from nnlab.rules.catalogue import RULES
 
 _PATHS = (
     *(f"rules.{entry.estimator}" for entry in RULES.values()),
+    "errors.InputError",
     "rules.maps.decision_map",
     "rules.space.dissimilarity",
     "data.dataset.Dataset",

@@ -8,6 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from nnlab.errors import InputError
+
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?|[-+]")
 
@@ -26,7 +28,7 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
         os.replace(draft, target)
     except OSError as error:
-        raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         if draft.exists():
             draft.unlink()

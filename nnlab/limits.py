@@ -1,5 +1,7 @@
 """What the app takes. The library has no limits."""
 
+from nnlab.errors import InputError
+
 MOST_BYTES = 50 * 2**20
 MOST_ROWS = 200_000
 MOST_COLUMNS = 2_000
@@ -12,6 +14,6 @@ MOST_CELLS = MOST_BYTES // 2  # As text, each cell takes at least a digit and a 
 def refuse_above(limit: int, count: int, what: str) -> None:
     if count > limit:
         stated = f"{limit / 2**20:g} MB" if what.startswith("bytes") else f"{limit:,}"
-        raise ValueError(
+        raise InputError(
             f"This has too many {what}: the app's limit is {stated}. The Python library, nnlab, has no such limit."
         )

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
 
 from nnlab.data.names import BUILTINS
+from nnlab.errors import InputError
 from nnlab.limits import MOST_CELLS, MOST_CLASSES, MOST_COLUMNS, MOST_EDITS, MOST_ROWS, refuse_above
 from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, parse_rule
 
@@ -39,7 +40,7 @@ class Part(BaseModel):
         try:
             return type(self)(**values | {name: values[name].updated(own) for name, own in deeper.items()})
         except ValidationError as error:
-            raise ValueError(first_problem(error)) from None
+            raise InputError(first_problem(error)) from None
 
 
 def first_problem(error: ValidationError) -> str:
@@ -90,7 +91,7 @@ class Recipe(Part):
     @model_validator(mode="after")
     def _keep_to_the_limits(self) -> Self:
         if (self.name == "table") != (self.table is not None):
-            raise ValueError("the data is called a table but holds none, or the other way round")
+            raise InputError("the data is called a table but holds none, or the other way round")
         if self.table:
             n_rows, n_columns = self.table.n_rows, len(self.table.feature_names)
         else:
@@ -204,7 +205,7 @@ class Scene(Part):
     @model_validator(mode="after")
     def _check_across_fields(self) -> Self:
         if self.window and not (self.window[0] < self.window[1] and self.window[2] < self.window[3]):
-            raise ValueError("the window must run from left to right and from bottom to top")
+            raise InputError("the window must run from left to right and from bottom to top")
         for text in self.compared:
             self.choice(text)
         return self
@@ -213,7 +214,7 @@ class Scene(Part):
         """The rule with this name, and perhaps its own settings, under the scene's settings."""
         name, own = parse_rule(text or self.rule)
         if name not in RULES:
-            raise ValueError(f"There is no rule called {name!r}.")
+            raise InputError(f"There is no rule called {name!r}.")
         settings = self.settings.updated(own) if own else self.settings
         return Choice(name, tuple((key, getattr(settings, key)) for key in RULES[name].parameters))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from nnlab.errors import InputError
 from nnlab.limits import refuse_above
 from nnlab.scene import Edits, Recipe, Scene, first_problem
 
@@ -26,15 +27,15 @@ def from_file(content: bytes, kind: str = "scene file") -> Scene:
     try:
         version = json.loads(content)["version"]
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise ValueError(f"This {kind} is cut short, or is not one of Nearest Neighbor Lab's.") from None
+        raise InputError(f"This {kind} is cut short, or is not one of Nearest Neighbor Lab's.") from None
     if isinstance(version, int) and version > VERSION:
-        raise ValueError(
+        raise InputError(
             f"This {kind} has format version {version}; this release reads up to {VERSION}. Please upgrade."
         )
     try:
         return Scene.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
-        raise ValueError(f"This {kind} is not valid. {first_problem(error)}") from None
+        raise InputError(f"This {kind} is not valid. {first_problem(error)}") from None
 
 
 def to_link(scene: Scene) -> str | None:
@@ -65,7 +66,7 @@ def from_link(link: str) -> Scene:
     except (ValueError, zlib.error):
         content = b""
     if not unpacker.eof:
-        raise ValueError(
+        raise InputError(
             "This link is cut short, has been edited or unpacks to too much. Copy the whole address again."
         )
     return from_file(content, "link")
@@ -78,4 +79,4 @@ def load_scene(source: str | PathLike[str]) -> Scene:
     try:
         return from_file(Path(source).read_bytes())
     except OSError as error:
-        raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
+        raise InputError(f"Cannot read {source}: {error.strerror}.") from None

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from nnlab.data.tables import Choices, open_table
+from nnlab.errors import InputError
 from nnlab.files import csv_bytes
 from nnlab.lab.downloads import with_predictions
 from nnlab.lab.sources import dataset
@@ -72,6 +73,6 @@ try:
             lambda: csv_bytes(with_predictions(queries, visit.scene, rows)),
             "predictions.csv",
         )
-except ValueError as problem:
+except InputError as problem:
     st.warning(literal(problem))
 st.space()

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from nnlab.errors import InputError
 from nnlab.figures.construction import STEPS
 from nnlab.figures.pages.pseudo_neighbours import STEPPED_RULES
 from nnlab.lab.bench import Bench
@@ -19,7 +20,7 @@ def find_disagreement() -> None:
     scene, pair = visit.scene, [st.session_state[key] for key in ("first rule", "second rule")]
     rows = Bench(scene).disagreements(*map(scene.choice, pair)).tolist()
     if not rows:
-        raise ValueError("These two rules agree on every held-out point. Try another k, or noisier data.")
+        raise InputError("These two rules agree on every held-out point. Try another k, or noisier data.")
     last = scene.query.row if scene.query else None
     visit.change({"query": Query(row=rows[(rows.index(last) + 1) % len(rows) if last in rows else 0]), "window": None})
 

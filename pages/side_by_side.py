@@ -1,5 +1,6 @@
 import streamlit as st
 
+from nnlab.errors import InputError
 from nnlab.rules.catalogue import RULES, SIX_RULES, parse_rule, short_name
 from nnlab.ui.data_controls import data_controls, view_controls
 from nnlab.ui.page import open_page
@@ -20,7 +21,7 @@ visit = open_page("side_by_side")
 
 def compare(rules: list[str]) -> None:
     if len(rules) < 2:
-        raise ValueError("Side by side needs at least two rules. Add the new one first, then remove the old.")
+        raise InputError("Side by side needs at least two rules. Add the new one first, then remove the old.")
     visit.change({"compared": rules})
 
 

@@ -7,9 +7,9 @@ import pytest
 
 import nnlab
 from nnlab import storage
-from nnlab.cli import EXAMPLES, main, parser
-from nnlab.experiments.papers import PAPERS
-from nnlab.experiments.papers.shelf import Shelf
+from nnlab.cli import main
+from nnlab.cli.arguments import EXAMPLES, parser
+from nnlab.errors import InputError
 from nnlab.files import write_whole
 from nnlab.launch import allowed_hosts
 from nnlab.scene import OPENING
@@ -101,28 +101,7 @@ def test_a_failed_write_keeps_the_old_file(folder, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("os.replace", full)
-    with pytest.raises(ValueError, match="No space"):
+    with pytest.raises(InputError, match="No space"):
         write_whole(folder / "new.csv", b"other")
     assert (folder / "new.csv").read_text().startswith("y;x")
     assert len(list(folder.iterdir())) == 2
-
-
-@pytest.mark.parametrize("paper", PAPERS)
-def test_reproduce_works_offline_and_names_what_is_missing(paper, folder):
-    assert run(f"reproduce {paper} -o out") == 0
-    report = (folder / "out" / "report.md").read_text(encoding="utf-8")
-    assert "OpenML cannot be reached: " in report
-    assert "| agrees |" in report
-    assert all(f"({path.name})" in report for path in (folder / "out").iterdir() if path.suffix != ".md")
-
-
-def test_a_set_that_differs_is_named_and_not_counted(folder):
-    (folder / "vehicle.csv").write_text("x,class\n1,a\n2,b")
-    assert list(Shelf(folder).take(["vehicle", "sonar", "iris"], remarks := [])) == ["iris"]
-    assert ["(2, 1, 2), not (846, 18, 4)" in remarks[0], "sonar" in remarks[1]] == [True, True]
-
-
-def test_the_mapnn_table_is_reproduced(data_folder):
-    finding = PAPERS["mapnn"].experiments["Real data"](Shelf(data_folder / "uci"), None)
-    assert finding.claims[0].claim == "Mean errors on 21 sets"
-    assert [claim.verdict for claim in finding.claims] == ["agrees"] * 3

@@ -14,6 +14,7 @@ from PIL import Image
 from sklearn.pipeline import make_pipeline
 
 import nnlab
+from nnlab.errors import InputError
 from nnlab.figures import theme
 from nnlab.figures.export import PRESETS, code_for, export
 from nnlab.figures.model import Bars, Look, Markers, Regions, Spheres
@@ -209,7 +210,7 @@ def test_presets_and_sweeps():
     tints = [(250, 236, 204), (204, 236, 227), (204, 227, 240), (255, 255, 255)]
     assert_allclose(sorted(commonest, key=lambda colour: colour[2]), tints, atol=4)
     assert sweep.n_frames == 38
-    with pytest.raises(ValueError, match="no slider"):
+    with pytest.raises(InputError, match="no slider"):
         export(OPENING.updated({"rule": "ann"}), "gif", SMALL)
 
 

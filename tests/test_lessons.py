@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nnlab import storage
+from nnlab.errors import InputError
 from nnlab.figures.high_dimensions import hubness
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
@@ -220,5 +221,5 @@ def test_a_step_can_start_from_a_link():
     ],
 )
 def test_a_faulty_lesson_names_the_place(written, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         read_lesson(written.encode())

@@ -12,6 +12,7 @@ from numpy.testing import assert_array_equal
 import nnlab
 from nnlab import storage
 from nnlab.data.names import BUILTINS
+from nnlab.errors import InputError
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
 from nnlab.lab import editing
@@ -93,7 +94,7 @@ def token(content):
     ids=lambda value: value[:12],
 )
 def test_a_bad_link_gets_a_message(link, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         Bench(storage.from_link(link))
 
 
@@ -103,5 +104,5 @@ def test_a_bad_link_gets_a_message(link, cause):
 def test_a_damaged_table_gets_a_message(damage):
     stored = json.loads((STORED / "version-1.json").read_bytes())
     stored["data"]["table"] |= damage
-    with pytest.raises(ValueError, match="damaged"):
+    with pytest.raises(InputError, match="damaged"):
         Bench(storage.from_file(json.dumps(stored).encode()))

@@ -12,6 +12,7 @@ from nnlab.data import shapes
 from nnlab.data.dataset import Dataset
 from nnlab.data.gaussians import gaussians
 from nnlab.data.names import BUILTINS
+from nnlab.errors import InputError
 from nnlab.rules import checks
 
 
@@ -28,7 +29,7 @@ def class_sizes(largest: Ints, imbalance: float) -> Ints:
 def _generated(name: str, size: int, imbalance: float, random: RandomState, options: dict[str, Any]) -> Dataset:
     if "dims" in options:
         if options["dims"] not in (2, 8):
-            raise ValueError(f"dims must be 2 or 8, not {options['dims']!r}.")
+            raise InputError(f"dims must be 2 or 8, not {options['dims']!r}.")
         model = gaussians(name, options["dims"], checks.number("delta", options.get("delta", 1), 0))
         parts = model.sample(class_sizes(np.full(len(model.means), size), imbalance), random)
         X, names = np.vstack(parts), [f"x{feature + 1}" for feature in model.features]
@@ -111,7 +112,7 @@ def make_dataset(
     """
     builtin = BUILTINS[checks.one_of("The data set", name, BUILTINS)]
     if unknown := options.keys() - builtin.options.keys():
-        raise ValueError(f"{name} has no option {min(unknown)!r}. Its own are: {', '.join(builtin.options) or 'none'}.")
+        raise InputError(f"{name} has no option {min(unknown)!r}. Its own are: {', '.join(builtin.options) or 'none'}.")
     random = RandomState(checks.whole("seed", seed, 0, 2**32 - 1))
     size = builtin.n_per_class if n_per_class is None else checks.whole("n_per_class", n_per_class, 1)
     imbalance = checks.number("imbalance", imbalance, 1)

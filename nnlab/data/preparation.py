@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from nnlab.arrays import Floats
+from nnlab.errors import InputError
 from nnlab.rules import checks
 
 SCALES = ("none", "minmax", "standard")
@@ -30,7 +31,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         checks.one_of("scale", self.scale, SCALES)
         rows, nominal = np.asarray(X, dtype=float), list(self.nominal or ())
         if np.isinf(rows).any():
-            raise ValueError("X contains infinity.")
+            raise InputError("X contains infinity.")
         known = ~np.isnan(rows)
         counts = np.maximum(known.sum(axis=0), 1)
         low, high = (np.nan_to_num(bound.reduce(rows, initial=np.nan)) for bound in (np.fmin, np.fmax))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from nnlab.errors import InputError
 from nnlab.rules.catalogue import PARAMETERS, RULES, TUNED, parse_rule
 
 BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}
@@ -42,17 +43,17 @@ class Candidate:
 def parse(rule: str, **shared: Any) -> Candidate:
     name, own = parse_rule(rule)
     if name not in RULES and name not in BASELINES:
-        raise ValueError(f"There is no rule called {name!r}. Choose from {', '.join([*RULES, *BASELINES])}.")
+        raise InputError(f"There is no rule called {name!r}. Choose from {', '.join([*RULES, *BASELINES])}.")
     settings = {key: value for key, value in shared.items() if name in RULES and key in RULES[name].parameters} | own
     if list(settings.values()).count(TUNED) > 1:
-        raise ValueError(f"Only one parameter can be tuned, but {rule!r} names more.")
+        raise InputError(f"Only one parameter can be tuned, but {rule!r} names more.")
     return Candidate(rule, name, settings)
 
 
 def parse_all(rules: Iterable[str], **shared: Any) -> list[Candidate]:
     if unknown := shared.keys() - PARAMETERS.keys():
-        raise ValueError(f"No rule has a parameter {min(unknown)!r}.")
+        raise InputError(f"No rule has a parameter {min(unknown)!r}.")
     candidates = [parse(rule, **shared) for rule in dict.fromkeys([rules] if isinstance(rules, str) else rules)]
     if not candidates:
-        raise ValueError("Name at least one rule.")
+        raise InputError("Name at least one rule.")
     return candidates

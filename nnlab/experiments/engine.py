@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from nnlab.arrays import Floats
+from nnlab.errors import InputError
 from nnlab.experiments.trial import Outcome, Trial
 
 Progress = Callable[[int, int], object]
@@ -57,13 +58,13 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError(
+        raise InputError(
             'A cluster needs Dask. Install it from the project\'s folder: pip install ".[cluster]"'
         ) from None
     try:
         client = Client(address, timeout=10)
     except (OSError, ValueError):
-        raise ValueError(f"No Dask scheduler answers at {address}.") from None
+        raise InputError(f"No Dask scheduler answers at {address}.") from None
     with client, joblib.parallel_config(backend="dask", n_jobs=-1):
         yield
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from nnlab.errors import InputError
 from nnlab.rules import checks
 from nnlab.rules.catalogue import short_name
 
@@ -21,10 +22,10 @@ def pairwise_tests(splits: pd.DataFrame, test: str = "corrected") -> pd.DataFram
     adds n_test/n_train to the 1/n by which the variance is multiplied.
     """
     if "split" not in splits or splits.duplicated(["rule", "split"]).any():
-        raise ValueError("pairwise_tests needs one row a rule and split, as compare(..., per_split=True) gives.")
+        raise InputError("pairwise_tests needs one row a rule and split, as compare(..., per_split=True) gives.")
     errors = splits.pivot(index="split", columns="rule", values="error")
     if len(errors) < 2:
-        raise ValueError("A test needs at least two splits.")
+        raise InputError("A test needs at least two splits.")
     overlap = (splits.n_test / splits.n_train).mean() if checks.one_of("test", test, TESTS) == "corrected" else 0
     rows = []
     for first, second in combinations(splits.rule.unique(), 2):
@@ -50,7 +51,7 @@ def friedman(summary: pd.DataFrame) -> Friedman:
     errors = summary.pivot_table(index="data", columns="rule", values="error", sort=False).dropna().round(12)
     n_sets, n_rules = errors.shape
     if n_sets < 2 or n_rules < 3:
-        raise ValueError("Friedman's test needs at least two data sets and three rules.")
+        raise InputError("Friedman's test needs at least two data sets and three rules.")
     all_tied = (errors.nunique(axis=1) == 1).all()
     statistic, p = (0.0, 1.0) if all_tied else stats.friedmanchisquare(*errors.to_numpy().T)
     q = stats.studentized_range.ppf(1 - ALPHA, n_rules, np.inf) / np.sqrt(2)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from nnlab.data.builtin import disturb
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import SCALES
+from nnlab.errors import InputError
 from nnlab.experiments.candidates import Candidate, parse_all
 from nnlab.experiments.engine import Progress, run, tabulate
 from nnlab.experiments.splits import Protocol
@@ -48,9 +49,9 @@ class Design:
     def trial(self, X: ArrayLike, y: ArrayLike, candidates: list[Candidate]) -> Trial:
         rows, (labels, classes) = np.asarray(X, dtype=float), pd.factorize(np.asarray(y))
         if rows.ndim != 2 or len(rows) != len(labels) or labels.min(initial=0) < 0:
-            raise ValueError("X must be a table with one row for each label, and no label may be missing.")
+            raise InputError("X must be a table with one row for each label, and no label may be missing.")
         if len(classes) < 2:
-            raise ValueError("The data holds only one class. An experiment needs at least two.")
+            raise InputError("The data holds only one class. An experiment needs at least two.")
         checks.one_of("scale", self.scale, (*SCALES, "pca"))
         return Trial(rows, labels, list(self.nominal), candidates, self.splits, self.scale)
 
@@ -80,7 +81,7 @@ def design_for(rules: Iterable[str], options: dict[str, Any]) -> tuple[Design, l
 
 def _values(name: str, values: Iterable[Any]) -> list[Any]:
     if not (listed := list(values)):
-        raise ValueError(f"{name} is empty.")
+        raise InputError(f"{name} is empty.")
     return listed
 
 

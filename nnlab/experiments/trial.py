@@ -12,6 +12,7 @@ from nnlab.data.builtin import disturb
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import Preparation
 from nnlab.data.sampling import stratified_order
+from nnlab.errors import InputError
 from nnlab.experiments.candidates import BASELINES, Candidate
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
@@ -55,7 +56,7 @@ class Trial:
         train, test = self.protocol.split(self.labels, split)
         if self.train_size is not None:
             if self.train_size > len(train):
-                raise ValueError(f"A training size of {self.train_size} is more than the {len(train)} rows of a split.")
+                raise InputError(f"A training size of {self.train_size} is more than the {len(train)} rows of a split.")
             random = np.random.RandomState([self.protocol.seed, split, 1])
             train = train[np.sort(stratified_order(self.labels[train], random)[: self.train_size])]
         X, labels = self.X[train], self.labels[train]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nnlab.arrays import Floats
+from nnlab.errors import InputError
 from nnlab.figures import charts
 from nnlab.figures.charts import Series
 from nnlab.figures.maps import Sheet
@@ -92,6 +93,6 @@ def slider_curve(sheet: Sheet, box: Box, choice: Choice) -> bool:
             error_by_k(sheet, box, [choice])
         else:
             (accuracy_by_lambda if slider.name == "λ" else accuracy_by_g)(sheet, box)
-    except ValueError:
+    except InputError:
         return False
     return True

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nnlab.errors import InputError
 from nnlab.figures.model import Figure, Look, Slider
 from nnlab.figures.pages import draw
 from nnlab.figures.theme import PALETTES
@@ -27,7 +28,7 @@ MOST_GIF_FRAMES = 26
 
 def _slider(figure: Figure) -> Slider:
     if figure.slider is None:
-        raise ValueError("This picture has no slider, so there is nothing to sweep. Export it as PNG, SVG or PDF.")
+        raise InputError("This picture has no slider, so there is nothing to sweep. Export it as PNG, SVG or PDF.")
     return figure.slider
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
 from nnlab.experiments.measures import (
     MEASURES,
     k_occurrences,
@@ -37,7 +38,7 @@ def hubness(source: Sight | str, dims: int, metric: str, p: float) -> tuple[floa
         X, nominal = random_cloud(source, dims, CLOUD_POINTS), []
     else:
         if len(rows := _rows(source)) <= 5:
-            raise ValueError("Five nearest neighbours need at least six points.")
+            raise InputError("Five nearest neighbours need at least six points.")
         X = source.features(source.world.X[rows[_sample(len(rows), CLOUD_POINTS)]])[:, :dims]
         nominal = [column for column in source.world.data.nominal if column < dims]
     contrasts = relative_contrast(X, metric=metric, p=p, nominal=nominal)
@@ -103,7 +104,7 @@ def retrieval(sheet: Sheet) -> None:
     figure, sight, world = sheet.figure, sheet.bench.full, sheet.bench.world
     rows = _rows(sight)
     if len(rows) <= 10:
-        raise ValueError("Retrieval needs more than ten rows.")
+        raise InputError("Retrieval needs more than ten rows.")
     place = min(int(np.searchsorted(rows, sheet.scene.show.row)), len(rows) - 1)
     own, is_digits = world.labels[rows[place]], sheet.scene.data.name == "digits"
     figure.caption = (

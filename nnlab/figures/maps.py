@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
 from nnlab.figures import charts
 from nnlab.figures.construction import Worked, construction, member_places, query_marker, work_out
 from nnlab.figures.model import (
@@ -208,7 +209,7 @@ class Sheet:
             worked = work_out(self.bench, choice, query) if query else None
             codes = self.regions(panel, choice, style) if step == 4 else None
             references = self.outlines(panel, style.outlines)
-        except ValueError as obstacle:
+        except InputError as obstacle:
             self.points(panel, None)
             panel.layers += [query_marker(self.bench.place_of(query))] if query else []
             self.figure.notes.append(
@@ -274,7 +275,7 @@ class Sheet:
         try:
             train, test = (percent(accuracies(self.bench.shown, [choice], role)[0]) for role in (TRAIN, TEST))
             title, mode = f"{title}  ·  train {train}  ·  test {test}", self.mode(choice)
-        except ValueError:
+        except InputError:
             mode = self.mode(None)
         # The heading's height must not depend on the slider, or the map would move under the hand.
         below = [Text(f"{mode} {remark}".strip(), "small")] if mode or remark else []

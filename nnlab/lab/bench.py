@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
 from nnlab.lab.cache import remembered
 from nnlab.lab.projection import Projection, Window, projection
 from nnlab.lab.world import TEST, World, edited, unedited
@@ -54,7 +55,7 @@ def _training(sight: Sight, metric: str, p: float, averages: bool) -> tuple[Trai
     present, labels = np.unique(world.labels[world.train], return_inverse=True)
     if len(present) < 2:
         start = "There are no points yet." if not len(present) else "All training points have one class."
-        raise ValueError(f"{start} Choose a class above the picture, then add or paint points of at least two classes.")
+        raise InputError(f"{start} Choose a class above the picture, then add or paint points of at least two classes.")
     X, nominal = sight.features(world.X[world.train]), world.data.nominal
     if sight.view is not None:
         nominal = [axis for axis, names in enumerate(projection(*sight[:2], sight.view).categories) if names]

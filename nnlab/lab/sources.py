@@ -8,6 +8,7 @@ import numpy as np
 from nnlab.data.builtin import disturb, make_dataset
 from nnlab.data.dataset import Dataset
 from nnlab.data.names import BUILTINS
+from nnlab.errors import InputError
 from nnlab.lab.cache import remembered
 from nnlab.limits import MOST_CELLS, MOST_COLUMNS, refuse_above
 from nnlab.scene import Recipe, StoredTable, UnlimitedRecipe
@@ -46,7 +47,7 @@ def _unpacked(table: StoredTable) -> Dataset:
     except (ValueError, IndexError, zlib.error):
         is_whole = False
     if not is_whole or np.isinf(X).any() or len(set(table.feature_names)) < len(table.feature_names):
-        raise ValueError("The table in this scene is damaged: its values do not match its description.")
+        raise InputError("The table in this scene is damaged: its values do not match its description.")
     known = labels >= 0
     y = np.array(table.classes, dtype=object)[labels[known].astype(int)]
     return Dataset(

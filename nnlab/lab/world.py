@@ -13,6 +13,7 @@ from nnlab.data.dataset import Dataset
 from nnlab.data.fisher import fisher_scores
 from nnlab.data.preparation import Preparation
 from nnlab.data.sampling import stratified_order
+from nnlab.errors import InputError
 from nnlab.lab.cache import remembered
 from nnlab.lab.sources import dataset
 from nnlab.limits import MOST_CLASSES, MOST_EDITS, refuse_above
@@ -119,7 +120,7 @@ def edited(recipe: Recipe, handling: Handling, edits: Edits) -> World:
     labels, roles = np.pad(world.labels, (0, added)), np.pad(world.roles, (0, added))
     for row, values, label in edits.points:
         if values is not None and len(values) != X.shape[1]:
-            raise ValueError(
+            raise InputError(
                 f"The scene's point {row} has {len(values)} values, but its data has {X.shape[1]} features."
             )
         if values is not None:

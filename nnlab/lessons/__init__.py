@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from nnlab.errors import InputError
 from nnlab.limits import refuse_above
 from nnlab.scene import Recipe, Scene, first_problem
 from nnlab.storage import from_link
@@ -68,7 +69,7 @@ def read_lesson(content: bytes) -> Lesson:
             scene = _changed(asked, step.reveal)
             steps.append(Step(step.text, step.question, step.answer, asked, scene))
     except (ValueError, RecursionError) as error:
-        raise ValueError(
+        raise InputError(
             f"{place} cannot be read. {first_problem(error) if isinstance(error, ValidationError) else error}"
         ) from None
     return Lesson(written.title, steps)

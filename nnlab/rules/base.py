@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nnlab.arrays import Bools, Floats, Ints
+from nnlab.errors import InputError
 from nnlab.kernels.decision import TOLERANCE, decide
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.kernels.tiles import Lanes, Reach
@@ -85,7 +86,7 @@ class Rule(ClassifierMixin, BaseEstimator):
             rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
             labels, classes = pd.factorize(targets, sort=True)
             if labels.min() < 0:
-                raise ValueError("y contains missing labels. Leave those rows out.")
+                raise InputError("y contains missing labels. Leave those rows out.")
             # Each class twice: scikit-learn warns of labels that are mostly unique, which a tiny example's are.
             check_classification_targets((classes := classes.astype(targets.dtype)).repeat(2))
         space = Space(rows, self.metric, self.p, self.nominal, self.averages)
@@ -113,7 +114,7 @@ class Rule(ClassifierMixin, BaseEstimator):
             row = np.array([row], dtype=array_options(self.nominal)["dtype"] or object)
         features = self._features(row)
         if len(features) != 1:
-            raise ValueError(f"explain takes one query, not {len(features)}.")
+            raise InputError(f"explain takes one query, not {len(features)}.")
         table = self.score_table(features)
         scores, (winner, tied) = table.scores[0], judge(table, self.training_, features)
         labels = self.classes_.tolist()

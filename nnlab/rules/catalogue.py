@@ -8,6 +8,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from nnlab.errors import InputError
 from nnlab.limits import MOST_NEIGHBORS
 
 if TYPE_CHECKING:
@@ -205,7 +206,7 @@ def _value(parameter: Parameter, text: str) -> Any:
             return {"true": True, "false": False}[text.lower()]
         return type(parameter.default)(text)
     except (KeyError, ValueError):
-        raise ValueError(f"{text!r} is no value for {parameter.symbol}.") from None
+        raise InputError(f"{text!r} is no value for {parameter.symbol}.") from None
 
 
 def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
@@ -216,7 +217,7 @@ def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
         key, _, value = assignment.partition("=")
         key = "n_neighbors" if key == "k" else key
         if key not in allowed:
-            raise ValueError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
+            raise InputError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
         settings[key] = _value(PARAMETERS[key], value)
     return name, settings
 

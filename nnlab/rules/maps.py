@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import NotFittedError
 
 from nnlab.arrays import Bools, Floats, Ints
+from nnlab.errors import InputError
 from nnlab.kernels import raster
 from nnlab.kernels.decision import find_contenders
 from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI
@@ -209,7 +210,7 @@ def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap
 
 def _axis(name: str, limits: Sequence[float], count: int) -> Floats:
     if len(limits) != 2 or not -LARGEST_VALUE < limits[0] < limits[1] < LARGEST_VALUE:
-        raise ValueError(f"{name} must be two finite numbers, the smaller first, not {limits!r}.")
+        raise InputError(f"{name} must be two finite numbers, the smaller first, not {limits!r}.")
     return np.linspace(limits[0], limits[1], checks.whole("Each side of shape", count, 1))
 
 
@@ -227,10 +228,10 @@ def decision_map(
     query origin + x·across + y·up.
     """
     if not isinstance(rule, Rule):
-        raise ValueError(f"decision_map takes one of nnlab's rules, not a {type(rule).__name__}.")
+        raise InputError(f"decision_map takes one of nnlab's rules, not a {type(rule).__name__}.")
     if not hasattr(rule, "training_"):
         raise NotFittedError("Fit the rule before drawing its map.")
     vectors = FLAT if plane is None else Plane(*(np.array(part, dtype=float) for part in plane))
     if any(part.shape != (rule.n_features_in_,) for part in vectors):
-        raise ValueError(f"The rule has {rule.n_features_in_} features. Fit it on two, or give a plane of that many.")
+        raise InputError(f"The rule has {rule.n_features_in_} features. Fit it on two, or give a plane of that many.")
     return map_on(rule, _axis("xlim", xlim, shape[1]), _axis("ylim", ylim, shape[0]), vectors)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array
 
 from nnlab.arrays import Floats
+from nnlab.errors import InputError
 from nnlab.kernels.coordinates import embed_all, paired_distances
 from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_matrix
 from nnlab.kernels.threads import blocks, on_all_cores
@@ -27,8 +28,8 @@ def _checked_numbers(values: NDArray[Any]) -> Floats:
     numbers = np.require(values, np.float64, ["C", "W", "A"])
     if numbers.size and not max(numbers.max(), -numbers.min()) <= LARGEST_VALUE:
         if gaps := np.isnan(numbers).any(axis=1).sum():
-            raise ValueError(f"X contains NaN (missing values) in {gaps} of its rows. Drop or fill them first.")
-        raise ValueError(f"X contains infinity or a value too large to measure (above {LARGEST_VALUE:g}).")
+            raise InputError(f"X contains NaN (missing values) in {gaps} of its rows. Drop or fill them first.")
+        raise InputError(f"X contains infinity or a value too large to measure (above {LARGEST_VALUE:g}).")
     return numbers
 
 
@@ -58,7 +59,7 @@ class Space:
         ordered = np.sort(np.ascontiguousarray(features.T), axis=1)
         varying = np.flatnonzero(ordered[:, 0] < ordered[:, -1])
         if not len(varying):
-            raise ValueError("Every feature is constant in the training rows, so there is no mass to count.")
+            raise InputError("Every feature is constant in the training rows, so there is no mass to count.")
         self._varying, self.sorted_features = varying, ordered[varying]
         n_ordered = len(varying) if self._one_hot else int((varying < len(self._ordered)).sum())
         mean = len(varying) ** (1 / p) if p in (0.5, 1, 2) else 1.0  # ``any_norm`` takes the mean itself.
@@ -70,7 +71,7 @@ class Space:
             parts = [_checked_numbers(X[:, self._ordered])]
             for column, categories in zip(self.nominal, self._categories, strict=True):
                 if pd.isna(X[:, column]).any():
-                    raise ValueError(f"X contains NaN (missing values) in column {column}. Drop or fill them first.")
+                    raise InputError(f"X contains NaN (missing values) in column {column}. Drop or fill them first.")
                 codes = categories.get_indexer(pd.Index(X[:, column]))[:, None]
                 parts.append(codes == np.arange(len(categories)) if self._one_hot else codes)
             X = np.hstack(parts)
@@ -139,6 +140,6 @@ def dissimilarity(
     """
     queries, training = check_array(Q, **array_options(nominal)), check_array(X, **array_options(nominal))
     if queries.shape[1] != training.shape[1]:
-        raise ValueError(f"Q has {queries.shape[1]} features, but X has {training.shape[1]}.")
+        raise InputError(f"Q has {queries.shape[1]} features, but X has {training.shape[1]}.")
     space = Space(training, metric, p, nominal)
     return space.distances(space.features(queries), space.columns(space.features(training).T))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.index import Index
@@ -47,7 +48,7 @@ class Neighborhood(NamedTuple):
 class TrainingSet:
     def __init__(self, X: NDArray[Any], classes: NDArray[Any], labels: Ints, space: Space) -> None:
         if len(classes) < 2:
-            raise ValueError("The training rows hold only one class. A rule needs at least two classes to choose from.")
+            raise InputError("The training rows hold only one class. A rule needs at least two classes to choose from.")
         self.X, self.classes, self.labels, self.space = X, classes, labels.astype(np.int32), space
         self.features = space.features(X)
         self.coordinates = space.coordinates(self.features)

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field, ValidationError
 
+from nnlab.errors import InputError
 from nnlab.figures import pages
 from nnlab.figures.model import Figure, Look, Slider
 from nnlab.figures.wire import Packet
@@ -101,7 +102,7 @@ def answer(showing: Showing, request: Request | None, message: str = "") -> byte
     if request and request.live and request.event:
         try:
             scene = events.applied(settled, request.event)
-        except ValueError as refusal:
+        except InputError as refusal:
             message = str(refusal)
     room, is_live = showing.room, scene is not settled
     look = Look(

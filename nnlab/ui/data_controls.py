@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from nnlab.data.names import BUILTINS
+from nnlab.errors import InputError
 from nnlab.lab.bench import Bench
 from nnlab.lab.sources import dataset
 from nnlab.limits import MOST_ROWS
@@ -110,7 +111,7 @@ def _hidden_sliders(visit: Visit, bench: Bench) -> None:
 
     def through_picked() -> None:
         if not (query := visit.scene.query) or query.row is None:
-            raise ValueError("Click a held-out (hollow) point first.")
+            raise InputError("Click a held-out (hollow) point first.")
         visit.change({"view.anchor": query.row, "view.hidden": ()})
 
     rows = {"min_value": 0, "max_value": max(len(world.X) - 1, 1), "value": None, "placeholder": "the mean"}

@@ -6,6 +6,7 @@ from functools import partial
 import joblib
 import streamlit as st
 
+from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, Finding
 from nnlab.figures.results import draw_charts
@@ -38,7 +39,7 @@ def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
     try:
         with joblib.parallel_config(n_jobs=max(CORES // 2, 1)):  # The other half stay free for other visitors.
             finding = work(report)
-    except ValueError as error:
+    except InputError as error:
         place.warning(literal(error))
         return None
     place.empty()

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from pydantic import ValidationError
 
+from nnlab.errors import InputError
 from nnlab.figures import pages
 from nnlab.figures.wire import viewer_script, web_source
 from nnlab.ui import events
@@ -55,7 +56,7 @@ def stage(
     if (request := _new_request(name, showing)) and request.event and not request.live:
         try:
             _carry_out(visit, request.event)
-        except ValueError as refusal:
+        except InputError as refusal:
             message = str(refusal)
     if (visit.scene.data, visit.scene.view) != (before.data, before.view):
         st.rerun()  # The controls show these too.

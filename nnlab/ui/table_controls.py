@@ -7,6 +7,7 @@ import streamlit as st
 from nnlab.data.tables import Ambiguous, Table
 from nnlab.data.tables.formats import ENCODINGS, SEPARATORS
 from nnlab.data.tables.reading import case_variants
+from nnlab.errors import InputError
 from nnlab.limits import MOST_CLASSES
 from nnlab.ui.uploads import Upload, overrule, reopen
 from nnlab.ui.visit import Visit
@@ -50,7 +51,7 @@ def _role_controls(visit: Visit, upload: Upload, table: Table) -> None:
     names, choices = [column.name for column in table.columns], upload.choices
     try:
         label, features, _ = table.roles(choices)
-    except ValueError:
+    except InputError:
         label, features = None, []
     showing(
         st.selectbox,

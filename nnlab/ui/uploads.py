@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from nnlab.data.tables import Ambiguous, Choices, Table, open_table
+from nnlab.errors import InputError
 from nnlab.lab.sources import recipe_of
 from nnlab.scene import Recipe
 from nnlab.ui.visit import Visit
@@ -23,7 +24,7 @@ class Upload:
     choices: Choices = field(default_factory=Choices)
     table: Table | None = None
     recipe: Recipe | None = None
-    problem: ValueError | None = None
+    problem: InputError | None = None
 
 
 def load(visit: Visit, upload: Upload) -> None:
@@ -38,7 +39,7 @@ def load(visit: Visit, upload: Upload) -> None:
         if is_same_table:
             visit.change({"handling": handling})
         upload.recipe = recipe
-    except ValueError as problem:
+    except InputError as problem:
         upload.problem = problem.with_traceback(None)
         if visit.scene.page != "data":
             more = " The Data page lets you choose." if isinstance(problem, Ambiguous) else ""

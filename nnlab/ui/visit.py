@@ -7,6 +7,8 @@ from typing import Any
 import streamlit as st
 
 from nnlab import storage
+from nnlab.errors import InputError
+from nnlab.experiments.findings import Finding
 from nnlab.figures.model import Look
 from nnlab.lab.bench import Bench
 from nnlab.lab.sources import check_width
@@ -25,6 +27,7 @@ class Visit:
     mode: str = "light"
     has_slider: bool = False
     place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
+    findings: dict[str, Finding] = field(default_factory=dict)  # Of the experiments that the visitor has run.
     problem: str = ""  # Shown once, at the top of the page.
 
     def go(self, scene: Scene) -> None:
@@ -74,7 +77,7 @@ def _arrive() -> Visit:
         try:
             visit.go(storage.from_link(st.query_params["scene"]))
             visit.past.clear()
-        except ValueError as error:
+        except InputError as error:
             visit.problem = str(error)
     if "partial" in st.query_params:
         visit.problem = (

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from nnlab.errors import InputError
 from nnlab.ui.visit import current
 
 
@@ -16,7 +17,7 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
     def attempt(*arguments: Any) -> None:
         try:
             action(*arguments)
-        except ValueError as refusal:
+        except InputError as refusal:
             current().problem = str(refusal)
 
     return attempt

@@ -6,6 +6,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 import nnlab
 from nnlab.data.gaussians import gaussians
 from nnlab.data.names import BUILTINS
+from nnlab.errors import InputError
 from tests import naive
 from tests.samples import overlapping
 
@@ -71,7 +72,7 @@ def test_a_seed_is_a_stream_of_random_state():
     ],
 )
 def test_bad_options_are_named(name, options, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         nnlab.make_dataset(name, **options)
 
 

@@ -14,6 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from nnlab import read_table
 from nnlab.data.tables import Ambiguous, Choices, open_table
+from nnlab.errors import InputError
 
 nan = np.nan
 
@@ -141,7 +142,7 @@ def test_typed_formats(source):
 def test_a_sheet_can_be_chosen():
     content = workbook(one=[["x", "k"], [1, "a"]], two=[["x", "k"], [2, "b"]])
     assert read_table(content, sheet="two").y.tolist() == ["b"]
-    with pytest.raises(ValueError, match="one, two"):
+    with pytest.raises(InputError, match="one, two"):
         read_table(content, sheet="three")
 
 
@@ -208,7 +209,7 @@ def test_an_ambiguous_table_names_the_cause_and_takes_a_choice(content, cause, c
     ],
 )
 def test_what_is_no_table_gets_a_message(content, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         read_table(content)
 
 
@@ -233,7 +234,7 @@ def packed(content):
     ],
 )
 def test_the_app_refuses_what_is_past_a_limit(make, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         open_table(make(), app_limits=True).dataset(Choices())
 
 
@@ -245,7 +246,7 @@ def test_the_row_limit_itself_is_allowed_and_the_library_has_none():
 def test_queries_are_matched_by_column_name():
     rows = open_table(b"colour;extra;X\nred;u;2,5\ngreen;v;\n").rows_for(read_table(FRAME), Choices())
     assert_array_equal(rows, [[2.5, 1], [nan, -1]])
-    with pytest.raises(ValueError, match="no column 'x'"):
+    with pytest.raises(InputError, match="no column 'x'"):
         open_table(b"colour,z\nred,1").rows_for(read_table(FRAME), Choices())
 
 
@@ -257,8 +258,8 @@ def test_openml(monkeypatch):
         "sklearn.datasets.fetch_openml", lambda **_: SimpleNamespace(frame=FRAME, target_names=["colour"])
     )
     assert read_table("openml:toy").y.tolist() == ["red", "blue"]
-    with pytest.raises(ValueError, match="letters, digits"):
+    with pytest.raises(InputError, match="letters, digits"):
         read_table("openml:../x?y")
     monkeypatch.setattr("sklearn.datasets.fetch_openml", unreachable)
-    with pytest.raises(ValueError, match="cannot be reached"):
+    with pytest.raises(InputError, match="cannot be reached"):
         read_table("openml:toy")

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import nnlab
+from nnlab.errors import InputError
 from nnlab.experiments.engine import on_cluster
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.study import SWEEPS, study
@@ -117,7 +118,7 @@ def test_progress_can_stop_the_work():
     ],
 )
 def test_bad_requests_are_named(options, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         nnlab.compare(*overlapping()[:2], **options)
 
 

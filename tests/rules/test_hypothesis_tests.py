@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import integrate, stats
 
 import nnlab
+from nnlab.errors import InputError
 from nnlab.rules.p_values import least_alpha, log_t_cdf
 from tests import naive
 from tests.samples import build, lattice, overlapping
@@ -67,5 +68,5 @@ def test_outliers_are_the_ambiguous_points_and_not_the_far_ones():
     rule, Q = nnlab.IBTClassifier(neighbors="all").fit(X, y), [[-2], [0], [1e6]]
     assert rule.outliers(Q, 0.05).tolist() == [False, True, False]
     assert rule.predict_accepted(Q, 0.05).tolist() == ["left", None, "right"]
-    with pytest.raises(ValueError, match="alpha"):
+    with pytest.raises(InputError, match="alpha"):
         rule.outliers(Q, 1.5)

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import nnlab
+from nnlab.errors import InputError
 from nnlab.rules import maps
 from tests.samples import build, every_rule, every_rule_and_metric, lattice, overlapping
 
@@ -94,7 +95,7 @@ def test_many_threads_draw_at_once():
 
 
 def test_bad_requests_are_named():
-    with pytest.raises(ValueError, match="3 features"):
+    with pytest.raises(InputError, match="3 features"):
         nnlab.decision_map(build("knn").fit(*overlapping(n_features=3)[:2]), (0, 1), (0, 1))
-    with pytest.raises(ValueError, match="xlim"):
+    with pytest.raises(InputError, match="xlim"):
         nnlab.decision_map(build("knn").fit(*overlapping()[:2]), (1, 0), (0, 1))

@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nnlab
+from nnlab.errors import InputError
 from nnlab.rules.catalogue import RULES
 from nnlab.rules.spheres import DAMPINGS
 from nnlab.rules.together import decide_together
@@ -124,10 +125,10 @@ def test_one_point_with_two_labels_scores_finitely(rule, X):
 @pytest.mark.parametrize(("value", "cause"), [(np.nan, "NaN"), (np.inf, "infinity"), (1e200, "too large")])
 def test_unmeasurable_values_are_named(name, value, cause):
     X, y, _ = overlapping()
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         build(name).fit(X, y).predict([[0, value]])
     X[3, 1] = value
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         build(name).fit(X, y)
 
 
@@ -150,7 +151,7 @@ def test_unmeasurable_values_are_named(name, value, cause):
     ],
 )
 def test_bad_settings_are_named(rule, y, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         rule.fit([[0], [1], [2]], list(y))
 
 

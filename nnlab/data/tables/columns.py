@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.data.dataset import encode
+from nnlab.errors import InputError
 
 BLANK = ("", "?")
 MISSING = (*BLANK, "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>")  # In any column of features.
@@ -21,7 +22,7 @@ _GROUPS = " '’\u00a0\u202f\u2009_"
 _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d\d?, \d{4})(?:[T ].*)?"  # noqa: E501
 
 
-class Ambiguous(ValueError):
+class Ambiguous(InputError):
     """The table can be read in more than one way. ``option`` is the argument of ``read_table`` that settles it."""
 
     def __init__(self, message: str, option: str, column: str = "") -> None:

@@ -12,6 +12,7 @@ import chardet
 import clevercsv
 import pandas as pd
 
+from nnlab.errors import InputError
 from nnlab.limits import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, refuse_above
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -86,7 +87,7 @@ def _delimited(text: str, separator: str | None, limits: Limits) -> Grid:
         sample = re.sub(r"(?m)^ +| +$| +(?= )|(?<=[,;|\t]) +| +(?=[,;|\t])", "", sample[:60_000])
         dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS))
         if dialect is None or not dialect.delimiter:
-            raise ValueError(
+            raise InputError(
                 "No separator was found, so there is only one column. A table needs a feature and a label."
             )
         separator, quote = dialect.delimiter, "'" if dialect.quotechar == "'" else '"'
@@ -106,7 +107,7 @@ def _delimited(text: str, separator: str | None, limits: Limits) -> Grid:
             skipinitialspace=True,
         )
     except pd.errors.ParserError as error:
-        raise ValueError(
+        raise InputError(
             f"The rows do not line up when split at {SEPARATORS.get(separator, separator)}: {error}"
         ) from None
     return Grid(
@@ -127,7 +128,7 @@ def _arff(text: str, limits: Limits) -> Grid:
     try:
         found = arff.loads(head + "\n@data" + body.replace("<null>", "?"))
     except arff.ArffException as error:
-        raise ValueError(f"This ARFF or KEEL file cannot be read: {error}") from None
+        raise InputError(f"This ARFF or KEEL file cannot be read: {error}") from None
     names = [name for name, _ in found["attributes"]]
     label = outputs[1].strip() if outputs else None
     return from_frame(pd.DataFrame(found["data"], columns=names), label=label)
@@ -160,7 +161,7 @@ def _cell_text(value: Any) -> str:
 
 def _choose_sheet(names: list[str], sheet: str | int | None, rows_of: Any, limits: Limits) -> Grid:
     if sheet is not None and sheet not in names and sheet not in range(len(names)):
-        raise ValueError(f"There is no sheet {sheet!r}. The workbook has: {', '.join(names)}.")
+        raise InputError(f"There is no sheet {sheet!r}. The workbook has: {', '.join(names)}.")
     chosen = names if sheet is None else [names[sheet] if isinstance(sheet, int) else sheet]
     for name in chosen:
         cells = _sheet_rows(rows_of(name), limits)
@@ -176,7 +177,7 @@ def _xlsx(content: bytes, sheet: str | int | None, limits: Limits) -> Grid:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.size(sum(member.file_size for member in archive.infolist()), "bytes once unpacked")
         if "xl/workbook.xml" not in archive.namelist():
-            raise ValueError("This is an archive, not a table. Unpack it, or save it as CSV or Excel.")
+            raise InputError("This is an archive, not a table. Unpack it, or save it as CSV or Excel.")
         for member in archive.namelist():
             if limits.apply and member.startswith("xl/worksheets/"):
                 limits.shape(
@@ -210,7 +211,7 @@ def _parquet(content: bytes, limits: Limits) -> Grid:
     limits.shape(sum(group.num_rows for group in groups), about.num_columns)
     limits.size(sum(group.total_byte_size for group in groups), "bytes once unpacked")
     if any(about.schema.column(number).max_repetition_level for number in range(about.num_columns)):
-        raise ValueError("This Parquet file has a column of lists. Each cell must hold one value.")
+        raise InputError("This Parquet file has a column of lists. Each cell must hold one value.")
     table = pq.ParquetFile(io.BytesIO(content), read_dictionary=list(range(about.num_columns))).read()
     texts = [chunk for column in table.columns for chunk in column.chunks if pa.types.is_dictionary(chunk.type)]
     lengths = (pc.binary_length(text.dictionary).take(text.indices) for text in texts)
@@ -230,12 +231,12 @@ def _read(content: bytes, sheet: str | int | None, separator: str | None, encodi
         encoding or chardet.detect(content, max_bytes=len(content), include_encodings=(*ENCODINGS, "ascii"))["encoding"]
     )
     if encoding is None:
-        raise ValueError("This is not a table of text, Excel or Parquet. If it is compressed, unpack it first.")
+        raise InputError("This is not a table of text, Excel or Parquet. If it is compressed, unpack it first.")
     text = content.decode(encoding).removeprefix("\ufeff")
     if re.search(r"(?im)^[ \t]*@attribute\s", text[:100_000]) and re.search(r"(?im)^[ \t]*@data", text):
         return _arff(text, limits)
     if not text.strip():
-        raise ValueError("The file is empty.")
+        raise InputError("The file is empty.")
     grid = _delimited(text, separator, limits)
     if not text.removeprefix("\ufeff").isascii() and not encoding.lower().startswith("utf"):
         grid.notes.append(f"The text was read as {encoding}.")
@@ -247,10 +248,10 @@ def read_grid(
 ) -> Grid:
     limits.size(len(content))
     if not content:
-        raise ValueError("The file is empty.")
+        raise InputError("The file is empty.")
     try:
         return _read(content, sheet, separator, encoding, limits)
     except Exception as error:  # Each library has its own errors for a damaged file.
-        if type(error) is ValueError:
+        if isinstance(error, InputError):
             raise
-        raise ValueError(f"The file cannot be read; it may be damaged or in another encoding ({error}).") from None
+        raise InputError(f"The file cannot be read; it may be damaged or in another encoding ({error}).") from None

@@ -9,6 +9,7 @@ import pandas as pd
 from nnlab.data.tables.columns import NO_NUMBER, Column, is_value
 from nnlab.data.tables.formats import Grid
 from nnlab.data.tables.roles import LABEL_NAMES
+from nnlab.errors import InputError
 
 Row = list[str]
 _ORANGE_TYPE = re.compile(r"c|d|s|t|continuous|discrete|string|text|time|")
@@ -147,7 +148,7 @@ def find_columns(grid: Grid, header: bool | None, notes: list[str]) -> list[Colu
     cells = pd.DataFrame({column: _tidied(grid.cells[column]) for column in grid.cells}, index=grid.cells.index)
     filled = (cells != "").to_numpy(dtype=bool)
     if not filled.any():
-        raise ValueError("The table is empty.")
+        raise InputError("The table is empty.")
     names = grid.names
     kept_rows, kept_columns = filled.any(axis=1), filled.any(axis=0) | (names is not None)
     cells, filled = cells.loc[kept_rows, kept_columns], filled[kept_rows][:, kept_columns]
@@ -164,7 +165,7 @@ def find_columns(grid: Grid, header: bool | None, notes: list[str]) -> list[Colu
         if names[0].startswith("#") and names[0] != "#" and names[0][1] == " ":
             names[0] = names[0][2:]
         if start >= len(cells):
-            raise ValueError("The table has a header but no rows.")
+            raise InputError("The table has a header but no rows.")
         cells = _close_up(cells.iloc[start:], filled[start:], notes) if named is None else cells.iloc[start:]
         cells = _without_footer(cells, notes)
         names = _aligned(names[: cells.shape[1]], cells)
@@ -191,7 +192,7 @@ def _aligned(names: Row, cells: pd.DataFrame) -> Row:
         max((n + 1 for n, name in enumerate(names) if name), default=0), np.flatnonzero(share >= 0.5).max(initial=0) + 1
     )
     if (beyond := (cells.iloc[:, width:] != "").any(axis=1)).any():
-        raise ValueError(
+        raise InputError(
             f"Line {beyond.idxmax() + 1} has more values than the table has columns. "
             "A separator inside a value needs quotes around that value."
         )

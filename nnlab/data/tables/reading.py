@@ -16,6 +16,7 @@ from nnlab.data.tables.columns import BLANK, MISSING, NO_NUMBER, Ambiguous, Colu
 from nnlab.data.tables.formats import Grid, Limits, from_frame, read_grid
 from nnlab.data.tables.framing import find_columns
 from nnlab.data.tables.openml import fetch
+from nnlab.errors import InputError
 from nnlab.limits import MOST_CLASSES, refuse_above
 from nnlab.rules import checks
 
@@ -74,7 +75,7 @@ class Table:
             for column in self.columns:
                 if fold(column.name) == fold(str(key)):
                     return column
-        raise ValueError(f"There is no column {key!r}. The columns are {_listed([c.name for c in self.columns])}.")
+        raise InputError(f"There is no column {key!r}. The columns are {_listed([c.name for c in self.columns])}.")
 
     def cells(self, n_rows: int | None = None) -> pd.DataFrame:
         return pd.DataFrame({column.name: column.cells.iloc[:n_rows] for column in self.columns})
@@ -144,7 +145,7 @@ class Table:
         label, features, notes = self.roles(choices)
         kinds = {self.column(name).name: kind for name, kind in choices.kinds.items()}
         if not features:
-            raise ValueError(f"There is no feature besides the label “{label.name}”.")
+            raise InputError(f"There is no feature besides the label “{label.name}”.")
         decimal = self._decimal_mark(choices)
         labels = self._labels(label, choices, decimal, notes)
         if self._limits.apply:
@@ -162,7 +163,7 @@ class Table:
             self._limits.shape(len(X), len(features) + sum(len(names) - 1 for names in categories.values()))
         known = labels.notna().to_numpy()
         if not known.any():
-            raise ValueError(f"No row has a label in “{label.name}”.")
+            raise InputError(f"No row has a label in “{label.name}”.")
         if decimal == ",":
             notes.append("Numbers were read with a decimal comma.")
         if categories:
@@ -210,7 +211,7 @@ def open_table(
         try:
             content, name = Path(source).read_bytes(), name or Path(source).stem
         except OSError as error:
-            raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
+            raise InputError(f"Cannot read {source}: {error.strerror}.") from None
     else:
         content = source if isinstance(source, bytes) else source.read()
         if isinstance(content, str):
@@ -232,7 +233,7 @@ def read_table(
 
     Each argument overrules one assumption: ``label`` (a name, or a place from 0), ``features`` (names), ``kinds``
     (name → ``numeric`` or ``nominal``), ``decimal``, ``day_first``, ``bins`` (cut a measured label into so many
-    classes) and ``merge_case``. A table that can be read in two ways raises a ValueError that names the cause.
+    classes) and ``merge_case``. A table that can be read in two ways raises an InputError that names the cause.
 
     >>> read_table(b"x;y;kind\\n1,5;2,25;a\\n3;4;b").X
     array([[1.5 , 2.25],

@@ -11,6 +11,7 @@ from nnlab.data.builtin import make_dataset
 from nnlab.data.dataset import Dataset
 from nnlab.data.tables import read_table
 from nnlab.data.tables.openml import Offline
+from nnlab.errors import InputError
 
 
 class Known(NamedTuple):
@@ -72,7 +73,7 @@ class Shelf:
 
     def __init__(self, folder: Path | None = None) -> None:
         if folder is not None and not folder.is_dir():
-            raise ValueError(f"{folder} is not a folder.")
+            raise InputError(f"{folder} is not a folder.")
         self.folder, self._is_offline = folder, False
         self._found: dict[str, Dataset | str] = {}
 
@@ -90,7 +91,7 @@ class Shelf:
                 return read_table(f"openml:{known.openml}")
         except Offline:
             self._is_offline = True
-        except ValueError as error:
+        except InputError as error:
             return f"unreadable ({error})"
         return "missing, as OpenML cannot be reached"
 

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from nnlab.errors import InputError
 from nnlab.figures.maps import Sheet
 from nnlab.figures.model import Figure, Look, Note, Text
 from nnlab.scene import Scene
@@ -31,7 +32,7 @@ def draw(scene: Scene, look: Look) -> Figure:
     sheet = Sheet(scene, look)
     try:
         import_module(f"{__name__}.{scene.page}").draw(sheet)
-    except ValueError as obstacle:
+    except InputError as obstacle:
         sheet.figure.panels, sheet.figure.notes = (
             [],
             [Note(sheet.figure.box.inset(20, 20, 20), [Text(str(obstacle), "hint")])],

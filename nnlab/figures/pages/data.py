@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nnlab.errors import InputError
 from nnlab.figures import charts
 from nnlab.figures.maps import Sheet
 from nnlab.figures.model import Box, Lines
@@ -33,7 +34,7 @@ def draw(sheet: Sheet) -> None:
     figure, world = sheet.figure, sheet.bench.world
     figure.tools, figure.height = "", 460
     if not len(world.train):
-        raise ValueError("There are no points yet.")
+        raise InputError("There are no points yet.")
     left, right = figure.box.cut_left(0.36 * figure.width, gap=16)
     top, bottom = left.cut_top(min(60 + 22 * len(world.classes), 200), gap=8)
     counts = np.bincount(world.labels[world.roles != GONE], minlength=len(world.classes))

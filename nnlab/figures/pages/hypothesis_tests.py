@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnlab.arrays import Bools, Floats, Ints
+from nnlab.errors import InputError
 from nnlab.figures import charts
 from nnlab.figures.construction import Worked, explain_in, explanation_lines, query_marker
 from nnlab.figures.curves import slider_curve
@@ -87,7 +88,7 @@ def outlier_batch(bench: Bench) -> tuple[Ints, Floats, Bools]:
         bench.projection.moved(world, bench.anchor, query.x, query.y) if query and query.row is None else np.empty(0)
     )
     if not len(rows) + len(extra):
-        raise ValueError("No rows are held out to test. Hold some out under “Data options”, or click to place a query.")
+        raise InputError("No rows are held out to test. Hold some out under “Data options”, or click to place a query.")
     p_values = _p_values(bench.full, scene.choice("ibt"), tuple(rows.tolist()), tuple(extra.tolist()))
     return rows, p_values, least_alpha(p_values).min(axis=1) > scene.show.alpha
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
 from nnlab.figures import charts, high_dimensions
 from nnlab.figures.construction import query_marker
 from nnlab.figures.contours import level_lines
@@ -87,7 +88,7 @@ def _contours(sheet: Sheet) -> None:
     scene, bench, figure, world = sheet.scene, sheet.bench, sheet.figure, sheet.bench.world
     axes, warp, p = bench.projection, warp_of(bench), scene.settings.p
     if len(world.train) <= NEAREST or not axes.is_metric:
-        raise ValueError("The contours need more than ten training points and two numeric features. Try “Retrieval”.")
+        raise InputError("The contours need more than ten training points and two numeric features. Try “Retrieval”.")
     plain = axes.places(world, world.X[world.train])
     query = bench.place_of(scene.query) if scene.query else np.quantile(plain, 0.42, axis=0)
 

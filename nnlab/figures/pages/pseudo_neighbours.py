@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nnlab.errors import InputError
 from nnlab.figures import charts
 from nnlab.figures.construction import STEPS, Worked, explain_in, member_places, work_out
 from nnlab.figures.curves import error_by_k
@@ -29,7 +30,7 @@ def _close_up(bench: Bench) -> Window | None:
     try:
         near = bench.scene.choice("pnn").at(n_neighbors=min(8, len(bench.world.train)))
         worked = work_out(bench, near, bench.query_or_centre)
-    except ValueError:
+    except InputError:
         return None
     members = np.concatenate([account.neighbors for _, account in worked.leading[:2]])
     return bench.projection.window_around(np.r_[[worked.place], member_places(bench, members)])

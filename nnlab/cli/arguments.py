@@ -1,9 +1,6 @@
-"""The ``nnlab`` command's arguments. The work is in ``commands``, which is imported only once they are read."""
+"""The ``nnlab`` command's arguments."""
 
 import argparse
-import io
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -146,24 +143,3 @@ def parser() -> Parser:
     for own in (comparing, reproducing):
         own.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on")
     return top
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every console has a λ.
-    options = parser().parse_args(arguments)
-    try:
-        if options.command is None:
-            from nnlab.launch import serve
-
-            serve(options.host, options.port, not options.no_browser, options.allow_host, options.folder)
-        else:
-            from nnlab.commands import COMMANDS
-
-            COMMANDS[options.command](options)
-    except (ValueError, OSError, MemoryError) as error:
-        print(f"nnlab: {' '.join(str(error).split()) or 'out of memory'}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0

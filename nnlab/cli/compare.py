@@ -1,0 +1,24 @@
+"""``nnlab compare``: runs rules on the same splits."""
+
+from argparse import Namespace
+
+from nnlab.cli.inputs import load
+from nnlab.cli.outputs import check_output, running, say, write_table
+from nnlab.cli.settings import rule_settings
+from nnlab.experiments.study import study
+
+
+def run(options: Namespace) -> None:
+
+    check_output(options.output, *options.data)
+    remarks: list[str] = []
+    rules = options.rules.split(",")
+    settings = rule_settings(options, [rule.split(":")[0].strip() for rule in rules])
+    design = {name: getattr(options, name) for name in ("protocol", "folds", "repeats", "scale")} | {
+        "seed": options.seed or 0
+    }
+    sets = [load(source, options, remarks) for source in options.data]
+    with running("compare", options.scheduler) as progress:
+        finding = study(sets, rules, "none", "corrected", progress, **design, **settings)
+    write_table(finding.tables["errors"], options.output)
+    say(remarks + finding.remarks)

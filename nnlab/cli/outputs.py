@@ -1,0 +1,52 @@
+"""What a command writes: files, remarks and a progress bar."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from nnlab.errors import InputError
+from nnlab.files import csv_bytes, write_whole
+
+
+def say(lines: list[str]) -> None:
+    """Remarks come once the work is done, so that an error stays the only line."""
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def check_output(output: Path | None, *sources: str) -> None:
+    if output and not output.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {output}: its folder does not exist.")
+    if (
+        output
+        and output.is_file()
+        and any(len(source) < 250 and Path(source).is_file() and output.samefile(source) for source in sources)
+    ):
+        raise InputError(f"{output} is also an input, and would be lost. Choose another name.")
+
+
+def write_table(frame: pd.DataFrame, output: Path | None) -> None:
+    if output:
+        write_whole(output, csv_bytes(frame))
+    else:
+        sys.stdout.buffer.write(csv_bytes(frame))
+
+
+@contextmanager
+def running(title: str, scheduler: str | None) -> Iterator[Any]:
+    """Gives a progress callback, whose bar shows on a terminal."""
+    from tqdm import tqdm
+
+    from nnlab.experiments.engine import on_cluster
+
+    with ExitStack() as stack:
+        if scheduler:
+            stack.enter_context(on_cluster(scheduler))
+        bar = stack.enter_context(
+            tqdm(desc=title, total=100, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
+        )
+        yield lambda done, total: bar.update(100 * done // total - bar.n)
