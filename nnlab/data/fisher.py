@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlab.arrays import Floats, Ints
-from nnlab.errors import InputError
+from nnlab.errors import InputError, checking_input
 
 
 def fisher_of_moments(shares: Floats, means: Floats, variances: Floats) -> Floats:
@@ -16,7 +16,9 @@ def fisher_of_moments(shares: Floats, means: Floats, variances: Floats) -> Float
 
 def fisher_scores(X: ArrayLike, y: ArrayLike) -> Floats:
     """One score a feature: 0 for a constant one, infinity for one that separates the classes with no spread."""
-    rows, (_, labels) = np.asarray(X, dtype=float), np.unique(y, return_inverse=True)
+    with checking_input():
+        rows = np.asarray(X, dtype=float)
+    _, labels = np.unique(y, return_inverse=True)
     if rows.ndim != 2 or len(rows) != len(labels) or not np.isfinite(rows).all():
         raise InputError("X must be a table with one row for each label, without NaN or infinity.")
     means, variances = np.empty((2, labels.max() + 1, rows.shape[1]))

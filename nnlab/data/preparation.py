@@ -1,24 +1,92 @@
 """Filling and scaling, fitted on training rows alone."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nnlab.arrays import Floats
-from nnlab.errors import InputError
+from nnlab.errors import InputError, checking_input
 from nnlab.rules import checks
 
 SCALES = ("none", "minmax", "standard")
 
 
-class Preparation(TransformerMixin, BaseEstimator):
-    """Fills gaps with the training mean, or the commonest category, and scales: (x − ``shift_``) / ``span_``.
+class Scaling(NamedTuple):
+    """For each feature: what fills a gap, and the shift and span of (x − shift) / span."""
 
-    Scaling sends a feature that is constant in training to 0, in queries too. Nominal columns keep their codes.
+    fill: Floats
+    shift: Floats
+    span: Floats
 
+    def filled(self, X: Floats) -> Floats:
+        return np.where(np.isnan(X), self.fill, X)
+
+    def apply(self, X: Floats) -> Floats:
+        return (self.filled(X) - self.shift) / self.span
+
+
+def fit_scaling(X: Floats, scale: str, nominal: Sequence[int] = ()) -> Scaling:
+    """The arithmetic of ``Preparation``, for rows that are already an array. There may be none."""
+    checks.one_of("scale", scale, SCALES)
+    nominal = checks.nominal_columns(nominal, X.shape[1])
+    if np.isinf(X).any():
+        raise InputError("X contains infinity.")
+    known = ~np.isnan(X)
+    counts = np.maximum(known.sum(axis=0), 1)
+    low = np.nan_to_num(np.fmin.reduce(X, initial=np.nan))
+    high = np.nan_to_num(np.fmax.reduce(X, initial=np.nan))
+    # Measured from the smallest value, the mean of a constant feature is exactly that constant.
+    mean = low + np.sum(X - low, axis=0, where=known) / counts
+
+    if scale == "minmax":
+        shift = low
+        span = high - low
+    elif scale == "standard":
+        shift = mean.copy()
+        span = np.sqrt(np.sum((X - mean) ** 2, axis=0, where=known) / counts)
+    else:
+        shift = np.zeros_like(low)
+        span = np.ones_like(low)
+    span[span == 0] = np.inf  # Sends a constant feature to 0.
+
+    scaling = Scaling(mean, shift, span)
+    for column in nominal:
+        codes, frequencies = np.unique(X[known[:, column], column], return_counts=True)
+        scaling.fill[column] = codes[frequencies.argmax()] if len(codes) else -1
+        scaling.shift[column] = 0
+        scaling.span[column] = 1
+    return scaling
+
+
+class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Fill gaps and scale features, as the app and the command line do.
+
+    A gap takes the training mean, or the commonest category. Scaling sends a feature that is constant in
+    training to 0, in queries too.
+
+    Parameters
+    ----------
+    scale : {"minmax", "standard", "none"}, default="minmax"
+        To the range 0 … 1, to standard scores, or not at all.
+    nominal : array-like of int, default=None
+        The columns that hold the codes of categories. They are not scaled.
+
+    Attributes
+    ----------
+    fill_, shift_, span_ : ndarray of shape (n_features,)
+        What fills a gap, and the numbers of (x − ``shift_``) / ``span_``.
+    n_features_in_ : int
+        The number of features seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names, if X had names. Later rows must have the same, in the same order.
+
+    Examples
+    --------
     >>> Preparation("minmax").fit([[0, 0.1], [4, 0.1]]).transform([[float("nan"), 7]])
     array([[0.5, 0. ]])
     """
@@ -28,30 +96,21 @@ class Preparation(TransformerMixin, BaseEstimator):
         self.nominal = nominal
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
-        checks.one_of("scale", self.scale, SCALES)
-        rows, nominal = np.asarray(X, dtype=float), list(self.nominal or ())
-        if np.isinf(rows).any():
-            raise InputError("X contains infinity.")
-        known = ~np.isnan(rows)
-        counts = np.maximum(known.sum(axis=0), 1)
-        low, high = (np.nan_to_num(bound.reduce(rows, initial=np.nan)) for bound in (np.fmin, np.fmax))
-        self.fill_ = low + np.sum(rows - low, axis=0, where=known) / counts
-        self.shift_, self.span_ = np.zeros_like(low), np.ones_like(low)
-        if self.scale == "minmax":
-            self.shift_, self.span_ = low.copy(), high - low
-        elif self.scale == "standard":
-            self.shift_ = self.fill_.copy()
-            self.span_ = np.sqrt(np.sum((rows - self.fill_) ** 2, axis=0, where=known) / counts)
-        self.span_[self.span_ == 0] = np.inf
-        self.shift_[nominal], self.span_[nominal] = 0, 1
-        for column in nominal:
-            values, frequencies = np.unique(rows[known[:, column], column], return_counts=True)
-            self.fill_[column] = values[frequencies.argmax()] if len(values) else -1
+        """Learn the fill, shift and span of each feature of X. ``y`` is ignored."""
+        nominal = () if self.nominal is None else self.nominal
+        self.fill_, self.shift_, self.span_ = fit_scaling(self._checked(X, is_training=True), self.scale, nominal)
         return self
 
-    def filled(self, X: ArrayLike) -> Floats:
-        rows = np.asarray(X, dtype=float)
-        return np.where(np.isnan(rows), self.fill_, rows)
-
     def transform(self, X: ArrayLike) -> Floats:
-        return (self.filled(X) - self.shift_) / self.span_
+        """The rows of X, filled and scaled."""
+        check_is_fitted(self)
+        return Scaling(self.fill_, self.shift_, self.span_).apply(self._checked(X, is_training=False))
+
+    def _checked(self, X: ArrayLike, is_training: bool) -> Floats:
+        with checking_input():
+            return validate_data(self, X, reset=is_training, dtype=np.float64, ensure_all_finite="allow-nan")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags

@@ -1,7 +1,6 @@
 """The work of one split: prepare on its training rows alone, tune inside them, and count mistakes on its test rows."""
 
 import warnings
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -10,16 +9,15 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.data.builtin import disturb
 from nnlab.data.dataset import Dataset
-from nnlab.data.preparation import Preparation
+from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
-from nnlab.errors import InputError
+from nnlab.errors import InputError, checking_input
 from nnlab.experiments.candidates import BASELINES, Candidate
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
 from nnlab.rules.catalogue import RULES, TUNED
 from nnlab.rules.space import Space
-from nnlab.rules.together import decide_together
-from nnlab.rules.training import TrainingSet
+from nnlab.rules.together import fit_together, predict_together
 
 INNER_FOLDS = 5
 warnings.filterwarnings("ignore", "self.within_class_std_dev_", module="sklearn")  # It concerns an unused option.
@@ -86,8 +84,8 @@ class Trial:
         return [best.get(number, candidate) for number, candidate in enumerate(self.candidates)]
 
     def _prepared(self, X: Floats, Q: Floats) -> tuple[Floats, Floats, list[int]]:
-        preparation = Preparation("standard" if self.scale == "pca" else self.scale, self.nominal).fit(X)
-        X, Q = preparation.transform(X), preparation.transform(Q)
+        scaling = fit_scaling(X, "standard" if self.scale == "pca" else self.scale, self.nominal)
+        X, Q = scaling.apply(X), scaling.apply(Q)
         if self.scale != "pca":
             return X, Q, self.nominal
         from sklearn.decomposition import PCA
@@ -98,19 +96,18 @@ class Trial:
 
     def _predict(self, candidates: list[Candidate], X: Floats, labels: Ints, Q: Floats) -> Ints:
         X, Q, nominal = self._prepared(X, Q)
-        classes, codes = np.unique(labels, return_inverse=True)
-        predicted, groups = np.empty((len(candidates), len(Q)), int), defaultdict(dict)  # type: ignore[var-annotated]
+        predicted = np.empty((len(candidates), len(Q)), int)
+        rules = {}
         for number, candidate in enumerate(candidates):
             if candidate.name in BASELINES:
                 space = Space(X, "euclidean", 2, nominal)
-                with np.errstate(divide="ignore", invalid="ignore"):
+                with np.errstate(divide="ignore", invalid="ignore"), checking_input():
                     model = _baseline(candidate.name, self.protocol.seed).fit(space.features(X), labels)
                 predicted[number] = model.predict(space.features(Q))
             else:
-                rule = RULES[candidate.name].build(**candidate.settings)
-                groups[rule.metric, rule.p, rule.averages and bool(nominal)][number] = rule
-        for (metric, p, averages), rules in groups.items():
-            training = TrainingSet(X, classes, codes, Space(X, metric, p, nominal, averages))
-            adopted = [rule.adopt(training) for rule in rules.values()]
-            predicted[list(rules)] = classes[decide_together(adopted, training.space.features(Q))]
+                rules[number] = RULES[candidate.name].build(nominal=nominal, **candidate.settings)
+        fit_together(list(rules.values()), X, labels)
+        winners = predict_together(list(rules.values()), Q)
+        for (number, rule), own_winners in zip(rules.items(), winners, strict=True):
+            predicted[number] = rule.classes_[own_winners]
         return predicted

@@ -11,7 +11,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.data.fisher import fisher_scores
-from nnlab.data.preparation import Preparation
+from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
 from nnlab.errors import InputError
 from nnlab.lab.cache import remembered
@@ -62,7 +62,7 @@ class World:
     @cached_property
     def mean(self) -> Floats:
         """Of the training rows; in a nominal column, the commonest category."""
-        return Preparation("none", self.data.nominal).fit(self.X[self.train]).fill_
+        return fit_scaling(self.X[self.train], "none", self.data.nominal).fill
 
     @cached_property
     def fisher(self) -> Floats:
@@ -95,14 +95,12 @@ def unedited(recipe: Recipe, handling: Handling) -> World:
     usable = np.flatnonzero(~incomplete | (handling.missing == "fill"))
     unseen = classes.index(handling.unseen) if handling.unseen in classes else -1
     roles, drawing_order = _roles(labels, usable, unseen, handling.test_share, recipe.seed)
-    preparation = Preparation(handling.scale or data.scale, data.nominal)
-    if not (roles == TRAIN).any():
-        preparation.scale = "none"
-    preparation.fit(data.X[roles == TRAIN])
-    span = preparation.span_ / handling.unit
+    scale = (handling.scale or data.scale) if (roles == TRAIN).any() else "none"
+    scaling = fit_scaling(data.X[roles == TRAIN], scale, data.nominal)
+    span = scaling.span / handling.unit
     span[data.nominal] = 1
-    X = preparation.filled(data.X) if incomplete.any() else data.X
-    return World(data, X, labels, classes, roles, drawing_order, preparation.shift_, span, int(incomplete.sum()))
+    X = scaling.filled(data.X) if incomplete.any() else data.X
+    return World(data, X, labels, classes, roles, drawing_order, scaling.shift, span, int(incomplete.sum()))
 
 
 @remembered

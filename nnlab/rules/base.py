@@ -1,18 +1,21 @@
 """What every rule shares: the scikit-learn interface, and the way from a table of scores to a prediction."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self, TypeGuard, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from nnlab.arrays import Bools, Floats, Ints
-from nnlab.errors import InputError
+from nnlab.errors import InputError, checking_input
 from nnlab.kernels.decision import TOLERANCE, decide
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.kernels.tiles import Lanes, Reach
@@ -21,6 +24,7 @@ from nnlab.rules.space import Space, array_options
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
 
 Result = TypeVar("Result")
+RuleClass = TypeVar("RuleClass", bound=type)
 UNRANKED = np.empty((0, 0), np.int32)
 
 
@@ -50,6 +54,23 @@ def _is_plain(X: object) -> TypeGuard[Floats]:
     return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
 
 
+SHARING_RULES: set[type] = set()
+
+
+def shares_search(rule_class: RuleClass) -> RuleClass:
+    """Lets experiments and the app take a shortcut: several rules then use one training set and one search.
+
+    The shortcut skips ``fit`` and ``predict``, so it is for classes that override neither. It is not inherited.
+    """
+    SHARING_RULES.add(rule_class)
+    return rule_class
+
+
+@cache
+def _parameter_names(rule_class: type) -> list[str]:
+    return [name for name in inspect.signature(rule_class).parameters if name != "nominal"]
+
+
 def judge(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
     """The smallest score wins; of equal ones, that of the class with the nearest training point."""
     decision = Decision(np.empty(len(table.scores), np.int32), np.empty(len(table.scores), np.bool_))
@@ -71,32 +92,59 @@ class Rule(ClassifierMixin, BaseEstimator):
     merit: ClassVar[str] = "it has the smallest score"
     training_: TrainingSet
     search_: Search | None
+    _fitted_parameters: list[Any] | None
 
-    def __init__(self, *, metric: str = "euclidean", p: float = 2, nominal: Sequence[int] | None = None) -> None:
+    def __init__(self, *, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None) -> None:
         self.metric = metric
         self.p = p
         self.nominal = nominal
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep the training rows. Features are used as they are: scale them first if their units differ."""
+        labels: Ints
         if _is_plain(X) and type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "iuU":
             rows, (classes, labels) = X.copy(), np.unique(y, return_inverse=True)
             self.__dict__.pop("feature_names_in_", None)
         else:
+            rows, classes, labels = self._checked_rows(X, y)
+        return self._learn(rows, classes, labels)
+
+    def _checked_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], Ints]:
+        """The rows, the classes, and the number of each row's class."""
+        with checking_input():
             rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
-            labels, classes = pd.factorize(targets, sort=True)
-            if labels.min() < 0:
-                raise InputError("y contains missing labels. Leave those rows out.")
+        labels, classes = pd.factorize(targets, sort=True)
+        if labels.min() < 0:
+            raise InputError("y contains missing labels. Leave those rows out.")
+        classes = classes.astype(targets.dtype)
+        with checking_input():
             # Each class twice: scikit-learn warns of labels that are mostly unique, which a tiny example's are.
-            check_classification_targets((classes := classes.astype(targets.dtype)).repeat(2))
+            check_classification_targets(classes.repeat(2))
+        return rows, classes, labels
+
+    def _learn(self, rows: NDArray[Any], classes: NDArray[Any], labels: Ints) -> Self:
         space = Space(rows, self.metric, self.p, self.nominal, self.averages)
         return self.adopt(TrainingSet(rows, classes, labels, space))
 
     def adopt(self, training: TrainingSet) -> Self:
         """Fit on a training set that another rule with this metric has prepared, sharing its indexes and radii."""
         self.training_, self.classes_, self.n_features_in_ = training, training.classes, training.X.shape[1]
+        self._fitted_parameters = None  # Stays so if a parameter is refused.
         self.search_ = self._prepare()
+        self._fitted_parameters = self._parameters()
         return self
+
+    def _parameters(self) -> list[Any]:
+        rule_class: type = type(self)
+        nominal = [] if self.nominal is None else list(self.nominal)
+        return [getattr(self, name) for name in _parameter_names(rule_class)] + nominal
+
+    def follow_parameters(self) -> None:
+        """Apply any parameter that was changed after ``fit``, so that no result mixes old and new values."""
+        if not hasattr(self, "training_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        if self._parameters() != self._fitted_parameters:
+            self._learn(self.training_.X, self.training_.classes, self.training_.labels)
 
     def class_scores(self, X: ArrayLike) -> Floats:
         """Queries × ``classes_``. The smallest score wins."""
@@ -111,7 +159,8 @@ class Rule(ClassifierMixin, BaseEstimator):
         """Each class's neighbours, terms and score for one query, the winner, and any tie."""
         row: Any = q.to_frame().T.infer_objects() if isinstance(q, pd.Series) else q
         if np.ndim(row) == 1:
-            row = np.array([row], dtype=array_options(self.nominal)["dtype"] or object)
+            with checking_input():
+                row = np.array([row], dtype=array_options(self.nominal)["dtype"] or object)
         features = self._features(row)
         if len(features) != 1:
             raise InputError(f"explain takes one query, not {len(features)}.")
@@ -158,10 +207,12 @@ class Rule(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _features(self, X: ArrayLike) -> Floats:
-        if _is_plain(X) and X.shape[1] == getattr(self, "n_features_in_", 0) and not hasattr(self, "feature_names_in_"):
+        self.follow_parameters()
+        if _is_plain(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
             return self.training_.space.features(X)
-        check_is_fitted(self)
-        return self.training_.space.features(validate_data(self, X, reset=False, **array_options(self.nominal)))
+        with checking_input():
+            rows = validate_data(self, X, reset=False, **array_options(self.nominal))
+        return self.training_.space.features(rows)
 
     def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
         cuts = blocks(len(features), self.bytes_per_query(), self.training_.coordinates.size)

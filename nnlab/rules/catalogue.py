@@ -3,6 +3,7 @@
 Nothing heavy is imported, so that ``nnlab --help`` can read it at once.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -61,6 +62,7 @@ PARAMETERS = {
     )
 }
 
+METRICS_WITH_P = ("minkowski", "mass")
 TUNED = "tuned"  # In place of a value: chosen by validation inside each training split.
 
 MAPNN_PAPER = "A multi-average based pseudo nearest neighbor classifier"
@@ -222,9 +224,16 @@ def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
     return name, settings
 
 
+def metric_for_p(given: Mapping[str, Any], metric: str) -> dict[str, Any]:
+    """The settings given, with Minkowski named if they set a p that ``metric`` would ignore, and name no other."""
+    if "p" in given and "metric" not in given and metric not in METRICS_WITH_P:
+        return {**given, "metric": "minkowski"}
+    return dict(given)
+
+
 def parameters_in_effect(name: str, settings: dict[str, Any]) -> list[Parameter]:
     """The rule's parameters, less those that its other settings make idle."""
-    idle = set() if settings.get("metric") in ("minkowski", "mass") else {"p"}
+    idle = set() if settings.get("metric") in METRICS_WITH_P else {"p"}
     if "test" in RULES[name].parameters:
         if settings.get("test") == "precedence":
             idle.add("neighbors")

@@ -1,7 +1,7 @@
 """Checks of parameters, with messages that name the parameter and what it may be."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -38,3 +38,8 @@ def neighbor_count(k: Any, n_rows: int) -> int:
     if whole("n_neighbors (k)", k, 1) > n_rows:
         raise InputError(f"k (n_neighbors) is {k}, but there are only {n_rows} training rows. Choose a smaller k.")
     return int(k)
+
+
+def nominal_columns(nominal: Iterable[Any] | None, n_columns: int) -> list[int]:
+    listed = [] if nominal is None else nominal
+    return sorted({whole("Each nominal column", column, 0, n_columns - 1) for column in listed})

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels import two_sample
 from nnlab.rules import checks
-from nnlab.rules.base import Rule, ScoreTable, Tiles, judge
+from nnlab.rules.base import Rule, ScoreTable, Tiles, judge, shares_search
 from nnlab.rules.explanation import Account, Term, show
 from nnlab.rules.p_values import least_alpha, log_p, log_precedence
 from nnlab.rules.training import Neighborhood, Search
@@ -24,6 +24,7 @@ _KERNEL_TESTS = {"ranksum": two_sample.RANKSUM, "t": two_sample.STUDENT, "ks": t
 _SYMBOLS = {"ranksum": "z", "t": "t", "ks": "D", "precedence": "count"}
 
 
+@shares_search
 class IBTClassifier(Rule):
     """A class scores the log p-value of a one-sided test of its distances from the query against all others.
 
@@ -43,7 +44,7 @@ class IBTClassifier(Rule):
         neighbors: str = "direct",
         n_neighbors: int = 3,
         *,
-        metric: str = "euclidean",
+        metric: str = "minkowski",
         p: float = 2,
         nominal: Sequence[int] | None = None,
     ) -> None:

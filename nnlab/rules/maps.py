@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.exceptions import NotFittedError
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.errors import InputError
@@ -23,6 +22,7 @@ from nnlab.kernels.tiles import Lanes, Reach, Training, narrow, search_pixels
 from nnlab.rules import checks
 from nnlab.rules.base import Decision, Rule, Tiles, judge
 from nnlab.rules.space import LARGEST_VALUE
+from nnlab.rules.together import predicted_classes
 from nnlab.rules.training import Neighborhood, Search
 
 LARGEST_FILLED = 32
@@ -196,6 +196,11 @@ def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap
     """The map at these ascending coordinates of a plane through the rule's feature space."""
     shape = (len(y), len(x))
     image = Decision(np.empty(shape, np.min_scalar_type(-len(rule.classes_))), np.zeros(shape, np.bool_))
+    if type(rule).predict is not Rule.predict:  # Tiles and score tables would bypass the subclass's own.
+        image.winner.reshape(-1)[:] = predicted_classes(
+            rule, raster.whole_grid(Grid(x, y, *plane), slice(0, image.winner.size))
+        )
+        return DecisionMap(x, y, *image)
     if rule.search_ is not None and (grid := _pruning_grid(rule, x, y, plane)) is not None:
         _Quadtree(rule, rule.search_, grid, image).paint()
         return DecisionMap(x, y, *image)
@@ -229,8 +234,7 @@ def decision_map(
     """
     if not isinstance(rule, Rule):
         raise InputError(f"decision_map takes one of nnlab's rules, not a {type(rule).__name__}.")
-    if not hasattr(rule, "training_"):
-        raise NotFittedError("Fit the rule before drawing its map.")
+    rule.follow_parameters()
     vectors = FLAT if plane is None else Plane(*(np.array(part, dtype=float) for part in plane))
     if any(part.shape != (rule.n_features_in_,) for part in vectors):
         raise InputError(f"The rule has {rule.n_features_in_} features. Fit it on two, or give a plane of that many.")

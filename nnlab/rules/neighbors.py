@@ -13,7 +13,7 @@ class NeighborsRule(Rule):
     search_: Search
 
     def __init__(
-        self, n_neighbors: int = 5, *, metric: str = "euclidean", p: float = 2, nominal: Sequence[int] | None = None
+        self, n_neighbors: int = 5, *, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None
     ) -> None:
         super().__init__(metric=metric, p=p, nominal=nominal)
         self.n_neighbors = n_neighbors

@@ -11,7 +11,7 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.kernels.decision import TOLERANCE
 from nnlab.kernels.threads import blocks, on_all_cores, serial_blas
-from nnlab.rules.base import Rule, ScoreTable
+from nnlab.rules.base import Rule, ScoreTable, shares_search
 from nnlab.rules.explanation import Account, Term, show
 
 RANK_TOLERANCE = 1e-10  # A direction with less spread than this share of the largest has none.
@@ -51,6 +51,7 @@ class _Scatter(NamedTuple):
     largest: float
 
 
+@shares_search
 class TBCClassifier(PlacementRule):
     """A class scores Hotelling's T² with the query in the rest, less T² with the query in the class.
 
@@ -120,6 +121,7 @@ def _dots(a: Floats, b: Floats) -> Floats:
     return np.einsum("ij,ij->i", a, b)
 
 
+@shares_search
 class IDCClassifier(PlacementRule):
     """A class scores |ΔBF| with the query in the class, less |ΔBF| with the query in the rest.
 

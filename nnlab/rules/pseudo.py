@@ -18,7 +18,7 @@ from nnlab.kernels.pseudo import (
     weighted_sum,
 )
 from nnlab.kernels.search import Nearest
-from nnlab.rules.base import ScoreTable, Tiles
+from nnlab.rules.base import ScoreTable, Tiles, shares_search
 from nnlab.rules.explanation import Account, Term, show
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.training import Neighborhood
@@ -120,6 +120,7 @@ class PseudoNeighborRule(NeighborsRule):
         return accounts
 
 
+@shares_search
 class PNNClassifier(PseudoNeighborRule):
     """The pseudo nearest neighbour rule: z_j is the class's j-th nearest point itself.
 
@@ -137,6 +138,7 @@ class PNNClassifier(PseudoNeighborRule):
         return [[j] for j in range(n_neighbors)]
 
 
+@shares_search
 class LMPNNClassifier(PseudoNeighborRule):
     """The local-mean pseudo nearest neighbour rule: z_j is the mean of the class's j nearest points.
 
@@ -155,6 +157,7 @@ class LMPNNClassifier(PseudoNeighborRule):
         return [list(range(j + 1)) for j in range(n_neighbors)]
 
 
+@shares_search
 class LMKNNClassifier(LMPNNClassifier):
     """The local-mean rule: the only pseudo neighbour is the mean of the class's k nearest points.
 
@@ -176,6 +179,7 @@ class LMKNNClassifier(LMPNNClassifier):
         return [list(range(n_neighbors))]
 
 
+@shares_search
 class HarmonicLMClassifier(LMPNNClassifier):
     """The harmonic local-mean rule: the score is the harmonic mean of the distances to LMPNN's running means.
 
@@ -193,6 +197,7 @@ class HarmonicLMClassifier(LMPNNClassifier):
         return weights, f"{len(distances)} / ({' + '.join(f'1/{show(d)}' for d in distances)})"
 
 
+@shares_search
 class MAPNNClassifier(PseudoNeighborRule):
     """The multi-average rule: z₁ … z_k are the nearest of the midpoints of all pairs of the k neighbours.
 

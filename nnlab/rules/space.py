@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array
 
 from nnlab.arrays import Floats
-from nnlab.errors import InputError
+from nnlab.errors import InputError, checking_input
 from nnlab.kernels.coordinates import embed_all, paired_distances
 from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_matrix
 from nnlab.kernels.threads import blocks, on_all_cores
@@ -25,7 +25,8 @@ def array_options(nominal: Sequence[int] | None) -> dict[str, Any]:
 
 
 def _checked_numbers(values: NDArray[Any]) -> Floats:
-    numbers = np.require(values, np.float64, ["C", "W", "A"])
+    with checking_input():
+        numbers = np.require(values, np.float64, ["C", "W", "A"])
     if numbers.size and not max(numbers.max(), -numbers.min()) <= LARGEST_VALUE:
         if gaps := np.isnan(numbers).any(axis=1).sum():
             raise InputError(f"X contains NaN (missing values) in {gaps} of its rows. Drop or fill them first.")
@@ -44,8 +45,7 @@ class Space:
             p = checks.number("p", p, 0, open_ends=not is_mass)
         else:
             p = 1.0 if metric == "manhattan" else 2.0
-        listed = [] if nominal is None else nominal
-        self.nominal = sorted({checks.whole("Each nominal column", column, 0, X.shape[1] - 1) for column in listed})
+        self.nominal = checks.nominal_columns(nominal, X.shape[1])
         self._ordered = [column for column in range(X.shape[1]) if column not in self.nominal]
         self._categories = [pd.Index(pd.unique(X[:, column])) for column in self.nominal]
         self._one_hot = averages or not is_mass
@@ -131,14 +131,18 @@ class Space:
 
 
 def dissimilarity(
-    Q: ArrayLike, X: ArrayLike, metric: str = "euclidean", p: float = 2, nominal: Sequence[int] | None = None
+    Q: ArrayLike, X: ArrayLike, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None
 ) -> Floats:
     """The dissimilarity of each row of Q to each training row of X. Mass counts the rows of X.
 
     >>> dissimilarity([[1.0]], [[1.0], [2.0], [3.0], [100.0]], metric="mass")
     array([[0.25, 0.5 , 0.75, 1.  ]])
     """
-    queries, training = check_array(Q, **array_options(nominal)), check_array(X, **array_options(nominal))
+    if isinstance(Q, pd.DataFrame) and isinstance(X, pd.DataFrame) and not Q.columns.equals(X.columns):
+        raise InputError("Q and X must have the same columns, in the same order.")
+    with checking_input():
+        queries = check_array(Q, **array_options(nominal))
+        training = check_array(X, **array_options(nominal))
     if queries.shape[1] != training.shape[1]:
         raise InputError(f"Q has {queries.shape[1]} features, but X has {training.shape[1]}.")
     space = Space(training, metric, p, nominal)

@@ -12,7 +12,7 @@ from nnlab.arrays import Floats
 from nnlab.kernels import spheres
 from nnlab.kernels.search import Correction
 from nnlab.rules import checks
-from nnlab.rules.base import Rule, ScoreTable, Tiles
+from nnlab.rules.base import Rule, ScoreTable, Tiles, shares_search
 from nnlab.rules.explanation import Account, Term, show
 from nnlab.rules.training import Neighborhood, Search
 
@@ -69,6 +69,7 @@ class SphereRule(Rule):
         return accounts
 
 
+@shares_search
 class AdaptiveNNClassifier(SphereRule):
     """The adaptive nearest neighbour rule: the corrected distance is s / r.
 
@@ -83,6 +84,7 @@ class AdaptiveNNClassifier(SphereRule):
         return f"{s} / {r}"
 
 
+@shares_search
 class HypersphereClassifier(SphereRule):
     """The corrected distance is s − g·r/2. With ``log_distances`` s and r are logarithms, and g = 2 decides as ANN.
 
@@ -95,7 +97,7 @@ class HypersphereClassifier(SphereRule):
         g: float = 2,
         *,
         log_distances: bool = False,
-        metric: str = "euclidean",
+        metric: str = "minkowski",
         p: float = 2,
         nominal: Sequence[int] | None = None,
     ) -> None:
@@ -116,6 +118,7 @@ class HypersphereClassifier(SphereRule):
         return f"{log}{s} − {show(self.g)}·{log}{r}/2"
 
 
+@shares_search
 class BlendClassifier(SphereRule):
     """The corrected distance is (1 − λ)·s/(r + δ) + λ·(s − r): ANN at λ = 0, and HC at λ = 1.
 
@@ -130,7 +133,7 @@ class BlendClassifier(SphereRule):
         lam: float = 0.2,
         damping: str = "sqrt",
         *,
-        metric: str = "euclidean",
+        metric: str = "minkowski",
         p: float = 2,
         nominal: Sequence[int] | None = None,
     ) -> None:

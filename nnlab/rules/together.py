@@ -1,18 +1,21 @@
 """Many rules on one training set: one search serves every rule and every k, and one set of distances every λ."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.search import Nearest, merge
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules.base import Rule, ScoreTable, judge
+from nnlab.rules.base import SHARING_RULES, Rule, ScoreTable, judge
 from nnlab.rules.ibt import IBTClassifier
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.spheres import SphereRule
-from nnlab.rules.training import Neighborhood, Search
+from nnlab.rules.training import Neighborhood, Search, TrainingSet
 
 Tables = Iterator[tuple[list[int], ScoreTable]]  # Rules by number, and their tables one under another.
 
@@ -84,4 +87,41 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
     if any(issubclass(kind, SphereRule) for kind, _ in widest) and _shares_distances(rules):
         item_bytes += min(16 * len(training.labels), 100_000)
     on_all_cores(decide, blocks(len(features), item_bytes, training.coordinates.size // 10))
+    return winners
+
+
+def fit_together(
+    rules: Sequence[Rule], X: Floats, y: NDArray[Any], shared: MutableMapping[object, TrainingSet] | None = None
+) -> None:
+    """Fit rules that have the same nominal columns. Those that share a search use the first one's training set.
+
+    ``shared`` keeps the training sets from one call on these rows to the next.
+    """
+    shared = {} if shared is None else shared
+    for rule in rules:
+        metric = (rule.metric, rule.p, rule.averages and bool(rule.nominal))
+        if type(rule) not in SHARING_RULES:
+            rule.fit(X, y)
+        elif (training := shared.get(metric)) is not None:
+            rule.adopt(training)
+        else:
+            shared[metric] = rule.fit(X, y).training_
+
+
+def predicted_classes(rule: Rule, Q: Floats) -> Ints:
+    """The place in ``classes_`` of each of the rule's predictions."""
+    return pd.Index(rule.classes_).get_indexer(pd.Index(rule.predict(Q)))
+
+
+def predict_together(rules: Sequence[Rule], Q: Floats) -> Ints:
+    """Rules × queries: what ``predicted_classes`` gives for each rule."""
+    winners = np.empty((len(rules), len(Q)), np.int32)
+    sharing: dict[TrainingSet, list[int]] = defaultdict(list)
+    for number, rule in enumerate(rules):
+        if type(rule) in SHARING_RULES:
+            sharing[rule.training_].append(number)
+        else:
+            winners[number] = predicted_classes(rule, Q)
+    for training, numbers in sharing.items():
+        winners[numbers] = decide_together([rules[number] for number in numbers], training.space.features(Q))
     return winners

@@ -8,7 +8,7 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.votes import bound_votes, count_votes, dudani_weights
-from nnlab.rules.base import ScoreTable, Tiles
+from nnlab.rules.base import ScoreTable, Tiles, shares_search
 from nnlab.rules.explanation import Account, Term, show
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.training import Neighborhood, TrainingSet
@@ -54,6 +54,7 @@ class VotingRule(NeighborsRule):
         return accounts
 
 
+@shares_search
 class KNNClassifier(VotingRule):
     """A class scores minus the number of the k nearest points that belong to it.
 
@@ -65,6 +66,7 @@ class KNNClassifier(VotingRule):
     merit = "it has the most votes, counted as negative"
 
 
+@shares_search
 class WKNNClassifier(VotingRule):
     """Dudani's rule: the j-th nearest point votes with the weight (d_k − d_j)/(d_k − d₁).
 
