@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from nnlab.data.names import BUILTINS
 from nnlab.errors import InputError
 from nnlab.limits import MOST_CELLS, MOST_CLASSES, MOST_COLUMNS, MOST_EDITS, MOST_ROWS, refuse_above
-from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, parse_rule
+from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, metric_for_p, parse_rule
 
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -202,6 +202,15 @@ class Scene(Part):
     query: Query | None = None
     show: Show = Show()
 
+    def __init__(self, **fields: Any) -> None:
+        # On the Mass page p belongs to the dissimilarities drawn there, and not to a rule.
+        if isinstance(fields.get("settings"), dict) and fields.get("page") != "mass":
+            fields["settings"] = metric_for_p(fields["settings"], PARAMETERS["metric"].default)
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise InputError(first_problem(error)) from None
+
     @model_validator(mode="after")
     def _check_across_fields(self) -> Self:
         if self.window and not (self.window[0] < self.window[1] and self.window[2] < self.window[3]):
@@ -215,7 +224,7 @@ class Scene(Part):
         name, own = parse_rule(text or self.rule)
         if name not in RULES:
             raise InputError(f"There is no rule called {name!r}.")
-        settings = self.settings.updated(own) if own else self.settings
+        settings = self.settings.updated(metric_for_p(own, self.settings.metric)) if own else self.settings
         return Choice(name, tuple((key, getattr(settings, key)) for key in RULES[name].parameters))
 
     def with_data(self, recipe: Recipe) -> "Scene":

@@ -16,6 +16,10 @@ from nnlab.scene import Edits, Recipe, Scene, first_problem
 VERSION = 1
 LONGEST_LINK = 8_000  # Characters. Proxies and chat programs cut longer addresses.
 LARGEST_UNPACKED_LINK = 2**20
+PARTIAL_LINK = (
+    "This link holds the settings only: its data was uploaded, or had too many hand-made points for a link. "
+    "The scene file, under “Share”, holds everything."
+)
 
 
 def to_file(scene: Scene) -> bytes:
@@ -56,8 +60,10 @@ def without_own_data(scene: Scene) -> Scene:
     )
 
 
-def from_link(link: str) -> Scene:
+def from_link(link: str, needs_data: bool = True) -> Scene:
     """From a whole address, or the value of its ``scene`` parameter."""
+    if needs_data and re.search(r"[?&]partial=", link):
+        raise InputError(PARTIAL_LINK)
     token = found[1] if (found := re.search(r"[?&]scene=([^&#]*)", link)) else link
     refuse_above(LONGEST_LINK, len(token), "characters for a link")
     unpacker = zlib.decompressobj()

@@ -217,9 +217,41 @@ def test_a_step_can_start_from_a_link():
         ("title = ", "This lesson cannot be read"),
         ('version = 2\ntitle = "x"\n[[steps]]\ntext = ""', "version"),
         ('title = "x"\n[[steps]]\ntext = ""\nscene.settings.lam = 3', "Step 1 .* lam"),
-        ('title = "x"\n[[steps]]\ntext = ""\nscene.data.name = "mons"', "Step 1 .* name"),
+        ('title = "x"\n[[steps]]\ntext = ""\nscene.data.name = "mons"', "Step 1 .* data.name"),
     ],
 )
 def test_a_faulty_lesson_names_the_place(written, cause):
     with pytest.raises(InputError, match=cause):
         read_lesson(written.encode())
+
+
+def scene_of(step):
+    return read_lesson(f'title = "t"\n[[steps]]\ntext = "t"\n{step}'.encode()).steps[0].revealed
+
+
+def test_false_is_null_at_any_depth_but_in_a_switch():
+    scene = scene_of(
+        "scene = { data.name = 'wine', view.anchor = 3, show.partner = 2, handling.scale = 'none' }\n"
+        "[steps.reveal]\n"
+        "view.anchor = false\n"
+        "handling.scale = false\n"
+        "show = { partner = false, spheres = false }\n"
+        "query = { x = 1, y = 2, row = false }\n"
+        "edits.points = [[4, false, false]]\n"
+    )
+    assert (scene.view.anchor, scene.handling.scale, scene.show.partner, scene.query.row) == (None,) * 4
+    assert (scene.show.spheres, scene.edits.points) == (False, ((4, None, None),))
+
+
+def test_a_link_without_its_data_is_refused_unless_the_step_names_some():
+    link = f"https://example.org/?scene={storage.to_link(OPENING)}&partial=1"
+    with pytest.raises(InputError, match=r"Step 1 .* holds the settings only"):
+        scene_of(f"link = '{link}'")
+    with pytest.raises(InputError, match="holds the settings only"):
+        storage.load_scene(link)
+    assert scene_of(f"link = '{link}'\nscene.data.name = 'iris'").data.name == "iris"
+
+
+def test_p_alone_means_minkowski_except_on_the_mass_page():
+    assert scene_of("scene.settings.p = 1").settings.metric == "minkowski"
+    assert scene_of("scene = { page = 'mass', settings.p = 1 }").settings.metric == "euclidean"
