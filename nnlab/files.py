@@ -3,6 +3,7 @@
 import os
 import re
 import uuid
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,8 @@ import pandas as pd
 from nnlab.errors import InputError
 
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
-_PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?|[-+]")
+# A sign before digits in any country's spelling, or a dash for a gap. Neither can call or refer to anything.
+_HARMLESS = re.compile(r"\s*[-+](?:-?|[$€£¥]?[0-9.,][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?\s?[%$€£¥]?)")
 
 
 def slug(*words: str) -> str:
@@ -34,25 +36,38 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
-def with_column(frame: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
-    """A copy with one more column, whose name yields to the user's own."""
-    while name in frame.columns:
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name for an added column, which yields to the user's own."""
+    while name in taken:
         name += "_"
-    return pd.concat([frame, pd.Series(values, frame.index, name=name)], axis=1)
+    return name
+
+
+def with_column(frame: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
+    """A copy with one more column."""
+    column = pd.Series(values, index=frame.index, name=free_name(name, frame.columns))
+    return pd.concat([frame, column], axis=1)
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would run this cell of a text file."""
+    return bool(_FORMULA.match(text)) and not _HARMLESS.fullmatch(text)
 
 
 def _inert(cell: Any) -> Any:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe marks it as text."""
-    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_formula else cell
+    """An apostrophe marks a cell as text."""
+    return f"'{cell}" if isinstance(cell, str) and is_formula(cell) else cell
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
+def _inert_column(column: pd.Series) -> pd.Series:
+    holds_numbers = column.dtype.kind in "biuf"
+    return column if holds_numbers else column.map(_inert)
+
+
+def csv_bytes(frame: pd.DataFrame, separator: str = ",") -> bytes:
     """UTF-8, with a byte-order mark only if Excel would need one to see that."""
-    safe = frame.apply(lambda column: column if column.dtype.kind in "biuf" else column.map(_inert)).rename(
-        columns=_inert
-    )
-    text = safe.to_csv(index=False, lineterminator="\n")
+    safe = frame.apply(_inert_column).rename(columns=_inert)
+    text = safe.to_csv(sep=separator, index=False, lineterminator="\n")
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 

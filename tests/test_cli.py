@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from urllib.error import URLError
 
 import pandas as pd
 import pytest
@@ -13,15 +12,12 @@ from nnlab.errors import InputError
 from nnlab.files import write_whole
 from nnlab.launch import allowed_hosts
 from nnlab.scene import OPENING
+from tests.openml_stand_in import no_real_openml  # noqa: F401
 from tests.samples import every_rule
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    def unreachable(**_):
-        raise URLError("no route")
-
-    monkeypatch.setattr("sklearn.datasets.fetch_openml", unreachable)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "train.csv").write_text("kind,x,y\n" + "".join(f"=a,{n}.5,1.5\nb,{n + 50}.5,2.5\n" for n in range(9)))
     (tmp_path / "new.csv").write_text("y;x\n2,5;55\n?;3\n")
@@ -52,12 +48,44 @@ def test_map_and_predict(name, folder):
     assert run(f"map train.csv --rule {name} --preset column -o map.svg") == 0
     assert "train 100.0%" in (folder / "map.svg").read_text(encoding="utf-8")
     assert run(f"predict train.csv new.csv --rule {name} -o labels.csv") == 0
-    assert pd.read_csv("labels.csv").prediction[0] == "b"
+    assert pd.read_csv("labels.csv", sep=";").prediction[0] == "b"
 
 
 def test_predictions_go_to_standard_output_as_text(capsys):
     run("predict train.csv new.csv --rule knn -k 1 --scale none --label 1")
-    assert capsys.readouterr().out == 'y,x,prediction\n"2,5",55,b\n?,3,\'=a\n'
+    assert capsys.readouterr().out == "y;x;prediction\n2,5;55;b\n?;3;'=a\n"
+
+
+def test_predict_shows_the_notes_on_the_new_rows(folder, capsys):
+    (folder / "new.csv").write_text("ID,x,y\nA1,,\n")
+    assert run("predict train.csv new.csv") == 0
+    printed = capsys.readouterr()
+    assert printed.out == "ID,x,y,prediction\nA1,,,\n"
+    assert "no measurement" in printed.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize("source", ["new.csv", "new.xlsx", "new.parquet"])
+@pytest.mark.parametrize(
+    ("output", "read"),
+    [
+        ("out.xlsx", pd.read_excel),
+        ("out.parquet", pd.read_parquet),
+        ("out.tsv", pd.read_table),
+        ("out.csv", pd.read_csv),
+    ],
+)
+def test_the_outputs_ending_decides_its_format(source, output, read):
+    new = pd.DataFrame({"ID": ["A1", "A2"], "x": [55.125, 53], "y": [2.5, 2.5]})
+    new.to_csv("new.csv", index=False)
+    new.to_excel("new.xlsx", index=False)
+    new.to_parquet("new.parquet")
+    assert run(f"predict train.csv {source} --rule knn -o {output}") == 0
+    assert read(output).to_dict("list") == new.assign(prediction="b").to_dict("list")
+
+
+def test_a_converted_file_holds_true_numbers():
+    run("predict train.csv new.csv --rule knn -o out.xlsx")
+    assert pd.read_excel("out.xlsx").y[0] == 2.5
 
 
 def test_map_draws_a_scene_file(folder):
@@ -85,6 +113,7 @@ def test_compare_gives_the_librarys_numbers():
         ("map openml:iris -o m.svg", "cannot be reached"),
         ("predict iris new.csv", "no column"),
         ("predict train.csv new.csv -o new.csv", "also an input"),
+        ("predict train.csv new.csv -o out.xls", "cannot be written as .xls"),
         ("compare iris --rules knn,deep", "no rule called"),
         ("reproduce ibt --data nowhere -o out", "not a folder"),
     ],

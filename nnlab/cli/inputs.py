@@ -11,7 +11,7 @@ import numpy as np
 from nnlab.data.builtin import make_dataset
 from nnlab.data.dataset import Dataset
 from nnlab.data.names import BUILTINS
-from nnlab.data.tables import Ambiguous, Choices, open_table
+from nnlab.data.tables import Ambiguous, Choices, Table, open_table
 from nnlab.errors import InputError
 
 _FLAGS = {
@@ -23,11 +23,14 @@ _FLAGS = {
 
 def read_choices(options: Namespace) -> Choices:
     kinds = dict.fromkeys(options.numeric, "numeric") | dict.fromkeys(options.nominal, "nominal")
-    return Choices(options.label, None, kinds, options.decimal, options.day_first, options.bins)
+    return Choices(
+        label=options.label, kinds=kinds, decimal=options.decimal, day_first=options.day_first, bins=options.bins
+    )
 
 
 @contextmanager
 def naming(source: str) -> Iterator[None]:
+    """Makes an error name its file, and the option that settles a doubt."""
     try:
         yield
     except Ambiguous as doubt:
@@ -40,19 +43,27 @@ def is_builtin(source: str) -> bool:
     return source in BUILTINS and not Path(source).is_file()
 
 
+def _label_key(label: str | None, table: Table) -> str | int | None:
+    """A number that is no column's name counts the columns from 1."""
+    is_name = any(column.name == label for column in table.columns)
+    if label and label.isdecimal() and int(label) > 0 and not is_name:
+        return int(label) - 1
+    return label
+
+
 def load(source: str, options: Namespace, remarks: list[str]) -> Dataset:
     if is_builtin(source):
         return make_dataset(source, seed=options.seed or 0)
     with naming(source):
-        table, choices = open_table(source, sheet=options.sheet), read_choices(options)
-        if (options.label or "").isdigit() and options.label not in table.cells(0) and int(options.label):
-            choices = replace(choices, label=int(options.label) - 1)
-        data = table.dataset(choices)
-    complete = ~np.isnan(data.X).any(axis=1)
-    handled = (
-        []
-        if complete.all()
-        else ["They were dropped." if options.missing == "drop" else "Gaps were filled from the training rows."]
-    )
-    remarks.append(f"{source}: {' '.join(data.notes + handled)}")
-    return replace(data, X=data.X[complete], y=data.y[complete]) if options.missing == "drop" else data
+        table = open_table(source, sheet=options.sheet)
+        data = table.dataset(replace(read_choices(options), label=_label_key(options.label, table)))
+
+    notes = list(data.notes)
+    is_complete = ~np.isnan(data.X).any(axis=1)
+    if not is_complete.all() and options.missing == "drop":
+        notes.append("Rows with missing values were dropped.")
+        data = replace(data, X=data.X[is_complete], y=data.y[is_complete])
+    elif not is_complete.all():
+        notes.append("Gaps were filled from the training rows.")
+    remarks.append(f"{source}: {' '.join(notes)}")
+    return data

@@ -1,5 +1,6 @@
 """What a command writes: files, remarks and a progress bar."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,21 +20,26 @@ def say(lines: list[str]) -> None:
 
 
 def check_output(output: Path | None, *sources: str) -> None:
-    if output and not output.resolve().parent.is_dir():
+    if output is None:
+        return
+    if not output.resolve().parent.is_dir():
         raise InputError(f"Cannot write {output}: its folder does not exist.")
-    if (
-        output
-        and output.is_file()
-        and any(len(source) < 250 and Path(source).is_file() and output.samefile(source) for source in sources)
-    ):
+    # Unlike Path.is_file, os.path.isfile takes a source that is too long for a path, as a link is.
+    files = [source for source in sources if os.path.isfile(source)]
+    if output.is_file() and any(output.samefile(file) for file in files):
         raise InputError(f"{output} is also an input, and would be lost. Choose another name.")
 
 
-def write_table(frame: pd.DataFrame, output: Path | None) -> None:
+def write_bytes(content: bytes, output: Path | None) -> None:
+    """To standard output if no file is named."""
     if output:
-        write_whole(output, csv_bytes(frame))
+        write_whole(output, content)
     else:
-        sys.stdout.buffer.write(csv_bytes(frame))
+        sys.stdout.buffer.write(content)
+
+
+def write_table(frame: pd.DataFrame, output: Path | None) -> None:
+    write_bytes(csv_bytes(frame), output)
 
 
 @contextmanager

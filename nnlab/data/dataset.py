@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from nnlab.data.tables.choices import TableSpelling
 
 
 def natural_order(text: str) -> tuple[Any, ...]:
@@ -23,14 +26,50 @@ def encode(values: Any) -> tuple[Ints, tuple[str, ...]]:
     codes, distinct = pd.factorize(values)
     names = [str(name) for name in distinct]
     order = sorted(range(len(names)), key=lambda code: natural_order(names[code]))
-    return np.append(np.argsort(order), -1)[codes].astype(np.int32), tuple(names[code] for code in order)
+    places = np.append(np.argsort(order), -1)  # A missing value's code, −1, picks the last entry.
+    return places[codes].astype(np.int32), tuple(names[code] for code in order)
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """``X`` holds NaN where a value is missing, and in a nominal column the value's place in ``categories[column]``.
+    """A labelled table, as ``read_table`` and ``make_dataset`` return it.
 
-    ``queries`` holds the rows that had no label. ``notes`` says what was assumed in reading.
+    Attributes
+    ----------
+    X : ndarray of shape (n_rows, n_features)
+        The labelled rows, with NaN where a value is missing. A nominal column holds places in its ``categories``.
+    y : ndarray of shape (n_rows,)
+        The labels.
+    feature_names : list of str
+        The name of each column of ``X``.
+    name : str
+        The data set's name.
+    label_name : str
+        The name of the label's column.
+    categories : dict of int to tuple of str
+        The values of each nominal column, by the column's place.
+    nominal : list of int
+        The places of the nominal columns, as the estimators take them.
+    queries : ndarray of shape (n_unlabelled_rows, n_features)
+        The rows that had no label.
+    notes : list of str
+        What was assumed in reading.
+    scale : {"minmax", "standard", "none"}
+        The scaling that the app and the command line use unless told otherwise.
+    spelling : TableSpelling or None
+        How the table was written, so that new rows can be read in the same way. None if it was not read from one.
+
+    Examples
+    --------
+    >>> from nnlab import read_table
+    >>> data = read_table(b"size,colour,class\\n1.5,red,a\\n2.5,blue,b\\n4,red,?")
+    >>> data.X
+    array([[1.5, 1. ],
+           [2.5, 0. ]])
+    >>> data.categories
+    {1: ('blue', 'red')}
+    >>> data.queries
+    array([[4., 1.]])
     """
 
     X: Floats
@@ -41,7 +80,8 @@ class Dataset:
     categories: dict[int, tuple[str, ...]] = field(default_factory=dict)
     queries: Floats = field(default_factory=lambda: np.empty((0, 0)))
     notes: list[str] = field(default_factory=list)
-    scale: str = "minmax"  # The scaling that the app and the command line use unless told otherwise.
+    scale: str = "minmax"
+    spelling: "TableSpelling | None" = None
 
     @property
     def nominal(self) -> list[int]:

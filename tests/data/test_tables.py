@@ -1,10 +1,11 @@
 """Tables as people save them."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import zipfile
-from types import SimpleNamespace
-from urllib.error import URLError
 
 import numpy as np
 import openpyxl
@@ -213,9 +214,10 @@ def test_what_is_no_table_gets_a_message(content, cause):
         read_table(content)
 
 
-def packed(content):
+def zipped(members):
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", content)
+        for name, content in members.items():
+            archive.writestr(name, content)
     return out.getvalue()
 
 
@@ -227,7 +229,7 @@ def packed(content):
         (lambda: b"x,k\n" + b"1,a\n" * 5_000_000, "200,000"),
         (lambda: (b"1," * 2000 + b"a\n") * 3, "2,000"),
         (lambda: b"x,class\n" + b"".join(b"1.5,c%d\n" % (n % 101) for n in range(999)), "limit is 100"),
-        (lambda: packed(bytes(60 * 2**20)), "once unpacked"),
+        (lambda: zipped({"xl/worksheets/sheet1.xml": bytes(60 * 2**20)}), "once unpacked"),
         (lambda: workbook(far={"A1": 1, "XFD1048576": 2}), "2,000"),
         (lambda: pd.DataFrame({"x": np.zeros(300_000)}).to_parquet(), "200,000"),
         (lambda: pd.DataFrame({"x": pd.Categorical(["a" * 10**6] * 999)}).to_parquet(), "once unpacked"),
@@ -243,23 +245,157 @@ def test_the_row_limit_itself_is_allowed_and_the_library_has_none():
     assert len(read_table(b"x,k\n" + b"1,a\n2,b\n" * 150_000).y) == 300_000
 
 
-def test_queries_are_matched_by_column_name():
-    rows = open_table(b"colour;extra;X\nred;u;2,5\ngreen;v;\n").rows_for(read_table(FRAME), Choices())
-    assert_array_equal(rows, [[2.5, 1], [nan, -1]])
-    with pytest.raises(InputError, match="no column 'x'"):
-        open_table(b"colour,z\nred,1").rows_for(read_table(FRAME), Choices())
+CLEAN = b"x,y,class\n1.5,2,a\n2.5,3,b\n1,4,a\n"
+CLEAN_X = [[1.5, 2], [2.5, 3], [1, 4]]
 
 
-def test_openml(monkeypatch):
-    def unreachable(**_):
-        raise URLError("no route")
+@pytest.mark.parametrize(
+    "content",
+    [
+        b'"x,y,class"\r\n"1.5,2,a"\r\n"2.5,3,b"\r\n"1,4,a"\r\n',
+        b'"x;y;class",\n"1,5;2;""a""",\n"2,5;3;b",\n"1;4;a",',
+        b'"""x"",""y"",""class"""\n1.5,2,a\n2.5,3,b\n1,4,a',
+        b'"Results, May"\n' + CLEAN,
+    ],
+)
+def test_whole_rows_in_quotes(content):
+    data = read_table(content)
+    assert data.feature_names == ["x", "y"]
+    assert data.X.tolist() == CLEAN_X
 
-    monkeypatch.setattr(
-        "sklearn.datasets.fetch_openml", lambda **_: SimpleNamespace(frame=FRAME, target_names=["colour"])
-    )
-    assert read_table("openml:toy").y.tolist() == ["red", "blue"]
-    with pytest.raises(InputError, match="letters, digits"):
-        read_table("openml:../x?y")
-    monkeypatch.setattr("sklearn.datasets.fetch_openml", unreachable)
-    with pytest.raises(InputError, match="cannot be reached"):
-        read_table("openml:toy")
+
+PACKERS = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lambda content: lzma.compress(content, preset=0),
+    "zip": lambda content: zipped({"d/": "", "d/t.data": content, "d/t.names": "x", "__MACOSX/._t": "x", "README": ""}),
+}
+
+
+@pytest.mark.parametrize("ending", PACKERS)
+def test_a_packed_table_is_read_within_the_limit(ending, tmp_path, monkeypatch):
+    path = tmp_path / f"plots.csv.{ending}"
+    path.write_bytes(PACKERS[ending](CLEAN))
+    assert read_table(path).X.tolist() == CLEAN_X
+    assert read_table(path).name == "plots"
+    monkeypatch.setattr("nnlab.data.tables.grid.MOST_BYTES", 5000)
+    with pytest.raises(InputError, match="once unpacked"):
+        open_table(PACKERS[ending](CLEAN * 1000), app_limits=True)
+
+
+def test_a_zip_holds_one_table_of_any_format():
+    assert read_table(zipped({"t.xlsx": workbook(one=[["x", "k"], [1, "a"]])})).y.tolist() == ["a"]
+    with pytest.raises(InputError, match=r"train\.csv, test\.csv"):
+        read_table(zipped({"train.csv": CLEAN, "test.csv": CLEAN}))
+
+
+@pytest.mark.parametrize(
+    ("cells", "hours"),
+    [
+        (["9:30", "10:15", "?"], [9.5, 10.25, nan]),
+        (["12:30 AM", "12:30 pm", "1:00:36 p.m."], [0.5, 12.5, 13.01]),
+        (["125:30:00", "0:00:01.8", "1 days 02:00:00"], [125.5, 0.0005, 26]),
+    ],
+)
+def test_times_are_hours(cells, hours):
+    rows = "".join(f"{cell},a\n" for cell in cells)
+    assert_allclose(read_table(f"time,class\n{rows}".encode()).X[:, 0], hours)
+
+
+def sorted_table(values):
+    rows = [f"{n * 7 % 5}.5;{value};{'ab'[2 * n >= len(values)]}\n" for n, value in enumerate(values)]
+    return ("x;specimen;class\n" + "".join(rows)).encode()
+
+
+@pytest.mark.parametrize(
+    "values", [range(30), [100 + n * n for n in range(30)], range(90, 0, -3), [*range(15), "", *range(20, 34)]]
+)
+def test_a_running_number_in_a_sorted_table_is_left_out(values):
+    assert read_table(sorted_table(values)).feature_names == ["x"]
+    assert read_table(sorted_table(values), features=["specimen"]).feature_names == ["specimen"]
+
+
+@pytest.mark.parametrize(
+    "values", [range(8), [f"{n},5" for n in range(30)], [f"2024-01-{day:02}" for day in range(1, 31)]]
+)
+def test_what_may_be_a_sorted_measurement_is_pointed_out(values):
+    data = read_table(sorted_table(values))
+    assert data.feature_names == ["x", "specimen"]
+    assert noted(data, "“specimen” is a feature, but it follows the order of the rows")
+
+
+def test_a_rising_number_is_harmless_among_mixed_classes():
+    data = read_table(("x,age,class\n" + "".join(f"{n % 4}.5,{n},{'ab'[n % 2]}\n" for n in range(30))).encode())
+    assert data.feature_names == ["x", "age"]
+    assert not noted(data, "leak")
+
+
+@pytest.mark.parametrize("word", ["España", "niño", "año", "Piña", "pêche", "°C", "Þór", "Länge"])
+def test_a_western_file_with_few_accents(word):
+    assert read_table(f"{word};y;class\n1,5;2;a\n3;4;b\n".encode("cp1252")).feature_names[0] == word
+    assert read_table(f"x;class\n1,5;{word}\n3;b\n".encode("cp1252")).y[0] == word
+
+
+def test_other_code_pages():
+    assert read_table("x;class\n1,5;яблоко\n3;груша\n".encode("cp1251")).y[0] == "яблоко"
+    assert read_table("x;class\n1,5;koń\n3;gęś\n".encode("cp1250"), encoding="cp1250").y[0] == "koń"
+
+
+def test_a_blank_header_cell_does_not_shift_the_names():
+    data = read_table(b"x;y;class;\n1,5;2;a;7\n2,5;3;b;9\n1;4;a;8\n")
+    assert data.feature_names == ["x", "y", "column 4"]
+    assert data.X[:, :2].tolist() == CLEAN_X
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["50%", "0.25", "75%"], "mixes % and fractions"),
+        (["59:30", "1:02:03", "1:10:00"], "“59:30” on line 2"),
+        (["13/01/2024", "01/14/2024", "02/03/2024"], "“02/03/2024” on line 4"),
+    ],
+)
+def test_mixed_spellings_are_not_guessed(cells, cause):
+    with pytest.raises(Ambiguous, match=cause):
+        read_table(("x,class\n" + "".join(f"{cell},a\n" for cell in cells)).encode())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        FRAME.to_parquet(),
+        workbook(data=[["x", "k"], [1, "a"]]),
+        b"@relation r\n@attribute x real\n@attribute d date 'yyyy'\n@attribute k {a,'b'}\n@data\n1,2001,a\n{0 2,1 ?}",
+        *(pack(CLEAN) for pack in PACKERS.values()),
+    ],
+    ids=["text", "parquet", "excel", "arff", *PACKERS],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_damaged_file_raises_nothing_but_an_input_error(content):
+    random = np.random.RandomState(0)
+    n_refused = 0
+    for _ in range(40):
+        place = random.randint(len(content))
+        for damaged in (content[:place], content[:place] + random.bytes(1) + content[place + 1 :]):
+            try:
+                open_table(damaged, app_limits=True).dataset(Choices())
+            except InputError:
+                n_refused += 1
+    assert n_refused > 0
+
+
+@pytest.mark.parametrize(
+    ("function", "content"),
+    [
+        ("delimited._first_lines", CLEAN),
+        ("workbooks._cell_text", workbook(data=[["x", "k"], [1, "a"]])),
+        ("frames._declaration", FRAME.to_parquet()),
+        ("archives._only_table", zipped({"t.csv": CLEAN})),
+    ],
+    ids=["text", "excel", "parquet", "zip"],
+)
+def test_a_fault_of_ours_is_not_blamed_on_the_file(function, content, monkeypatch):
+    monkeypatch.setattr(f"nnlab.data.tables.{function}", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        read_table(content)

@@ -1,6 +1,12 @@
-"""Tables as people save them: file → cells (``formats``, ``framing``) → columns (``columns``) → roles → data set."""
+"""Tables as people save them.
 
-from nnlab.data.tables.columns import Ambiguous
-from nnlab.data.tables.reading import Choices, Table, open_table, read_table
+A file becomes a grid of text (``sources``, ``formats`` and a module for each format). ``framing`` finds the columns in
+it, ``roles`` picks the label and the features, and ``values`` and ``labels`` convert them for ``reading``.
+``queries`` reads rows to predict, and ``writing`` puts the predictions back into their file.
+"""
 
-__all__ = ["Ambiguous", "Choices", "Table", "open_table", "read_table"]
+from nnlab.data.tables.choices import Ambiguous, Choices
+from nnlab.data.tables.queries import Queries, read_queries
+from nnlab.data.tables.reading import Table, open_table, read_table
+
+__all__ = ["Ambiguous", "Choices", "Queries", "Table", "open_table", "read_queries", "read_table"]

@@ -1,199 +1,229 @@
-"""Where the table lies in its grid: titles, header, empty rows and columns, footnotes."""
+"""Cuts the table out of its grid: titles, header, empty rows and columns, footnotes."""
 
 import re
-from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from nnlab.data.tables.columns import NO_NUMBER, Column, is_value
-from nnlab.data.tables.formats import Grid
-from nnlab.data.tables.roles import LABEL_NAMES
+from nnlab.data.tables import orange
+from nnlab.data.tables.columns import Column, is_word
+from nnlab.data.tables.grid import HEAD_ROWS, Declaration, Expected, Grid, Original, Role, WorkbookFile
+from nnlab.data.tables.headers import Row, Start, find_start, find_start_by_names, n_filled
+from nnlab.data.tables.workbooks import POINT_MARK
 from nnlab.errors import InputError
 
-Row = list[str]
-_ORANGE_TYPE = re.compile(r"c|d|s|t|continuous|discrete|string|text|time|")
-_ORANGE_ROLE = re.compile(r"(?:class|meta|ignore|weight|c|m|i|w)?(?: ?\w+=\S+)*")
 _SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average):?", re.IGNORECASE)
+_ROWS_ABOVE_FOOTER = 50
 
 
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")
+@dataclass
+class Layout:
+    """A table's columns, and where they lie in the original file."""
 
+    columns: list[Column]
+    original: Original | None
+    header_line: int | None = None
+    has_row_names: bool = False  # R's header leaves out their column, so it is one field short.
 
-def _is_word(cell: str) -> bool:
-    return cell.lower() not in NO_NUMBER and not is_value(cell)
+    @property
+    def lines(self) -> pd.Index:
+        return self.columns[0].cells.index
 
-
-def _first_row_names(rows: list[Row], value_columns: list[int]) -> bool:
-    """For a first row that could be data: whether it names the columns all the same."""
-    first, rest = rows[0], rows[1:]
-    numbers = [cell for cell in first if cell.isdigit()]
-    if len(numbers) > 2 and numbers == [str(number) for number in range(_filled(first))]:
-        return True  # A data frame saved without names.
-    words = [column for column, cell in enumerate(first) if cell and column not in value_columns]
-    new = [column for column in words if all(row[column] != first[column] for row in rest)]
-    if value_columns:
-        return any(first[column].lower() in LABEL_NAMES - {"y"} for column in new)
-    return len(new) > len(words) / 2
-
-
-def _locate(rows: list[Row], header: bool | None) -> tuple[int | None, int]:
-    """The header's place among the first rows, if there is one, and that of the first row of data."""
-    bulk = rows[len(rows) // 2 :]
-    usual = Counter(map(_filled, bulk)).most_common(1)[0][0]
-    value_columns = [
-        column
-        for column, cells in enumerate(zip(*bulk[:40], strict=True))
-        if sum(map(is_value, cells)) > sum(map(_is_word, cells))
-    ]
-
-    def is_data(row: Row) -> bool:
-        cells = [row[column] for column in value_columns]
-        words, values = sum(map(_is_word, cells)), sum(map(is_value, cells))
-        return _filled(row) > max(usual / 2, 1) and words <= values and not row[0].startswith("#")
-
-    def is_sparse_data(row: Row) -> bool:
-        return any(is_value(row[c]) for c in value_columns) and not any(_is_word(row[c]) for c in value_columns)
-
-    start = next((number for number, row in enumerate(rows) if is_data(row)), 0)
-    above = [
-        number
-        for number in range(start)
-        if _filled(rows[number]) > max(usual / 2, 1) and not is_sparse_data(rows[number])
-    ]
-    # A comment may be the header, as NumPy writes it, but only if nothing else is and it has a name for each column.
-    plain = [number for number in above if not rows[number][0].startswith("#")]
-    above = plain or [number for number in above[-1:] if value_columns and 0 <= _filled(rows[number]) - usual <= 1]
-    if header is False:
-        return None, min([*plain, start])
-    if above:
-        named = min(
-            above, key=lambda number: (abs(_filled(rows[number]) - usual) > 1, -min(_filled(rows[number]), usual))
-        )
-        units = (
-            named + 1 < start and all(not is_value(cell) for cell in rows[named + 1]) and _filled(rows[named + 1]) > 1
-        )
-        return named, named + 1 + units
-    if header or _first_row_names(rows[start:], value_columns):
-        return start, start + 1
-    while start > 0 and is_sparse_data(rows[start - 1]) and _filled(rows[start - 1]) > 1:
-        start -= 1
-    return None, start
-
-
-def _read_orange_roles(rows: list[Row], grid: Grid) -> int:
-    """Orange puts a row of types and a row of roles under the names. Returns how many rows that header has."""
-    if len(rows) < 4 or not any(rows[1]) or not all(_ORANGE_TYPE.fullmatch(cell) or " " in cell for cell in rows[1]):
-        return 0
-    has_roles = all(map(_ORANGE_ROLE.fullmatch, rows[2]))
-    is_spelled_out = bool({"continuous", "discrete"} & set(rows[1]))
-    if not is_spelled_out and not (has_roles and "class" in rows[2]):
-        return 0
-    for name, role in zip(rows[0], rows[2] if has_roles else (), strict=False):
-        if role.split()[:1] in (["class"], ["c"]):
-            grid.label = name
-        elif role.split()[:1] in (["meta"], ["m"], ["ignore"], ["i"], ["weight"], ["w"]):
-            grid.ignored.append(name)
-    return 2 + has_roles
-
-
-def _unique(names: Row, notes: list[str]) -> Row:
-    taken: set[str] = set()
-    out = []
-    for number, name in enumerate(names):
-        own, copy = name or f"column {number + 1}", 1
-        while own in taken or (copy > 1 and own in names):
-            copy += 1
-            own = f"{name or 'column'} ({copy})"
-        if copy > 1:
-            notes.append(f"The name “{name}” is repeated; column {number + 1} is called “{own}”.")
-        taken.add(own)
-        out.append(own)
-    return out
-
-
-def _close_up(cells: pd.DataFrame, filled: np.ndarray, notes: list[str]) -> pd.DataFrame:
-    """Rows aligned with doubled separators have as many values as the others, but reach further."""
-    counts, extents = filled.sum(axis=1), filled.shape[1] - filled[:, ::-1].argmax(axis=1)
-    usual = np.bincount(counts).argmax()
-    padded = np.flatnonzero((counts == usual) & (extents > usual))
-    if len(padded) and (counts == usual).all() and (extents == usual).mean() > 0.5:
-        cells = cells.copy()
-        cells.iloc[padded, :usual] = cells.iloc[padded].to_numpy()[filled[padded]].reshape(-1, usual)
-        notes.append(f"Doubled separators were read as one in {len(padded)} of the rows.")
-        return cells.iloc[:, :usual]
-    return cells
-
-
-def _without_footer(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    while len(cells) > 2:
-        last, first_cells = cells.iloc[-1].tolist(), cells.iloc[:-1][-50:]
-        column, cell = next((column, cell) for column, cell in enumerate(last) if cell)
-        is_new = _is_word(cell) and cell not in first_cells.iloc[:, column].tolist()
-        is_remark = column == 0 and (_filled(last) == 1 or cell.startswith("#"))
-        if not is_new or not (is_remark or _SUMMARY.fullmatch(cell)):
-            break
-        notes.append(f"Line {cells.index[-1] + 1} (“{cell[:40]}”) is a footer, not a row, and was left out.")
-        cells = cells.iloc[:-1]
-    return cells
+    def cells(self, rows: slice | np.ndarray) -> pd.DataFrame:
+        """These rows as text."""
+        frame = pd.DataFrame({column.name: column.cells.iloc[rows] for column in self.columns})
+        if isinstance(self.original, WorkbookFile):
+            return frame.replace(rf"^(-?\d+\.\d{{3}}){POINT_MARK}$", r"\1", regex=True)
+        return frame
 
 
 def _tidied(cells: pd.Series) -> pd.Series:
     """Without differences that nobody can see: blanks around a value, and an accent stored apart from its letter."""
-    return (cells if cells.str.isascii().all() else cells.str.normalize("NFC")).str.strip()
+    if not cells.str.isascii().all():
+        cells = cells.str.normalize("NFC")
+    return cells.str.strip()
 
 
-def find_columns(grid: Grid, header: bool | None, notes: list[str]) -> list[Column]:
-    cells = pd.DataFrame({column: _tidied(grid.cells[column]) for column in grid.cells}, index=grid.cells.index)
+def _unique(names: Row, notes: list[str]) -> Row:
+    unique: dict[str, None] = {}  # An ordered set.
+    for number, name in enumerate(names, start=1):
+        own = name or f"column {number}"
+        copy = 1
+        while own in unique or (copy > 1 and own in names):
+            copy += 1
+            own = f"{name or 'column'} ({copy})"
+        if copy > 1:
+            notes.append(f"The name “{name}” is repeated; column {number} is called “{own}”.")
+        unique[own] = None
+    return list(unique)
+
+
+def _close_up(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Rows aligned with doubled separators have as many values as the others, but reach further."""
     filled = (cells != "").to_numpy(dtype=bool)
-    if not filled.any():
-        raise InputError("The table is empty.")
-    names = grid.names
-    kept_rows, kept_columns = filled.any(axis=1), filled.any(axis=0) | (names is not None)
-    cells, filled = cells.loc[kept_rows, kept_columns], filled[kept_rows][:, kept_columns]
-    if names is None:
-        head: list[Row] = cells.iloc[:120].to_numpy().tolist()
-        start = _read_orange_roles(head, grid)
-        named, start = (0, start) if start else _locate(head, header)
-        for number in range(start):
-            if number != named and grid.label is None:
-                text = " ".join(filter(None, head[number]))
-                notes.append(f"Line {cells.index[number] + 1} (“{text[:40]}”) is not a row of data, and was left out.")
-        notes.append("There is no header." if named is None else f"Line {cells.index[named] + 1} is the header.")
-        names = [""] * cells.shape[1] if named is None else [" ".join(name.split()) for name in head[named]]
-        if names[0].startswith("#") and names[0] != "#" and names[0][1] == " ":
-            names[0] = names[0][2:]
-        if start >= len(cells):
-            raise InputError("The table has a header but no rows.")
-        cells = _close_up(cells.iloc[start:], filled[start:], notes) if named is None else cells.iloc[start:]
-        cells = _without_footer(cells, notes)
-        names = _aligned(names[: cells.shape[1]], cells)
-    used = (cells != "").any().tolist()
-    for name, is_used in zip(names, used, strict=True):
-        if name and not is_used:
-            notes.append(f"Column “{name}” is empty, and was left out.")
-    names = [name for name, is_used in zip(names, used, strict=True) if is_used]
-    cells = cells.loc[:, used]
-    return [
-        Column(name, cells.iloc[:, number], is_named=bool(names[number]))
-        for number, name in enumerate(_unique(names, notes))
-    ]
+    counts = filled.sum(axis=1)
+    extents = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
+    width = counts[0]
+    padded = np.flatnonzero(extents > width)
+    if (counts != width).any() or not 0 < len(padded) < len(cells) / 2:
+        return cells
+    cells = cells.copy()
+    cells.iloc[padded, :width] = cells.iloc[padded].to_numpy()[filled[padded]].reshape(-1, width)
+    notes.append(f"Doubled separators were read as one in {len(padded)} of the rows.")
+    return cells.iloc[:, :width]
 
 
-def _aligned(names: Row, cells: pd.DataFrame) -> Row:
-    """The names over their columns. Rows that reach past the others would put values in the wrong columns."""
-    share = (cells != "").mean().to_numpy()
-    if names[0] == "#" and share[-1] == 0 and names[-1]:
-        return [*names[1:], ""]
-    if all(names[:-1]) and not names[-1] and share[-1] > 0.5 and cells.iloc[:, 0].is_unique:
-        return ["", *names[:-1]]  # R leaves its row names out of the header.
-    width = max(
-        max((n + 1 for n, name in enumerate(names) if name), default=0), np.flatnonzero(share >= 0.5).max(initial=0) + 1
-    )
-    if (beyond := (cells.iloc[:, width:] != "").any(axis=1)).any():
+def _is_next_identifier(cell: str, above: Row) -> bool:
+    """Whether the cell continues a column of distinct texts of one form, as A5 does after A3 and A4."""
+
+    def form(text: str) -> str:
+        return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
+
+    return len(set(above)) == len(above) and form(cell) in map(form, above)
+
+
+def _is_footer(row: Row, rows_above: pd.DataFrame) -> bool:
+    place, cell = next(((place, cell) for place, cell in enumerate(row) if cell), (0, ""))
+    above = rows_above.iloc[:, place].tolist()
+    if not is_word(cell) or cell in above:
+        return False
+    if _SUMMARY.fullmatch(cell):
+        return True
+    stands_alone = n_filled(row) == 1 and len(row) > 1
+    return place == 0 and (stands_alone or cell.startswith("#")) and not _is_next_identifier(cell, above)
+
+
+def _without_footer(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    while len(cells) > 1:
+        last = cells.iloc[-1].tolist()
+        if not _is_footer(last, cells.iloc[-1 - _ROWS_ABOVE_FOOTER : -1]):
+            break
+        text = next(filter(None, last))
+        notes.append(f"Line {cells.index[-1] + 1} (“{text[:40]}”) is a footer, not a row, and was left out.")
+        cells = cells.iloc[:-1]
+    return cells
+
+
+def _refuse_long_rows(cells: pd.DataFrame, names: Row, n_allowed: int) -> None:
+    """Rows that reach past the others would put values in the wrong columns."""
+    is_usual = np.array(names, dtype=bool) | ((cells != "").mean().to_numpy() >= 0.5) | (cells.columns < n_allowed)
+    width = np.flatnonzero(is_usual).max(initial=0) + 1
+    is_long = (cells.iloc[:, width:] != "").any(axis=1)
+    if is_long.any():
         raise InputError(
-            f"Line {beyond.idxmax() + 1} has more values than the table has columns. "
+            f"Line {is_long.idxmax() + 1} has more values than the table has columns. "
             "A separator inside a value needs quotes around that value."
         )
-    return names
+
+
+class _Framer:
+    """Narrows ``cells`` down to the table step by step, and gathers the columns' names and declarations."""
+
+    def __init__(self, grid: Grid, expected: Expected, notes: list[str]) -> None:
+        self.grid = grid
+        self.expected = expected
+        self.notes = notes
+        self.is_new_rows = bool(expected.names)
+        self.declarations = dict(grid.declarations)
+        self.header_line: int | None = None
+        self.has_row_names = False
+
+        cells = pd.DataFrame({place: _tidied(grid.cells[place]) for place in grid.cells}, index=grid.cells.index)
+        filled = (cells != "").to_numpy(dtype=bool)
+        if not filled.any():
+            raise InputError("The table is empty.")
+        if grid.names is None:
+            self.cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
+        else:  # Such a format has no blank lines: an empty row is a row, and is owed a prediction cell.
+            self.cells = cells if self.is_new_rows else cells.loc[filled.any(axis=1)]
+        self.names = grid.names or []
+
+    def take_orange_header(self, header: orange.OrangeHeader) -> Start:
+        self.names = header.names
+        self.declarations = dict(zip(self.cells.columns, header.declarations, strict=True))
+        self.cells = self.cells.mask(self.cells.isin(orange.MISSING_MARKS), "?")
+        return Start(header=0, data=header.n_rows)
+
+    def take_plain_header(self, head: list[Row], has_header: bool | None) -> Start:
+        start = find_start_by_names(head, self.expected) or find_start(head, has_header)
+        for place in range(start.data):
+            if place != start.header:
+                text = " ".join(filter(None, head[place]))
+                line = self.cells.index[place] + 1
+                self.notes.append(f"Line {line} (“{text[:40]}”) is not a row of data, and was left out.")
+        if start.header is None:
+            self.names = [""] * self.cells.shape[1]
+        else:
+            self.names = [" ".join(name.split()) for name in head[start.header]]
+            self.names[0] = self.names[0].removeprefix("# ")
+        return start
+
+    def take_header(self, has_header: bool | None) -> None:
+        head: list[Row] = self.cells.iloc[:HEAD_ROWS].to_numpy().tolist()
+        from_orange = None if has_header is False else orange.read_orange_header(head)
+        start = self.take_orange_header(from_orange) if from_orange else self.take_plain_header(head, has_header)
+        if start.data >= len(self.cells):
+            raise InputError("The table has a header but no rows.")
+        if start.header is None:
+            self.notes.append("There is no header.")
+        else:
+            self.header_line = int(self.cells.index[start.header])
+            self.notes.append(f"Line {self.header_line + 1} is the header.")
+        self.cells = _without_footer(self.cells.iloc[start.data :], self.notes)
+        if start.header is None and not self.is_new_rows:
+            self.cells = _close_up(self.cells, self.notes)
+            self.names = self.names[: self.cells.shape[1]]
+
+    def align_names(self, header_line: int) -> None:
+        """Puts the names over their columns."""
+        last_share = (self.cells.iloc[:, -1] != "").mean()
+        # A workbook's header has a cell over every column, if only an empty one.
+        n_header_fields = self.grid.n_fields.get(header_line, self.grid.cells.shape[1])
+        is_one_short = n_header_fields == self.cells.columns[-1]
+        if self.names[0] == "#" and self.names[-1] and last_share == 0 and self.grid.separator == " ":
+            self.names = [*self.names[1:], ""]  # The sign starts a comment, and is no name.
+        elif is_one_short and all(self.names[:-1]) and last_share > 0.5 and self.cells.iloc[:, 0].is_unique:
+            self.names = ["", *self.names[:-1]]
+            self.has_row_names = True
+            self.notes.append("The header is one name short, so the first column holds row names, as R writes them.")
+        # New rows may carry remarks under a blank header cell, since only the features are read.
+        _refuse_long_rows(self.cells, self.names, n_allowed=n_header_fields if self.is_new_rows else 0)
+
+    def restore_empty_columns(self) -> None:
+        """New rows without a header are matched by place, so a column counts even if all of them leave it empty."""
+        n_fields = self.grid.n_fields.get(self.cells.index[0], 0)
+        width = max(n_fields, self.cells.columns[-1] + 1)
+        self.cells = self.cells.reindex(columns=range(width), fill_value="").astype("str")
+        self.names = [""] * width
+
+    def columns(self) -> list[Column]:
+        kept = {}
+        for place, name in zip(self.cells.columns, self.names, strict=True):
+            role = self.declarations.get(place, Declaration()).role
+            is_needed = role in (Role.TARGET, Role.USUAL_TARGET)
+            if self.is_new_rows:
+                is_needed = bool(name) or self.header_line is None
+            if is_needed or (self.cells[place] != "").any():
+                kept[place] = name
+            elif name:
+                self.notes.append(f"Column “{name}” is empty, and was left out.")
+        unique_names = _unique(list(kept.values()), self.notes)
+        return [
+            Column(name, self.cells[place], bool(kept[place]), self.declarations.get(place, Declaration()))
+            for place, name in zip(kept, unique_names, strict=True)
+        ]
+
+
+def find_layout(grid: Grid, has_header: bool | None, expected: Expected, notes: list[str]) -> Layout:
+    """``expected`` names the features if the grid holds new rows, and is empty for a training table."""
+    framer = _Framer(grid, expected, notes)
+    if grid.names is None:
+        framer.take_header(has_header)
+        if framer.header_line is not None:
+            framer.align_names(framer.header_line)
+        elif framer.is_new_rows:
+            framer.restore_empty_columns()
+        else:
+            _refuse_long_rows(framer.cells, framer.names, n_allowed=0)
+    return Layout(framer.columns(), grid.original, framer.header_line, framer.has_row_names)

@@ -1,195 +1,142 @@
 """``read_table``, and the two steps that the Data page takes one at a time: open a table, then make a data set."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from os import PathLike
-from pathlib import Path
-from typing import IO, Any, NamedTuple, TypeAlias
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from nnlab.arrays import Floats
+from nnlab.arrays import Bools
 from nnlab.data.dataset import Dataset
-from nnlab.data.tables import roles
-from nnlab.data.tables.columns import BLANK, MISSING, NO_NUMBER, Ambiguous, Column
-from nnlab.data.tables.formats import Grid, Limits, from_frame, read_grid
-from nnlab.data.tables.framing import find_columns
-from nnlab.data.tables.openml import fetch
+from nnlab.data.tables import values
+from nnlab.data.tables.categories import find_categories
+from nnlab.data.tables.choices import Choices, ColumnSpelling, TableSpelling
+from nnlab.data.tables.columns import Column, find_column, listed
+from nnlab.data.tables.framing import find_layout
+from nnlab.data.tables.grid import Expected, Grid, Limits
+from nnlab.data.tables.labels import binned_labels, case_variants, typed_labels
+from nnlab.data.tables.queries import Queries
+from nnlab.data.tables.roles import Roles, assign_roles
+from nnlab.data.tables.sources import Source, default_name, load_grid
 from nnlab.errors import InputError
 from nnlab.limits import MOST_CLASSES, refuse_above
 from nnlab.rules import checks
 
-Source: TypeAlias = str | PathLike[str] | bytes | IO[Any] | pd.DataFrame
-
-
-@dataclass(frozen=True)
-class Choices:
-    """Overrules what would be assumed; see ``read_table``."""
-
-    label: str | int | None = None
-    features: Sequence[str] | None = None
-    kinds: Mapping[str, str] = field(default_factory=dict)
-    decimal: str | None = None
-    day_first: bool | None = None
-    bins: int | None = None
-    merge_case: bool = False
-
-
-class Roles(NamedTuple):
-    label: Column
-    features: list[Column]
-    notes: list[str]
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names[:8]) + (" …" if len(names) > 8 else "")
-
-
-def case_variants(labels: Sequence[str]) -> dict[str, str]:
-    """Each label that differs from an earlier one only in letter case, and that earlier one."""
-    first: dict[str, str] = {}
-    return {label: seen for label in labels if (seen := first.setdefault(label.casefold(), label)) != label}
-
-
-def _lookalikes(names: Sequence[str]) -> list[str]:
-    """Those that differ only in letter case, letter width or a full stop at the end."""
-    plain = pd.Series(names, dtype="str").str.normalize("NFKC").str.casefold().str.rstrip(".")
-    return [name for name, is_twin in zip(names, plain.duplicated(keep=False), strict=True) if is_twin]
+__all__ = ["Table", "case_variants", "open_table", "read_table"]
 
 
 class Table:
     """A table whose columns are found, and whose meaning is still open."""
 
     def __init__(self, grid: Grid, name: str, header: bool | None, limits: Limits) -> None:
-        self.name, self.sheets, self.notes, self._limits = name, grid.sheets, list(grid.notes), limits
-        self.columns = find_columns(grid, header, self.notes)
-        self._label, self._ignored, self._decimal = grid.label, grid.ignored, grid.decimal
-        self._is_continental = grid.separator == ";"
-        limits.shape(len(self.columns[0].cells), len(self.columns))
+        self.name = name
+        self.sheets = grid.sheets
+        self.notes = list(grid.notes)
+        self._layout = find_layout(grid, header, Expected(), self.notes)
+        self.columns = self._layout.columns
+        self._limits = limits
+        self._decimal = grid.decimal
+        self._spelling = TableSpelling(
+            column_names=[column.name for column in self.columns],
+            has_header=any(column.is_named for column in self.columns),
+            separator=grid.separator,
+            encoding=grid.encoding,
+        )
+        limits.check_shape(len(self._layout.lines), len(self.columns))
 
     def column(self, key: str | int) -> Column:
-        if isinstance(key, int) and -len(self.columns) <= key < len(self.columns):
-            return self.columns[key]
-        for fold in (str, str.casefold):
-            for column in self.columns:
-                if fold(column.name) == fold(str(key)):
-                    return column
-        raise InputError(f"There is no column {key!r}. The columns are {_listed([c.name for c in self.columns])}.")
+        return find_column(self.columns, key)
 
     def cells(self, n_rows: int | None = None) -> pd.DataFrame:
-        return pd.DataFrame({column.name: column.cells.iloc[:n_rows] for column in self.columns})
+        """The first rows, as text."""
+        return self._layout.cells(slice(n_rows))
 
     def roles(self, choices: Choices) -> Roles:
-        notes: list[str] = []
-        key = self._label if choices.label is None else choices.label
-        label = roles.guess_label(self.columns, notes) if key is None else self.column(key)
-        others = [column for column in self.columns if column is not label]
-        if choices.features is not None:
-            return Roles(label, [c for c in map(self.column, choices.features) if c is not label], notes)
-        features = []
-        for column in others:
-            marked = "the file marks it as no feature" if column.name in self._ignored else None
-            if (reason := marked or roles.leaks(column, label, column is self.columns[0])) and len(others) > 1:
-                notes.append(f"“{column.name}” was left out: {reason}, which could leak the label.")
-            else:
-                features.append(column)
-        return Roles(label, features, notes)
-
-    def _decimal_mark(self, choices: Choices) -> str | None:
-        if choices.decimal is not None:
-            return checks.one_of("decimal", choices.decimal, (".", ","))
-        is_plain = all(column.plain_numbers is not None or column.kind != "numeric" for column in self.columns)
-        if self._decimal or (is_plain and not self._is_continental):
-            return self._decimal
-        marks = set().union(*(column.decimal_evidence() for column in self.columns))
-        for column in self.columns if self._is_continental and not marks else ():
-            column.refuse_open_marks(r"[.,]")  # Semicolons come from where 1.234 is often a thousand and more.
-        return marks.pop() if len(marks) == 1 else None
-
-    def _numbers(self, column: Column, choices: Choices, decimal: str | None, notes: list[str]) -> Floats:
-        column.notes = notes
-        forced = column.name in choices.kinds
-        return column.days(choices.day_first, forced) if column.kind == "date" else column.numbers(decimal, forced)
-
-    def _labels(self, label: Column, choices: Choices, decimal: str | None, notes: list[str]) -> pd.Series:
-        """The labels as typed, missing where a row has none."""
-        if choices.bins is not None:
-            values = pd.Series(self._numbers(label, choices, decimal, notes), index=label.cells.index)
-            ranges = pd.qcut(values, checks.whole("bins", choices.bins, 2), duplicates="drop")
-            notes.append(f"“{label.name}” was cut into {len(ranges.cat.categories)} classes of about equal size.")
-            names = [f"{number + 1}: up to {span.right:g}" for number, span in enumerate(ranges.cat.categories)]
-            return ranges.cat.rename_categories(names).astype("str")
-        if label.kind == "numeric" and label.n_distinct > (max(len(label.cells) / 2, 20) if label.is_whole else 20):
-            raise Ambiguous(
-                f"The label “{label.name}” is a measurement with {label.n_distinct:,} different values, not a class. "
-                "Choose another label, or how many classes (bins) to cut this one into.",
-                "bins",
-            )
-        labels = label.cells.where(~label.among(NO_NUMBER if label.kind == "numeric" else BLANK))
-        names = labels.value_counts().index.tolist()
-        if doubtful := [name for name in names if name.lower() in (*MISSING, "none")]:
-            notes.append(
-                f"The labels {_listed(doubtful)} are classes of their own; empty those cells if they mean “missing”."
-            )
-        if variants := case_variants(names):
-            pairs = "; ".join(f"“{variant}” and “{first}”" for variant, first in list(variants.items())[:8])
-            notes.append(
-                "Labels that differ only in letter case were "
-                f"{'merged' if choices.merge_case else 'kept apart'}: {pairs}."
-            )
-            labels = labels.replace(variants) if choices.merge_case else labels
-        return labels
+        return assign_roles(self.columns, choices)
 
     def dataset(self, choices: Choices) -> Dataset:
+        data, _ = self._read(choices)
+        return data
+
+    def unlabelled(self, choices: Choices) -> Queries:
+        """The rows that have no label, with all their columns."""
+        data, is_labelled = self._read(choices)
+        features = [self.column(name) for name in data.feature_names]
+        rows = np.flatnonzero(~is_labelled)
+        return Queries(self._layout, data, data.queries, features=features, notes=[], rows=rows, name=self.name)
+
+    def _chosen_kinds(self, choices: Choices) -> dict[str, str]:
+        return {
+            self.column(name).name: checks.one_of("A column's kind", kind, ("numeric", "nominal"))
+            for name, kind in choices.kinds.items()
+        }
+
+    def _decimal_mark(self, choices: Choices, kinds: dict[str, str]) -> str | None:
+        if choices.decimal is not None:
+            return checks.one_of("decimal", choices.decimal, (".", ","))
+        numeric = [column for column in self.columns if kinds.get(column.name, column.kind) == "numeric"]
+        return self._decimal or values.shared_decimal(numeric)
+
+    def _read(self, choices: Choices) -> tuple[Dataset, Bools]:
+        """The data set, and which of the table's rows have a label."""
         label, features, notes = self.roles(choices)
-        kinds = {self.column(name).name: kind for name, kind in choices.kinds.items()}
         if not features:
             raise InputError(f"There is no feature besides the label “{label.name}”.")
-        decimal = self._decimal_mark(choices)
-        labels = self._labels(label, choices, decimal, notes)
+        kinds = self._chosen_kinds(choices)
+        decimal = self._decimal_mark(choices, kinds)
+
+        def spelling_of(column: Column) -> ColumnSpelling:
+            assumed = ColumnSpelling(
+                values.measured_kind(column), decimal, choices.day_first, allows_strays=column.name in kinds
+            )
+            return values.settle(column, assumed, self._spelling.separator)
+
+        if choices.bins is None:
+            labels = typed_labels(label, kinds.get(label.name, label.kind), choices.merge_case, notes)
+        else:
+            labels = binned_labels(label, values.to_numbers(label, spelling_of(label), notes), choices.bins, notes)
+        is_labelled = labels.notna().to_numpy()
+        if not is_labelled.any():
+            raise InputError(f"No row has a label in “{label.name}”.")
         if self._limits.apply:
             refuse_above(MOST_CLASSES, labels.nunique(), f"classes in “{label.name}”")
-        X, categories = np.empty((len(labels), len(features))), {}
-        for number, column in enumerate(features):
-            assumed = "nominal" if column.kind == "nominal" else "numeric"
-            if checks.one_of("A column's kind", kinds.get(column.name, assumed), ("numeric", "nominal")) == "nominal":
-                X[:, number], categories[number] = column.categories()
-                if twins := _lookalikes(categories[number]):
-                    notes.append(f"In “{column.name}”, categories that look alike were kept apart: {_listed(twins)}.")
+
+        X = np.empty((len(labels), len(features)))
+        categories = {}
+        spellings = {}
+        for place, column in enumerate(features):
+            if kinds.get(column.name, column.kind) == "nominal":
+                X[:, place], categories[place] = find_categories(column, notes)
             else:
-                X[:, number] = self._numbers(column, choices, decimal, notes)
-        if self._limits.apply:
-            self._limits.shape(len(X), len(features) + sum(len(names) - 1 for names in categories.values()))
-        known = labels.notna().to_numpy()
-        if not known.any():
-            raise InputError(f"No row has a label in “{label.name}”.")
+                spellings[column.name] = spelling_of(column)
+                X[:, place] = values.to_numbers(column, spellings[column.name], notes)
+        self._limits.check_shape(len(X), len(features) + sum(len(names) - 1 for names in categories.values()))
         if decimal == ",":
             notes.append("Numbers were read with a decimal comma.")
-        if categories:
-            notes.append(f"Nominal features: {_listed([features[number].name for number in categories])}.")
-        if incomplete := np.isnan(X[known]).any(axis=1).sum():
-            notes.append(f"Rows with missing values: {incomplete:,}.")
-        if not known.all():
-            notes.append(f"Rows with no label, kept as queries: {(~known).sum():,}.")
-        codes, classes = pd.factorize(labels[known])
-        y = np.array(classes.tolist(), dtype=object)[codes]
-        names = [column.name for column in features]
-        return Dataset(X[known], y, names, self.name, label.name, categories, X[~known], self.notes + notes)
 
-    def rows_for(self, data: Dataset, choices: Choices) -> Floats:
-        """This table's rows as queries for a rule trained on ``data``, matched by column name."""
-        X, decimal = np.empty((len(self.columns[0].cells), len(data.feature_names))), self._decimal_mark(choices)
-        columns = self.columns
-        if any(column.is_named for column in columns) or len(columns) != X.shape[1]:
-            columns = [self.column(name) for name in data.feature_names]
-        for number, column in enumerate(columns):
-            if number in data.categories:
-                codes = pd.Index(data.categories[number]).get_indexer(pd.Index(column.cells))
-                X[:, number] = np.where(column.among(MISSING), np.nan, codes)
-            else:
-                X[:, number] = self._numbers(column, choices, decimal, [])
-        return X
+        codes, classes = pd.factorize(labels[is_labelled])
+        data = Dataset(
+            X[is_labelled],
+            np.array(classes.tolist(), dtype=object)[codes],  # Equal labels share one string.
+            feature_names=[column.name for column in features],
+            name=self.name,
+            label_name=label.name,
+            categories=categories,
+            queries=X[~is_labelled],
+            spelling=replace(self._spelling, features=spellings),
+        )
+        return replace(data, notes=self.notes + notes + _summary(data)), is_labelled
+
+
+def _summary(data: Dataset) -> list[str]:
+    notes = []
+    if data.nominal:
+        notes.append(f"Nominal features: {listed([data.feature_names[place] for place in data.nominal])}.")
+    if n_incomplete := np.isnan(data.X).any(axis=1).sum():
+        notes.append(f"Rows with missing values: {n_incomplete:,}.")
+    if len(data.queries):
+        notes.append(f"Rows with no label, kept as queries: {len(data.queries):,}.")
+    return notes
 
 
 def open_table(
@@ -202,21 +149,10 @@ def open_table(
     encoding: str | None = None,
     app_limits: bool = False,
 ) -> Table:
+    """Find a table's columns. The arguments are those of ``read_table``."""
     limits = Limits(app_limits)
-    if isinstance(source, pd.DataFrame):
-        return Table(from_frame(source), name or "table", header, limits)
-    if isinstance(source, str) and source.startswith("openml:"):
-        return Table(fetch(source.removeprefix("openml:"), limits), name or source, header, limits)
-    if isinstance(source, str | PathLike):
-        try:
-            content, name = Path(source).read_bytes(), name or Path(source).stem
-        except OSError as error:
-            raise InputError(f"Cannot read {source}: {error.strerror}.") from None
-    else:
-        content = source if isinstance(source, bytes) else source.read()
-        if isinstance(content, str):
-            content, encoding = content.encode(), "utf-8"
-    return Table(read_grid(content, sheet, separator, encoding, limits), name or "table", header, limits)
+    grid = load_grid(source, limits, Expected(), sheet=sheet, separator=separator, encoding=encoding)
+    return Table(grid, name or default_name(source), header, limits)
 
 
 def read_table(
@@ -229,15 +165,56 @@ def read_table(
     encoding: str | None = None,
     **choices: Any,
 ) -> Dataset:
-    """Read a path, ``openml:NAME``, bytes, an open file or a DataFrame. ``.notes`` says what was assumed.
+    """Read a labelled table as people save it.
 
-    Each argument overrules one assumption: ``label`` (a name, or a place from 0), ``features`` (names), ``kinds``
-    (name → ``numeric`` or ``nominal``), ``decimal``, ``day_first``, ``bins`` (cut a measured label into so many
-    classes) and ``merge_case``. A table that can be read in two ways raises an InputError that names the cause.
+    What the file declares is believed, and the rest is found from its values. Each argument overrules one assumption.
 
-    >>> read_table(b"x;y;kind\\n1,5;2,25;a\\n3;4;b").X
+    Parameters
+    ----------
+    source : path, str, bytes, open file or DataFrame
+        Delimited text, Excel, Parquet, ARFF, KEEL or Orange, perhaps compressed; or ``openml:ID`` or ``openml:NAME``.
+    label : str or int, default=None
+        The label's column, by name or by place from 0.
+    sheet : str or int, default=None
+        A workbook's sheet, by name or by place from 0. By default, the first that holds a table.
+    header : bool, default=None
+        Whether a row names the columns.
+    separator : str, default=None
+        The character between columns. A space stands for any run of blanks.
+    encoding : str, default=None
+        A text file's encoding, such as ``"cp1250"``.
+    **choices : dict
+        features : list of str
+            The columns to use. By default, all but those that would leak the label.
+        kinds : dict of str to {"numeric", "nominal"}
+            How to read these columns. In a column chosen as numeric, any other text is a missing value.
+        decimal : {".", ","}
+            The decimal mark, where the numbers do not show it.
+        day_first : bool
+            Whether 01/02/2024 is in February, where the dates do not show it.
+        bins : int
+            Cut a measured label into so many classes of about equal size.
+        merge_case : bool
+            Merge labels that differ only in letter case.
+
+    Returns
+    -------
+    data : Dataset
+        Its ``notes`` say what was assumed.
+
+    Raises
+    ------
+    InputError
+        If the source is no table, or can be read in two ways. The message names the cause.
+
+    Examples
+    --------
+    >>> data = read_table(b"x;y;kind\\n1,5;2,25;a\\n3;4;b")
+    >>> data.X
     array([[1.5 , 2.25],
            [3.  , 4.  ]])
+    >>> data.label_name
+    'kind'
     """
     table = open_table(source, sheet=sheet, header=header, separator=separator, encoding=encoding)
     return table.dataset(Choices(label, **choices))
