@@ -100,6 +100,7 @@ def test_the_sheet_comes_back_with_one_column_more():
         ("\ufeffsep=;\nx;y\n1;2\n3;4", "\ufeffsep=;\nx;y;prediction\n1;2;a\n3;4;b"),
         ("x    y\n1   -2\n\n?    ?\n3    4\n", 'x    y prediction\n1   -2 a\n\n?    ? ""\n3    4 b\n'),
         ('"x" "y"\n"r" 1 2\n"s" 3 4\n', '"x" "y" prediction\n"r" 1 2 a\n"s" 3 4 b\n'),
+        ('x,y,n\n1,2,-1|f!A1\n3,4,"=A"1', "x,y,n,prediction\n1,2,'-1|f!A1,a\n3,4,\"'=A\"1,b"),
         ("1,2\n3,4\n", "1,2,a\n3,4,b\n"),
         ('"x,y"\n"1,2"\n"3,4"\n', "x,y,prediction\n1,2,a\n3,4,b\n"),
         ("x,y,prediction\n1,2,\n3,4,\n", "x,y,prediction,prediction_\n1,2,,a\n3,4,,b\n"),

@@ -161,6 +161,7 @@ def test_invisible_differences_vanish_and_lookalikes_are_pointed_out():
     data = read_table("colour,class\nred,\u00e9\nRed.,e\u0301\nred,b".encode(), header=True)
     assert data.y.tolist() == ["é", "é", "b"]
     assert noted(data, "look alike")
+    assert noted(read_table("x,class\n1,oak\n2,oak.\n3,ｏａｋ".encode()), "“oak”, “oak.”, “ｏａｋ”")
 
 
 def test_missing_marks_leave_a_column_numeric():
@@ -351,6 +352,7 @@ def test_a_blank_header_cell_does_not_shift_the_names():
     ("cells", "cause"),
     [
         (["50%", "0.25", "75%"], "mixes % and fractions"),
+        (["1.5", "٣", "2.5"], "“٣” on line 3"),
         (["59:30", "1:02:03", "1:10:00"], "“59:30” on line 2"),
         (["13/01/2024", "01/14/2024", "02/03/2024"], "“02/03/2024” on line 4"),
     ],

@@ -25,6 +25,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNOREC
 _KEEL_ROLES = re.compile(r"@(input|output)s?\s+(.*)", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|(?<![^\s}}])%.*")
 _WEIGHT = re.compile(r",\s*\{\s*[\d.eE+-]+\s*\}$")
+_HEAD_CHARACTERS = 100_000
 _BYTES_PER_CELL = 40  # While it is read, a cell is a Python object and then text.
 
 # Java's date fields as strptime's. One that is not listed is looked up by its letter.
@@ -43,8 +44,10 @@ class _Header:
 
 
 def is_arff(text: str) -> bool:
-    """Whether the first line that is not a comment starts an ARFF header."""
-    return re.match(r"(?i)(?:\s*+%[^\r\n]*+)*+\s*+@(?:relation|attribute)\s", text) is not None
+    after_comments = re.match(r"(?:\s*+%[^\r\n]*+)*+", text)
+    start = after_comments.end() if after_comments else 0
+    head = text[start : start + _HEAD_CHARACTERS]
+    return re.search(r"(?im)(?:^|\r)[ \t]*@attribute\s", head) is not None
 
 
 def _unquoted(text: str) -> str:

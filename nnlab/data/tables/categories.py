@@ -13,14 +13,19 @@ from nnlab.data.tables.columns import BLANK, MISSING, Column, listed
 UNSEEN = -1  # The code of a category that no training row has.
 
 
+def lookalikes(names: Sequence[str]) -> list[str]:
+    """Those that differ only in letter case, letter width or a full stop at the end."""
+    plain = pd.Series(names, dtype="str").str.normalize("NFKC").str.casefold().str.rstrip(".")
+    return [name for name, is_twin in zip(names, plain.duplicated(keep=False), strict=True) if is_twin]
+
+
 def find_categories(column: Column, notes: list[str]) -> tuple[Floats, tuple[str, ...]]:
     """Each cell's code, NaN where missing, and the categories."""
     # A format that declares a column nominal has its own mark for a gap, so there "NA" may be North America.
     gaps = column.among(BLANK if column.declared.kind == "nominal" else MISSING)
     codes, names = encode(column.cells.where(~gaps))
-    plain = pd.Series(names, dtype="str").str.normalize("NFKC").str.casefold().str.rstrip(".")
-    if lookalikes := [name for name, is_twin in zip(names, plain.duplicated(keep=False), strict=True) if is_twin]:
-        notes.append(f"In “{column.name}”, categories that look alike were kept apart: {listed(lookalikes)}.")
+    if twins := lookalikes(names):
+        notes.append(f"In “{column.name}”, categories that look alike were kept apart: {listed(twins)}.")
     return np.where(codes < 0, np.nan, codes), names
 
 

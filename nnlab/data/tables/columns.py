@@ -23,28 +23,29 @@ _MANY_VALUES = 10
 _NAMES_LISTED = 8
 
 
+# Digits are [0-9], since \d also matches those of other scripts, which Arrow cannot convert.
 def _number_pattern(decimal: str) -> str:
     point = re.escape(decimal)
     group = f"[{GROUP_MARKS}{',' if decimal == '.' else '.'}]"
     unit = f"[{UNITS}]"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{2}})*(?:{group}\d{{3}})+)"  # India groups in twos.
-    digits = rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+−]?\d+)?"
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2}})*(?:{group}[0-9]{{3}})+)"  # India groups in twos.
+    digits = rf"(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+−]?[0-9]+)?"
     signed = rf"(?:{unit}[ \xa0]?)?[-+−]?(?:{unit})?{digits}(?:[ \xa0]?{unit})?"
-    scientific = r"[-+]?\d+\.\d+e[-+]?\d+"
+    scientific = r"[-+]?[0-9]+\.[0-9]+e[-+]?[0-9]+"
     return rf"(?:{signed}|\({signed}\)|{scientific})"
 
 
 NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
 _DATE_FORMS = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?",  # 2024-01-31
-    r"\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?",  # 31.01.2024, 1/31/24
-    r"\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}",  # 31 Jan 2024
-    r"[A-Za-z]{3,9}\.? \d\d?, \d{4}",  # January 31, 2024
+    r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}",  # 2024-01-31
+    r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2}(?:[0-9]{2})?",  # 31.01.2024, 1/31/24
+    r"[0-9]{1,2}[- ][A-Za-z]{3,9}[- ][0-9]{2,4}",  # 31 Jan 2024
+    r"[A-Za-z]{3,9}\.? [0-9]{1,2}, [0-9]{4}",  # January 31, 2024
 )
 DATE = f"(?:{'|'.join(_DATE_FORMS)})(?:[T ].*)?"
 TIME = (
-    r"(?:(?P<days>-?\d+) days?,? \+?)?"  # As Python and pandas write a duration.
-    r"(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:[.,]\d+)?))?"
+    r"(?:(?P<days>-?[0-9]+) days?,? \+?)?"  # As Python and pandas write a duration.
+    r"(?P<hours>[0-9]{1,4}):(?P<minutes>[0-5][0-9])(?::(?P<seconds>[0-5][0-9](?:[.,][0-9]+)?))?"
     "(?:[ \xa0\u202f]?(?P<half>[AaPp])[.]?[Mm][.]?)?"
 )
 _VALUE = re.compile("|".join([*NUMBER.values(), DATE, TIME]))
@@ -143,7 +144,7 @@ class Column:
             return False
         if self.plain_numbers is not None:
             return bool((self.plain_numbers % 1 == 0).all())
-        return bool(self.matches(r"[-+−]?\d+(?:[.,]0+)?")[self.filled].all())
+        return bool(self.matches(r"[-+−]?[0-9]+(?:[.,]0+)?")[self.filled].all())
 
     def first_of(self, which: Bools) -> str:
         """The first of these cells and its line, for a message."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nnlab.arrays import Floats
+from nnlab.data.tables.categories import lookalikes
 from nnlab.data.tables.choices import Ambiguous
 from nnlab.data.tables.columns import BLANK, MISSING, NO_NUMBER, Column, listed
 from nnlab.errors import InputError
@@ -60,4 +61,6 @@ def typed_labels(label: Column, kind: str, merge_case: bool, notes: list[str]) -
         pairs = [f"“{variant}” and “{first}”" for variant, first in variants.items()]
         outcome = "merged" if merge_case else "kept apart"
         notes.append(f"Labels that differ only in letter case were {outcome}: {'; '.join(pairs[:_PAIRS_LISTED])}.")
+    if twins := lookalikes([name for name in names if name not in variants]):
+        notes.append(f"Labels that look alike were kept apart: {listed(twins)}.")
     return labels.replace(variants) if merge_case else labels

@@ -47,7 +47,8 @@ def _sheet_cells(rows: Rows, limits: Limits) -> pd.DataFrame:
         n_bytes += sum(map(len, cells))
         limits.check_shape(len(kept) - SPARE_ROWS, width)
         limits.check_unpacked_size(n_bytes)
-    return pd.DataFrame(list(kept.values()), index=list(kept), dtype="str").fillna("")
+    padded = [cells + [""] * (width - len(cells)) for cells in kept.values()]
+    return pd.DataFrame(padded, index=list(kept), dtype="str")
 
 
 def _holds_table(cells: pd.DataFrame, expected: Expected) -> bool:

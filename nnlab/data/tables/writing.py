@@ -20,7 +20,6 @@ from nnlab.files import csv_bytes, is_formula
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
 _UNWRITTEN_SUFFIXES = (".xls", ".xlsm", ".ods", ".arff", *PACKED_SUFFIXES)
-_MAY_HOLD_FORMULA = re.compile(r"[=+@]|-(?![\d.,]*+(?:[;|\t,]|$))")  # Most rows need no closer look.
 # A number that a spreadsheet shows as it was typed: no leading or trailing zero, and at most 15 digits.
 _EXACT_NUMBER = re.compile(r"(?=.{1,15}$)-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
 
@@ -75,7 +74,7 @@ def suits(original: Original, suffix: str, own: str) -> bool:
 def _inert_field(field: str, splitter: Splitter) -> str:
     """An apostrophe makes a spreadsheet show a formula as text."""
     value = splitter.value(field)
-    if not is_formula(value):
+    if not is_formula(value.replace('"', "")):  # A spreadsheet reads "=A"1 as =A1.
         return field
     if not field.lstrip().startswith('"'):
         return splitter.field("'" + value)
@@ -111,11 +110,13 @@ def _text_with_column(file: TextFile, added: AddedColumn, training_encoding: str
         widths[added.header_line] -= 1
     width = max(widths.values(), default=0)
 
+    # Most rows have no sign but the minus of a number, and need no closer look.
+    may_hold_formula = re.compile(rf"[=+@]|-(?![\d.,]*(?:{re.escape(file.separator)}|$))")
     parts = [byte_order_mark]
     for line, (record, ending) in enumerate(records):
         if not added.keeps(line):
             continue
-        if _MAY_HOLD_FORMULA.search(record):
+        if may_hold_formula.search(record):
             record = splitter.join([_inert_field(field, splitter) for field in splitter.fields(record)])
         if line in new_cells:
             padding = [splitter.field("")] * (width - widths[line])
@@ -183,7 +184,7 @@ def _workbook_with_column(file: WorkbookFile, added: AddedColumn) -> bytes:
         row_numbers = {line: number for number, line in enumerate(rows, start=1)}
     else:
         with parsing("workbook"):
-            book = openpyxl.load_workbook(io.BytesIO(file.content), rich_text=True)
+            book = openpyxl.load_workbook(io.BytesIO(file.content))
         sheet = book[file.sheet]
         row_numbers = {line: line + 1 for line in new_cells}
     column = _free_column(sheet, [row_numbers[line] for line in new_cells])
