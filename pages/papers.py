@@ -4,7 +4,7 @@ from pathlib import Path
 import streamlit as st
 
 from nnlab.experiments.papers import PAPERS
-from nnlab.experiments.papers.shelf import Shelf
+from nnlab.experiments.papers.paper_datasets import PaperDatasets
 from nnlab.launch import DATA_VARIABLE
 from nnlab.ui.findings import run_with_progress, show_finding
 from nnlab.ui.page import open_page
@@ -29,7 +29,9 @@ if shown:
     st.caption(f"*{paper.citation}*")
     if asked and asked not in found:
         experiment = paper.experiments[asked[1]]
-        if finding := run_with_progress(lambda progress: experiment(Shelf(Path(folder) if folder else None), progress)):
+        if finding := run_with_progress(
+            lambda progress: experiment(PaperDatasets(Path(folder) if folder else None), progress)
+        ):
             found[asked] = finding
     if shown in found:
         show_finding(found[shown])

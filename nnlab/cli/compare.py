@@ -9,16 +9,23 @@ from nnlab.experiments.study import study
 
 
 def run(options: Namespace) -> None:
-
     check_output(options.output, *options.data)
-    remarks: list[str] = []
     rules = options.rules.split(",")
-    settings = rule_settings(options, [rule.split(":")[0].strip() for rule in rules])
-    design = {name: getattr(options, name) for name in ("protocol", "folds", "repeats", "scale")} | {
-        "seed": options.seed or 0
-    }
+    names = [rule.split(":")[0].strip() for rule in rules]
+    settings = rule_settings(options, names)
+    remarks: list[str] = []
     sets = [load(source, options, remarks) for source in options.data]
     with running("compare", options.scheduler) as progress:
-        finding = study(sets, rules, "none", "corrected", progress, **design, **settings)
+        finding = study(
+            sets,
+            rules,
+            progress=progress,
+            protocol=options.protocol,
+            folds=options.folds,
+            repeats=options.repeats,
+            scale=options.scale,
+            seed=options.seed or 0,
+            **settings,
+        )
     write_table(finding.tables["errors"], options.output)
     say(remarks + finding.remarks)

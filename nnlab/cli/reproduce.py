@@ -3,29 +3,30 @@
 from argparse import Namespace
 
 from nnlab.cli.outputs import running
+from nnlab.experiments.findings import Finding
 from nnlab.experiments.papers import PAPERS
-from nnlab.experiments.papers.shelf import Shelf
-from nnlab.figures.report import report_files
+from nnlab.experiments.papers.paper_datasets import PaperDatasets
+from nnlab.figures.report import REPORT, report_files
 from nnlab.files import write_whole
 
 
-def run(options: Namespace) -> None:
+def _print_verdicts(finding: Finding) -> None:
+    print(finding.title)
+    for claim in finding.claims:
+        print(f"  {claim.verdict}: {claim.claim}")
+    for remark in finding.remarks:
+        print(f"  {remark}")
 
-    paper, shelf, findings = PAPERS[options.paper], Shelf(options.folder), []
+
+def run(options: Namespace) -> None:
+    datasets = PaperDatasets(options.folder)
     options.output.mkdir(parents=True, exist_ok=True)
-    for title, experiment in paper.experiments.items():
+    findings = []
+    for title, experiment in PAPERS[options.paper].experiments.items():
         with running(title, options.scheduler) as progress:
-            findings.append(experiment(shelf, progress))
-    for name, content in list(report_files(paper.citation, findings)):
+            findings.append(experiment(datasets, progress))
+    for name, content in report_files(options.paper, findings).items():
         write_whole(options.output / name, content)
     for finding in findings:
-        print(
-            "\n".join(
-                [
-                    finding.title,
-                    *(f"  {claim.verdict}: {claim.claim}" for claim in finding.claims),
-                    *(f"  {remark}" for remark in finding.remarks),
-                ]
-            )
-        )
-    print(f"The report is {options.output / 'report.md'}")
+        _print_verdicts(finding)
+    print(f"The report is {options.output / REPORT}")

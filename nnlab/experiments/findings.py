@@ -6,9 +6,21 @@ from typing import NamedTuple
 import pandas as pd
 
 from nnlab.experiments.statistics import Friedman
+from nnlab.rules.catalogue import RULES
 from nnlab.rules.explanation import Explanation
 
-AGREES, DIFFERS, CANNOT_HOLD, NOT_RUN = "agrees", "differs", "cannot hold", "not run"
+AGREES = "agrees"
+DIFFERS = "differs"
+TOO_CLOSE = "too close to call"
+CANNOT_HOLD = "cannot hold"
+NOT_RUN = "not run"
+VERDICTS = {
+    AGREES: "Our run supports the claim. A lead need only exceed its standard error.",
+    DIFFERS: "Our run contradicts it. Our data or our reading of the method may not be the paper's.",
+    TOO_CLOSE: "The lead, either way, is within its standard error.",
+    CANNOT_HOLD: "No rule can reach the printed figure on the data as the paper describes it.",
+    NOT_RUN: "A data set that the claim is about is missing.",
+}
 
 
 class Claim(NamedTuple):
@@ -17,10 +29,6 @@ class Claim(NamedTuple):
     ours: str
     verdict: str
     why: str = ""
-
-
-def verdict(holds: object) -> str:
-    return AGREES if holds else DIFFERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +63,22 @@ class Ranks:
 
 @dataclass(frozen=True, eq=False)
 class OneQuery:
-    """A query's neighbours, numbered by rank, and what the rule builds from them."""
+    """A query's neighbours, numbered by rank, and what the rule builds from them.
+
+    ``frame`` holds only the training rows that decide the query: two features, then the class.
+    """
 
     title: str
-    explanation: Explanation
+    frame: pd.DataFrame
+    query: tuple[float, float]
+    rule: str
+    k: int
+
+    def explain(self) -> Explanation:
+        features = self.frame.iloc[:, :2]
+        labels = self.frame.iloc[:, 2]
+        rule = RULES[self.rule].build(n_neighbors=self.k).fit(features, labels)
+        return rule.explain(pd.Series(self.query, index=features.columns))
 
 
 Chart = Curves | Dots | Ranks | OneQuery

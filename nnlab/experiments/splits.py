@@ -9,6 +9,7 @@ from nnlab.arrays import Ints
 from nnlab.rules import checks
 
 PROTOCOLS = ("kfold", "halves", "loo")
+MAX_SEED = 2**32 - 1
 
 
 @lru_cache(maxsize=4)
@@ -26,9 +27,19 @@ class Protocol:
     seed: int = 0
     n_test: int | None = None  # For unequal halves.
 
+    @property
+    def description(self) -> str:
+        if self.kind == "loo":
+            return "Leave-one-out"
+        if self.kind == "halves":
+            return "One random split into halves" if self.repeats == 1 else f"{self.repeats} random splits into halves"
+        once = f"Stratified {self.folds}-fold cross-validation"
+        return once if self.repeats == 1 else f"{once}, repeated {self.repeats} times"
+
     def count(self, n_rows: int) -> int:
+        """The number of splits."""
         checks.one_of("protocol", self.kind, PROTOCOLS)
-        checks.whole("seed", self.seed, 0, 2**32 - 1)
+        checks.whole("seed", self.seed, 0, MAX_SEED)
         repeats = checks.whole("repeats", self.repeats, 1)
         if self.kind == "kfold":
             return checks.whole("folds", self.folds, 2, n_rows) * repeats
@@ -36,13 +47,18 @@ class Protocol:
 
     def split(self, labels: Ints, number: int) -> tuple[Ints, Ints]:
         """Training and test rows. They are shuffled, so that a file sorted by class wins no ties."""
-        repeat, fold = divmod(number, {"kfold": self.folds, "halves": 1, "loo": len(labels)}[self.kind])
-        order = _shuffled(len(labels), self.seed, repeat)
-        is_test = np.zeros(len(labels), np.bool_)
+        n_rows = len(labels)
+        splits_per_repeat = {"kfold": self.folds, "halves": 1, "loo": n_rows}[self.kind]
+        repeat, fold = divmod(number, splits_per_repeat)
+        order = _shuffled(n_rows, self.seed, repeat)
+        is_test = np.zeros(n_rows, np.bool_)
         if self.kind == "kfold":
-            is_test[np.argsort(labels[order], kind="stable")[fold :: self.folds]] = True
+            # Dealing the rows out class by class gives each fold its share of each class.
+            by_class = np.argsort(labels[order], kind="stable")
+            is_test[by_class[fold :: self.folds]] = True
         elif self.kind == "halves":
-            is_test[len(labels) - (self.n_test or len(labels) // 2) :] = True
+            n_test = self.n_test or n_rows // 2
+            is_test[n_rows - n_test :] = True
         else:
             is_test[fold] = True
         return order[~is_test], order[is_test]

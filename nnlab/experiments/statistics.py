@@ -5,35 +5,97 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
+from nnlab.arrays import Floats
 from nnlab.errors import InputError
 from nnlab.rules import checks
-from nnlab.rules.catalogue import short_name
 
 ALPHA = 0.05
 TESTS = ("corrected", "plain")
+DECIMALS = 12  # Errors that differ only beyond these differ by rounding, and tie.
+
+
+def standard_error(values: Floats) -> Floats:
+    """Of the mean over the first axis. One value has none: NaN."""
+    if len(values) < 2:
+        return np.full(values.shape[1:], np.nan)
+    return values.std(axis=0, ddof=1) / np.sqrt(len(values))
+
+
+def mean_gap(gaps: ArrayLike) -> float:
+    """The mean of paired differences, and exactly 0 if they cancel but for rounding."""
+    mean = float(np.mean(np.asarray(gaps)))
+    return mean if round(mean, DECIMALS) else 0.0
+
+
+def _require(table: pd.DataFrame, keys: list[str], numbers: list[str], message: str) -> None:
+    if not isinstance(table, pd.DataFrame) or not {*keys, *numbers} <= set(table.columns):
+        raise InputError(message)
+    for column in numbers:
+        if not pd.api.types.is_numeric_dtype(table[column]):
+            raise InputError(f"The column {column!r} must hold numbers.")
+
+
+def _t_statistic(gaps: Floats, overlap: float) -> float:
+    difference = mean_gap(gaps)
+    if difference == 0:
+        return 0.0
+    spread = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + overlap))
+    return difference / spread if spread else np.copysign(np.inf, difference)
 
 
 def pairwise_tests(splits: pd.DataFrame, test: str = "corrected") -> pd.DataFrame:
-    """A two-tailed paired t-test for each pair of rules, from ``compare(..., per_split=True)``.
+    """Compare each pair of rules by a two-tailed paired t-test.
 
-    Splits share rows, so the ``plain`` test finds too many differences. The ``corrected`` one (Nadeau and Bengio)
-    adds n_test/n_train to the 1/n by which the variance is multiplied.
+    A split counts by its number of test rows, so rules that make equally many mistakes tie: t = 0 and p = 1.
+
+    Parameters
+    ----------
+    splits : DataFrame
+        One row a rule and split, as ``compare(..., per_split=True)`` gives.
+    test : {"corrected", "plain"}, default="corrected"
+        Splits share rows, so the plain test finds too many differences. The corrected one adds n_test/n_train to
+        the 1/n by which the variance is multiplied.
+
+    Returns
+    -------
+    tests : DataFrame
+        One row a pair: ``rule``, ``other``, ``difference`` (the error of ``rule`` less that of ``other``), ``t``,
+        ``p``, ``significant`` (at 5%) and ``test``.
+
+    References
+    ----------
+    C. Nadeau and Y. Bengio (2003). Inference for the generalization error. Machine Learning 52, 239-281.
+
+    Examples
+    --------
+    >>> from nnlab import compare, make_dataset, pairwise_tests
+    >>> circles = make_dataset("circles")
+    >>> splits = compare(circles.X, circles.y, ["knn", "centroid"], per_split=True)
+    >>> pairwise_tests(splits)[["rule", "other", "significant"]]
+      rule     other  significant
+    0  knn  centroid         True
     """
-    if "split" not in splits or splits.duplicated(["rule", "split"]).any():
-        raise InputError("pairwise_tests needs one row a rule and split, as compare(..., per_split=True) gives.")
-    errors = splits.pivot(index="split", columns="rule", values="error")
+    checks.one_of("test", test, TESTS)
+    usage = "pairwise_tests needs one row a rule and split, as compare(..., per_split=True) gives."
+    _require(splits, keys=["rule", "split"], numbers=["error", "n_train", "n_test"], message=usage)
+    if splits.duplicated(["rule", "split"]).any():
+        raise InputError(usage)
+    weighted = splits.assign(error=splits.error * (splits.n_test / splits.n_test.mean()))
+    errors = weighted.pivot(index="split", columns="rule", values="error")
     if len(errors) < 2:
         raise InputError("A test needs at least two splits.")
-    overlap = (splits.n_test / splits.n_train).mean() if checks.one_of("test", test, TESTS) == "corrected" else 0
+    if not np.isfinite(errors.to_numpy(float)).all():
+        raise InputError("Every rule needs an error on every split.")
+    overlap = (splits.n_test / splits.n_train).mean() if test == "corrected" else 0
     rows = []
-    for first, second in combinations(splits.rule.unique(), 2):
-        gaps = (errors[first] - errors[second]).to_numpy()
-        spread = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + overlap))
-        t = gaps.mean() / spread if spread else np.copysign(np.inf, gaps.mean()) if gaps.any() else 0.0
-        p = 2 * stats.t.sf(abs(t), len(gaps) - 1)
-        rows.append((first, second, gaps.mean(), t, p, p < ALPHA, test))
+    for rule, other in combinations(splits.rule.unique(), 2):
+        gaps = (errors[rule] - errors[other]).to_numpy()
+        t = _t_statistic(gaps, overlap)
+        p = 2 * stats.t.sf(abs(t), df=len(gaps) - 1)
+        rows.append((rule, other, mean_gap(gaps), t, p, p < ALPHA, test))
     return pd.DataFrame(rows, columns=["rule", "other", "difference", "t", "p", "significant", "test"])
 
 
@@ -46,30 +108,58 @@ class Friedman(NamedTuple):
     critical_difference: float
 
 
+def ranks_by_set(summary: pd.DataFrame) -> pd.DataFrame:
+    """Data sets × rules: 1 for the lowest error. Rules that tie share the mean of their ranks."""
+    if "n_test" in summary:  # Errors of single splits, which count by their size as they do in ``error``.
+        mean_size = summary.groupby(["data", "rule"]).n_test.transform("mean")
+        summary = summary.assign(error=summary.error * summary.n_test / mean_size)
+    errors = summary.pivot_table(index="data", columns="rule", values="error", sort=False).dropna()
+    return errors.round(DECIMALS).rank(axis=1)
+
+
 def friedman(summary: pd.DataFrame) -> Friedman:
-    """Friedman's test and Nemenyi's critical difference, from the columns ``data``, ``rule`` and ``error``."""
-    errors = summary.pivot_table(index="data", columns="rule", values="error", sort=False).dropna().round(12)
-    n_sets, n_rules = errors.shape
+    """Test whether rules differ across data sets, by their ranks on each.
+
+    Parameters
+    ----------
+    summary : DataFrame
+        The columns ``data``, ``rule`` and ``error``, for at least two data sets and three rules. Several rows of
+        one set and rule are averaged, and a set that lacks a rule is left out. Equal errors share their ranks.
+
+    Returns
+    -------
+    result : Friedman
+        ``ranks`` (a Series of mean ranks, best first), ``chi_squared``, ``p``, and Nemenyi's
+        ``critical_difference`` at 5%.
+
+    References
+    ----------
+    M. Friedman (1937). The use of ranks to avoid the assumption of normality implicit in the analysis of
+    variance. Journal of the American Statistical Association 32, 675-701.
+
+    J. Demšar (2006). Statistical comparisons of classifiers over multiple data sets. Journal of Machine Learning
+    Research 7, 1-30.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from nnlab import friedman
+    >>> errors = [0.1, 0.2, 0.3, 0.2, 0.2, 0.4]
+    >>> table = pd.DataFrame({"data": list("AAABBB"), "rule": ["hc", "ann", "knn"] * 2, "error": errors})
+    >>> friedman(table).ranks.to_dict()
+    {'hc': 1.25, 'ann': 1.75, 'knn': 3.0}
+    """
+    usage = "friedman needs a table with the columns data, rule and error."
+    _require(summary, keys=["data", "rule"], numbers=["error"], message=usage)
+    ranks = ranks_by_set(summary)
+    n_sets, n_rules = ranks.shape
     if n_sets < 2 or n_rules < 3:
         raise InputError("Friedman's test needs at least two data sets and three rules.")
-    all_tied = (errors.nunique(axis=1) == 1).all()
-    statistic, p = (0.0, 1.0) if all_tied else stats.friedmanchisquare(*errors.to_numpy().T)
+    if (ranks.nunique(axis=1) == 1).all():  # With nothing but ties, the statistic would be 0/0.
+        chi_squared, p = 0.0, 1.0
+    else:
+        chi_squared, p = stats.friedmanchisquare(*ranks.to_numpy().T)
     q = stats.studentized_range.ppf(1 - ALPHA, n_rules, np.inf) / np.sqrt(2)
-    difference = q * np.sqrt(n_rules * (n_rules + 1) / (6 * n_sets))
-    return Friedman(
-        errors.rank(axis=1).mean().sort_values(kind="stable"), float(statistic), float(p), float(difference)
-    )
-
-
-def in_words(summary: pd.DataFrame, tests: pd.DataFrame) -> str:
-    """For one data set: the best rule, and which of the others it beats beyond chance."""
-    best = summary.loc[summary.error.idxmin()]
-    own = tests[(tests.rule == best.rule) | (tests.other == best.rule)]
-    rivals = own.other.where(own.rule == best.rule, own.rule)
-    beaten, level = (", ".join(rivals[own.significant == flag].map(short_name)) for flag in (True, False))
-    sentence = f"{short_name(best.rule)} has the lowest error, {best.error:.1%}."
-    if beaten:
-        sentence += f" It is significantly better than {beaten}."
-    if level:
-        sentence += f" Its lead over {level} could be chance."
-    return sentence
+    critical_difference = q * np.sqrt(n_rules * (n_rules + 1) / (6 * n_sets))
+    mean_ranks = ranks.mean().sort_values(kind="stable")
+    return Friedman(mean_ranks, float(chi_squared), float(p), float(critical_difference))

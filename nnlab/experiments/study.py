@@ -8,9 +8,14 @@ import pandas as pd
 
 from nnlab.data.dataset import Dataset
 from nnlab.experiments import sweeps
+from nnlab.experiments.candidates import Candidate
+from nnlab.experiments.design import design_for
 from nnlab.experiments.engine import Progress, part_of
 from nnlab.experiments.findings import Curves, Dots, Finding, Ranks
-from nnlab.experiments.statistics import friedman, in_words, pairwise_tests
+from nnlab.experiments.splits import Protocol
+from nnlab.experiments.statistics import ALPHA, TESTS, friedman, pairwise_tests
+from nnlab.rules import checks
+from nnlab.rules.catalogue import short_name
 
 SWEEPS = {
     "none": "Nothing: compare the rules",
@@ -21,23 +26,93 @@ SWEEPS = {
     "outliers": "Outliers",
     "label_noise": "Label noise",
 }
+MAX_K = 20
+N_SIZES = 8
+SMALLEST_SIZE = 30
 _AMOUNTS: dict[str, list[float]] = {
     "noise_features": [0, 1, 2, 4, 8, 16],
     "outliers": [0, 0.05, 0.1, 0.2, 0.3],
     "label_noise": [0, 0.1, 0.2, 0.3],
 }
+_SCALINGS = {"none": "unscaled", "minmax": "min-max scaled", "standard": "standardised", "pca": "reduced by PCA"}
+_SWEEP_METHODS = {
+    "k": "The curves vary k; a rule that has no k, or sets its own, is a flat line.",
+    "lam": "The curves vary λ for the four dampings; a rule that has no λ, or sets its own, is a flat line.",
+    "size": "The curves train on a stratified part of each split's training rows.",
+    "noise_features": "The curves add noise features to all rows.",
+    "outliers": "The curves turn a share of the training rows into outliers.",
+    "label_noise": "The curves give a share of the training rows a wrong label.",
+}
 
 
-def _sweep(data: Dataset, rules: Sequence[str], over: str, options: dict[str, Any]) -> pd.DataFrame:
-    options = options | {"scale": options.get("scale") or data.scale, "nominal": data.nominal}
-    splits = sweeps.design_for(rules, dict(options))[0].splits
-    n_train = len(splits.split(data.coded_labels[0], 0)[0])
+def _method(protocol: Protocol, candidates: list[Candidate], summary: pd.DataFrame) -> str:
+    """Made from what ran, so that it cannot say anything else."""
+    sets = summary.drop_duplicates("data")
+    scalings = ", ".join(f"{row.data} is {_SCALINGS[row.scale]}" for row in sets.itertuples())
+    rules = "; ".join(candidate.description for candidate in candidates)
+    return f"{protocol.description}, with the same splits for all rules. {scalings}. The ranking is of {rules}."
+
+
+def _ranked(summary: pd.DataFrame) -> pd.DataFrame:
+    """Each data set's rules from best to worst. Rules that tie share the better rank."""
+    ranked = summary.copy()
+    ranked.insert(2, "rank", summary.groupby("data").error.rank(method="min").astype(int))
+    parts = [own.sort_values("rank", kind="stable") for _, own in ranked.groupby("data", sort=False)]
+    return pd.concat(parts, ignore_index=True)
+
+
+def _names(rules: Sequence[str]) -> str:
+    *others, last = map(short_name, rules)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _in_words(ranked: pd.DataFrame, tests: pd.DataFrame) -> str:
+    """For one data set: the best rules, and which of the others they beat beyond chance."""
+    best = ranked.rule[ranked["rank"] == 1].tolist()
+    others = ranked.rule[ranked["rank"] > 1].tolist()
+    significant = {frozenset((row.rule, row.other)) for row in tests.itertuples() if row.significant}
+    beaten = [other for other in others if all(frozenset((rule, other)) in significant for rule in best)]
+    close = [other for other in others if other not in beaten]
+    if len(best) == 1:
+        verb, subject, possessive = "has", "It is", "Its"
+    else:
+        verb, subject, possessive = "tie for", "They are", "Their"
+    sentences = [f"{_names(best)} {verb} the lowest error, {ranked.error.min():.1%}."]
+    if beaten:
+        sentences.append(f"{subject} significantly better than {_names(beaten)}.")
+    if close:
+        sentences.append(f"{possessive} lead over {_names(close)} could be chance.")
+    return " ".join(sentences)
+
+
+def _add_pairwise_tests(finding: Finding, splits: pd.DataFrame, test: str) -> None:
+    tables = []
+    for name, ranked in finding.tables["errors"].groupby("data", sort=False):
+        tests = pairwise_tests(splits[splits.data == name], test)
+        tables.append(tests.assign(data=name))
+        finding.remarks.append(f"{name}: {_in_words(ranked, tests)}")
+    finding.tables["pairwise tests"] = pd.concat(tables, ignore_index=True)
+    finding.method += f" Pairs of these are compared by the {test} paired t-test at {ALPHA:.0%}."
+
+
+def _add_friedman_test(finding: Finding) -> None:
+    result = friedman(finding.tables["errors"])
+    outcome = "the rules differ" if result.p < ALPHA else "no difference is established"
+    figures = f"Friedman χ² = {result.chi_squared:.2f}, p = {result.p:.2g}"
+    finding.remarks.append(f"Across the data sets {outcome} ({figures}).")
+    finding.charts.append(Ranks("Mean rank across the data sets", result))
+
+
+def _sweep(data: Dataset, rules: list[str], over: str, n_train: int, **options: Any) -> pd.DataFrame:
     if over == "k":
-        return sweeps.sweep_k(data.X, data.y, rules, range(1, min(20, n_train) + 1), **options)
+        ks = range(1, min(MAX_K, n_train) + 1)
+        return sweeps.sweep_k(data.X, data.y, rules, ks, **options)
     if over == "lam":
-        return sweeps.sweep_lambda(data.X, data.y, **options)
+        others = [rule for rule in rules if rule != "blend"]  # The plain blend is one of the four curves.
+        return sweeps.sweep_lambda(data.X, data.y, rules=others, **options)
     if over == "size":
-        sizes = np.unique(np.linspace(min(max(n_train // 8, 30), n_train), n_train, 8).astype(int))
+        smallest = min(max(n_train // N_SIZES, SMALLEST_SIZE), n_train)
+        sizes = np.unique(np.linspace(smallest, n_train, N_SIZES).astype(int))
         return sweeps.sweep_size(data.X, data.y, rules, sizes=sizes.tolist(), **options)
     return sweeps.sweep_data(data.X, data.y, rules, over=over, values=_AMOUNTS[over], **options)
 
@@ -50,38 +125,34 @@ def study(
     progress: Progress | None = None,
     **options: Any,
 ) -> Finding:
+    """Rank and test the rules on each set, and sweep what ``over`` names. ``options`` are those of ``compare``."""
+    checks.one_of("over", over, SWEEPS)
+    checks.one_of("test", test, TESTS)
+    scale = options.pop("scale", None)
+    design, candidates = design_for(rules, options)
+    rules = [candidate.rule for candidate in candidates]
     n_parts = 1 if over == "none" else 1 + len(sets)
-    summary, splits = sweeps.compare_sets(sets, rules, progress=part_of(progress, 0, n_parts), **options)
-    summary.insert(2, "rank", summary.groupby("data").error.rank(method="min").astype(int))
-    summary = summary.sort_values("rank", kind="stable").set_index("data").loc[summary.data.unique()].reset_index()
-    method = f"All rules see the same splits. Pairs are compared by the {test} paired t-test at 5%."
-    method += " The ranking and the tests use each rule's own settings (k = 5 unless named), not the sweep's best." * (
-        over != "none"
-    )
-    finding, tests = Finding("Results", method, tables={"errors": summary}), []
-    for name, own in summary.groupby("data", sort=False):
+
+    summary, splits = sweeps.compare_sets(sets, rules, scale, progress=part_of(progress, 0, n_parts), **options)
+    ranked = _ranked(summary)
+    finding = Finding("Results", _method(design.splits, candidates, summary), tables={"errors": ranked})
+    if len(rules) > 1 and splits.split.nunique() > 1:
+        _add_pairwise_tests(finding, splits, test)
+
+    curves = []
+    for part, (data, name) in enumerate(zip(sets, summary.data.unique(), strict=True), start=1):
         if over == "none":
-            finding.charts.append(Dots(str(name), own))
-        if len(own) > 1 and splits.split.max() > 0:
-            tests.append(pairwise_tests(splits[splits.data == name], test).assign(data=name))
-            finding.remarks.append(f"{name}: {in_words(own, tests[-1])}")
-    if tests:
-        finding.tables["pairwise tests"] = pd.concat(tests, ignore_index=True)
-    if len(sets) > 1 and len(rules) > 2:
-        ranks = friedman(summary)
-        finding.charts.append(Ranks("Mean rank across the data sets", ranks))
-        outcome = "the rules differ" if ranks.p < 0.05 else "no difference is established"
-        finding.remarks.append(
-            f"Across the data sets {outcome} (Friedman χ² = {ranks.chi_squared:.2f}, p = {ranks.p:.2g})."
-        )
-    if over != "none":
-        curves = []
-        for number, (data, name) in enumerate(zip(sets, summary.data.unique(), strict=True)):
-            curves.append(
-                _sweep(data, rules, over, options | {"progress": part_of(progress, number + 1, n_parts)}).assign(
-                    data=name
-                )
-            )
-            finding.charts.insert(number, Curves(name, curves[-1], over, by="damping" if over == "lam" else "rule"))
+            finding.charts.append(Dots(name, ranked[ranked.data == name]))
+            continue
+        n_train = int(splits.n_train[splits.data == name].min())
+        for_set = {"scale": scale or data.scale, "nominal": data.nominal, "progress": part_of(progress, part, n_parts)}
+        curve = _sweep(data, rules, over, n_train, **options | for_set)
+        curves.append(curve.assign(data=name))
+        finding.charts.append(Curves(name, curve[["rule", over, "error", "error_se"]], x=over))
+    if curves:
         finding.tables["sweep"] = pd.concat(curves, ignore_index=True)
+        finding.method += f" {_SWEEP_METHODS[over]}"
+
+    if len(sets) > 1 and len(rules) > 2:
+        _add_friedman_test(finding)
     return finding

@@ -1,115 +1,145 @@
-"""Comparisons and sweeps. In each, all rules see the same splits.
-
-All take the options of ``Design``, and settings such as ``metric="mass"`` for every rule that has them.
-"""
+"""Comparisons and sweeps. In each, all rules see the same splits."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from nnlab.data.builtin import disturb
 from nnlab.data.dataset import Dataset
-from nnlab.data.preparation import SCALES
 from nnlab.errors import InputError
-from nnlab.experiments.candidates import Candidate, parse_all
-from nnlab.experiments.engine import Progress, run, tabulate
-from nnlab.experiments.splits import Protocol
-from nnlab.experiments.trial import Outcome, Trial
+from nnlab.experiments.candidates import Candidate, as_list
+from nnlab.experiments.design import Design, design_for, results_table
+from nnlab.experiments.splits import MAX_SEED
+from nnlab.experiments.trial import Trial
 from nnlab.rules import checks
-from nnlab.rules.catalogue import RULES, SIX_RULES
+from nnlab.rules.catalogue import SIX_RULES
 from nnlab.rules.spheres import DAMPINGS
 
 TENTHS = tuple(step / 10 for step in range(11))
 HARMS = ("noise_features", "outliers", "label_noise")
 
 
-@dataclass(frozen=True)
-class Design:
-    """``protocol`` is ``kfold``, ``halves`` or ``loo``. ``repeats`` is 50 for halves by default, and otherwise 1."""
-
-    protocol: str = "kfold"
-    folds: int = 10
-    repeats: int | None = None
-    scale: str = "minmax"
-    seed: int = 0
-    nominal: Sequence[int] = ()
-    per_split: bool = False
-    n_jobs: int | None = None
-    progress: Progress | None = None
-
-    @property
-    def splits(self) -> Protocol:
-        usual = 50 if self.protocol == "halves" else 1
-        return Protocol(self.protocol, self.folds, usual if self.repeats is None else self.repeats, self.seed)
-
-    def trial(self, X: ArrayLike, y: ArrayLike, candidates: list[Candidate]) -> Trial:
-        rows, (labels, classes) = np.asarray(X, dtype=float), pd.factorize(np.asarray(y))
-        if rows.ndim != 2 or len(rows) != len(labels) or labels.min(initial=0) < 0:
-            raise InputError("X must be a table with one row for each label, and no label may be missing.")
-        if len(classes) < 2:
-            raise InputError("The data holds only one class. An experiment needs at least two.")
-        checks.one_of("scale", self.scale, (*SCALES, "pca"))
-        return Trial(rows, labels, list(self.nominal), candidates, self.splits, self.scale)
-
-    def table(self, trial: Trial, outcomes: list[Outcome], per_split: bool | None = None, **keys: Any) -> pd.DataFrame:
-        splits, candidates = trial.protocol, trial.candidates
-        settings = {
-            "protocol": splits.kind,
-            "folds": splits.folds if splits.kind == "kfold" else None,
-            "repeats": 1 if splits.kind == "loo" else splits.repeats,
-            "scale": trial.scale,
-            "seed": splits.seed,
-        }
-        per_split = self.per_split if per_split is None else per_split
-        frame = tabulate(outcomes, {"rule": [candidate.rule for candidate in candidates]} | keys, settings, per_split)
-        frame["settings"] = np.repeat([candidate.in_full for candidate in candidates], len(frame) // len(candidates))
-        return frame
-
-    def tables(self, trials: list[Trial], keys: list[dict[str, Any]]) -> pd.DataFrame:
-        found = zip(trials, run(trials, self.n_jobs, self.progress), keys, strict=True)
-        return pd.concat([self.table(trial, outcomes, **own) for trial, outcomes, own in found], ignore_index=True)
-
-
-def design_for(rules: Iterable[str], options: dict[str, Any]) -> tuple[Design, list[Candidate]]:
-    own = {field.name: options.pop(field.name) for field in fields(Design) if field.name in options}
-    return Design(**own), parse_all(rules, **options)
-
-
-def _values(name: str, values: Iterable[Any]) -> list[Any]:
-    if not (listed := list(values)):
+def _not_empty(name: str, values: Iterable[Any]) -> list[Any]:
+    listed = as_list(name, values)
+    if not listed:
         raise InputError(f"{name} is empty.")
     return listed
 
 
-def compare(X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, **options: Any) -> pd.DataFrame:
-    """One row a rule: its error and balanced accuracy, their standard errors, and the settings.
+def _sweep_parameter(design: Design, trial: Trial, parameter: str, values: list[Any], **keys: Any) -> pd.DataFrame:
+    """One row a candidate and value. A candidate that does not follow the sweep runs once, and its row is repeated."""
+    variants: list[Candidate] = []
+    variant_of_row: list[int] = []
+    for candidate in trial.candidates:
+        if candidate.follows(parameter):
+            variant_of_row += range(len(variants), len(variants) + len(values))
+            variants += [candidate.at(**{parameter: value}) for value in values]
+        else:
+            variant_of_row += [len(variants)] * len(values)
+            variants.append(candidate)
+    (outcomes,) = design.run([replace(trial, candidates=variants)])
+    outcomes = [outcome._replace(wrong=outcome.wrong[variant_of_row]) for outcome in outcomes]
+    trial = replace(trial, candidates=[variants[number] for number in variant_of_row])
+    return results_table(trial, outcomes, per_split=design.per_split, **keys)
 
-    >>> from nnlab import make_dataset
+
+def _sweep_trials(design: Design, trials: list[Trial], column: str, values: list[Any]) -> pd.DataFrame:
+    """One row a value and candidate, where each value has a trial of its own."""
+    tables = [
+        results_table(trial, outcomes, per_split=design.per_split, **{column: value})
+        for trial, outcomes, value in zip(trials, design.run(trials), values, strict=True)
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def compare(X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, **options: Any) -> pd.DataFrame:
+    """Estimate the error of several rules on the same splits.
+
+    Filling, scaling and tuning are fitted on each split's training rows alone.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_samples, n_features)
+        Numbers, with NaN for a missing value and codes for categories.
+    y : array-like of shape (n_samples,)
+        Class labels.
+    rules : iterable of str, default=("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")
+        Names, each with its own settings after colons, such as ``"knn:k=1"`` or ``"blend:lam=tuned"``.
+        ``"centroid"``, ``"svm"`` and ``"tree"`` are scikit-learn's.
+    **options
+        Any rule parameter, such as ``metric="mass"``, for every rule that has it and does not set it itself; and:
+
+        protocol : {"kfold", "halves", "loo"}, default="kfold"
+            Stratified folds, random halves, or leave-one-out.
+        folds : int, default=10
+        repeats : int, default=None
+            None means 50 for halves, and otherwise 1.
+        scale : {"minmax", "standard", "none", "pca"}, default="minmax"
+        seed : int, default=0
+            Fixes the splits, whatever the number of workers.
+        nominal : sequence of int, default=None
+            The columns that hold categories.
+        per_split : bool, default=False
+            Give one row for each rule and split, as ``pairwise_tests`` needs.
+        n_jobs : int, default=None
+            Workers, as in joblib. None uses all cores if the work is worth them.
+        progress : callable, default=None
+            Called as ``progress(done, total)``. It may raise to stop the work.
+
+    Returns
+    -------
+    table : DataFrame
+        One row a rule: ``error``, ``balanced_accuracy``, their standard errors over the splits, and the settings.
+        ``error`` is all mistakes divided by all predictions, so rules with equally many mistakes tie.
+
+    Examples
+    --------
+    >>> from nnlab import compare, make_dataset
     >>> iris = make_dataset("iris")
     >>> compare(iris.X, iris.y, ["knn:k=1", "mapnn:k=tuned", "svm"]).error.lt(0.07).tolist()
     [True, True, True]
     """
     design, candidates = design_for(rules, options)
-    return design.tables([design.trial(X, y, candidates)], [{}])
+    trial = design.trial(X, y, candidates)
+    (outcomes,) = design.run([trial])
+    return results_table(trial, outcomes, per_split=design.per_split)
 
 
 def sweep_k(
     X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, ks: Iterable[int] = range(1, 21), **options: Any
 ) -> pd.DataFrame:
-    """One row a rule and k. A rule that has no k is repeated, as a line to compare with."""
-    (design, candidates), values = design_for(rules, options), _values("ks", ks)
-    at_k = [
-        candidate.at(n_neighbors=k)
-        if candidate.name in RULES and "n_neighbors" in RULES[candidate.name].parameters
-        else candidate
-        for candidate in candidates
-        for k in values
-    ]
-    return design.tables([design.trial(X, y, at_k)], [{"k": values * len(candidates)}])
+    """Estimate each rule's error at each number of neighbours.
+
+    Parameters
+    ----------
+    X, y, rules
+        As in ``compare``. A rule that has no k, or sets its own as ``"knn:k=1"`` and ``"knn:k=tuned"`` do, is the
+        same at every k: a flat line to compare with.
+    ks : iterable of int, default=range(1, 21)
+        The numbers of neighbours.
+    **options
+        As in ``compare``.
+
+    Returns
+    -------
+    table : DataFrame
+        One row a rule and ``k``, with the columns of ``compare``.
+
+    Examples
+    --------
+    >>> from nnlab import make_dataset, sweep_k
+    >>> moons = make_dataset("moons")
+    >>> table = sweep_k(moons.X, moons.y, ["knn", "knn:k=1"], ks=[1, 15])
+    >>> table.groupby("rule").error.nunique().to_dict()
+    {'knn': 2, 'knn:k=1': 1}
+    """
+    values = [checks.whole("Each k", k, 1) for k in _not_empty("ks", ks)]
+    design, candidates = design_for(rules, options)
+    trial = design.trial(X, y, candidates)
+    return _sweep_parameter(design, trial, "n_neighbors", values, k=values * len(candidates))
 
 
 def sweep_lambda(
@@ -117,56 +147,160 @@ def sweep_lambda(
     y: ArrayLike,
     dampings: Iterable[str] = DAMPINGS,
     lams: Iterable[float] = TENTHS,
+    *,
+    rules: Iterable[str] = (),
     **options: Any,
 ) -> pd.DataFrame:
-    """One row a damping of the blend and λ."""
-    names, values = _values("dampings", dampings), _values("lams", lams)
-    design, candidates = design_for([f"blend:damping={damping}" for damping in names], options)
-    keys = {"damping": [damping for damping in names for _ in values], "lam": values * len(names)}
-    return design.tables([design.trial(X, y, [blend.at(lam=lam) for blend in candidates for lam in values])], [keys])
+    """Estimate the blend's error at each λ, from the adaptive rule (0) to the hypersphere classifier (1).
+
+    Parameters
+    ----------
+    X, y
+        As in ``compare``.
+    dampings : iterable of {"sqrt", "linear", "square", "none"}, default=all four
+        One curve for each.
+    lams : iterable of float, default=(0, 0.1, ..., 1)
+        The values of λ.
+    rules : iterable of str, default=()
+        More rules, as in ``compare``. One that has no λ, or sets its own, is the same at every λ.
+    **options
+        As in ``compare``.
+
+    Returns
+    -------
+    table : DataFrame
+        One row a rule and ``lam``, with the blend's ``damping`` and the columns of ``compare``.
+
+    Examples
+    --------
+    >>> from nnlab import make_dataset, sweep_lambda
+    >>> moons = make_dataset("moons")
+    >>> sweep_lambda(moons.X, moons.y, ["sqrt"], [0, 1], rules=["knn:k=1"])[["rule", "lam"]]
+                     rule  lam
+    0  blend:damping=sqrt    0
+    1  blend:damping=sqrt    1
+    2             knn:k=1    0
+    3             knn:k=1    1
+    """
+    values = _not_empty("lams", lams)
+    for lam in values:
+        checks.number("Each lam (λ)", lam, 0, 1)
+    names = [checks.one_of("Each damping", damping, DAMPINGS) for damping in _not_empty("dampings", dampings)]
+    blends = [f"blend:damping={damping}" for damping in names]
+    design, candidates = design_for([*blends, *as_list("rules", rules)], options)
+    trial = design.trial(X, y, candidates)
+    damping_of_row = [candidate.all_settings.get("damping") for candidate in candidates for _ in values]
+    return _sweep_parameter(design, trial, "lam", values, damping=damping_of_row, lam=values * len(candidates))
 
 
 def sweep_size(
     X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, *, sizes: Iterable[int], **options: Any
 ) -> pd.DataFrame:
-    """One row a rule and training size. Each size takes a stratified part of every split's training rows."""
-    (design, candidates), values = design_for(rules, options), _values("sizes", sizes)
+    """Estimate each rule's learning curve.
+
+    Parameters
+    ----------
+    X, y, rules
+        As in ``compare``.
+    sizes : iterable of int
+        Numbers of training rows. Each takes a stratified part of every split's training rows.
+    **options
+        As in ``compare``.
+
+    Returns
+    -------
+    table : DataFrame
+        One row a ``size`` and rule, with the columns of ``compare``.
+
+    Examples
+    --------
+    >>> from nnlab import make_dataset, sweep_size
+    >>> circles = make_dataset("circles")
+    >>> few, many = sweep_size(circles.X, circles.y, ["knn"], sizes=[10, 150]).error
+    >>> few > many
+    True
+    """
+    values = [checks.whole("Each size", size, 2) for size in _not_empty("sizes", sizes)]
+    design, candidates = design_for(rules, options)
     trial = design.trial(X, y, candidates)
-    trials = [replace(trial, train_size=checks.whole("Each size", size, 2)) for size in values]
-    return design.tables(trials, [{"size": size} for size in values])
+    trials = [replace(trial, train_size=size) for size in values]
+    return _sweep_trials(design, trials, "size", values)
 
 
 def sweep_data(
     X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, *, over: str, values: Iterable[Any], **options: Any
 ) -> pd.DataFrame:
-    """One row a rule and amount of ``noise_features``, ``outliers`` or ``label_noise``.
+    """Estimate each rule's error as the data is made harder.
 
-    Outliers and wrong labels go into the training rows only, so that the test stays the same.
+    Parameters
+    ----------
+    X, y, rules
+        As in ``compare``.
+    over : {"noise_features", "outliers", "label_noise"}
+        What is added. Outliers and wrong labels go into the training rows only, so that the test stays the same.
+    values : iterable of int or float
+        Numbers of noise features, or shares of the training rows.
+    **options
+        As in ``compare``.
+
+    Returns
+    -------
+    table : DataFrame
+        One row an amount and rule, with a column named as ``over`` and the columns of ``compare``.
+
+    Examples
+    --------
+    >>> from nnlab import make_dataset, sweep_data
+    >>> circles = make_dataset("circles")
+    >>> clean, noisy = sweep_data(circles.X, circles.y, ["knn:k=1"], over="label_noise", values=[0, 0.3]).error
+    >>> clean < noisy
+    True
     """
-    (design, candidates), amounts = design_for(rules, options), _values("values", values)
+    checks.one_of("over", over, HARMS)
+    amounts = _not_empty("values", values)
+    design, candidates = design_for(rules, options)
     trial = design.trial(X, y, candidates)
-    if checks.one_of("over", over, HARMS) == "noise_features":
-        data = Dataset(trial.X, trial.labels, [], categories=dict.fromkeys(trial.nominal, ()))
-        trials = [replace(trial, X=disturb(data, seed=design.seed, noise_features=amount).X) for amount in amounts]
+    if over == "noise_features":
+        seed = checks.whole("seed", design.seed, 0, MAX_SEED)
+        data = Dataset(trial.X, trial.labels, feature_names=[], categories=dict.fromkeys(trial.nominal, ()))
+        trials = [replace(trial, X=disturb(data, seed=seed, noise_features=amount).X) for amount in amounts]
     else:
         trials = [replace(trial, harm={over: amount}) for amount in amounts]
-    return design.tables(trials, [{over: amount} for amount in amounts])
+    return _sweep_trials(design, trials, over, amounts)
 
 
-def compare_sets(sets: Sequence[Dataset], rules: Iterable[str], **options: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """``compare`` on each set, scaled as suits it unless told: the summary and the errors split by split."""
-    scale = options.pop("scale", None)
+class Comparison(NamedTuple):
+    """``summary`` has one row a data set and rule; ``splits`` has one for each of their splits."""
+
+    summary: pd.DataFrame
+    splits: pd.DataFrame
+
+
+def _distinct_names(sets: Sequence[Dataset]) -> list[str]:
+    """A name that is taken gets a prime: Iris, Iris′."""
+    names: list[str] = []
+    for data in sets:
+        name = data.name
+        while name in names:
+            name += "′"
+        names.append(name)
+    return names
+
+
+def compare_sets(sets: Sequence[Dataset], rules: Iterable[str], scale: str | None = None, **options: Any) -> Comparison:
+    """``compare`` on each data set. Without a ``scale``, each is scaled as suits it."""
+    if not sets:
+        raise InputError("Name at least one data set.")
     design, candidates = design_for(rules, options)
     trials = [
         replace(design, scale=scale or data.scale, nominal=data.nominal).trial(data.X, data.y, candidates)
         for data in sets
     ]
-    names = [data.name + "′" * [other.name for other in sets[:n]].count(data.name) for n, data in enumerate(sets)]
-    found = list(zip(trials, run(trials, design.n_jobs, design.progress), names, strict=True))
-    summary, splits = (
-        pd.concat(
-            [design.table(trial, outcomes, per_split, data=name) for trial, outcomes, name in found], ignore_index=True
-        )
-        for per_split in (False, True)
-    )
-    return summary[["data", *summary.columns.drop("data")]], splits
+    summaries = []
+    splits = []
+    for name, trial, outcomes in zip(_distinct_names(sets), trials, design.run(trials), strict=True):
+        summary = results_table(trial, outcomes)
+        summary.insert(0, "data", name)
+        summaries.append(summary)
+        splits.append(results_table(trial, outcomes, per_split=True, data=name))
+    return Comparison(pd.concat(summaries, ignore_index=True), pd.concat(splits, ignore_index=True))

@@ -1,30 +1,42 @@
-"""A paper's findings as files: tables, figures and a short report."""
+"""A paper's findings as files: tables, figures, the record of the run, and a short report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from nnlab.experiments.findings import Finding
+from nnlab.experiments.papers import PAPERS
+from nnlab.experiments.papers.recorded import record_bytes, record_name
 from nnlab.figures.printing import render
 from nnlab.figures.results import draw_charts
 from nnlab.files import csv_bytes, slug
 
+REPORT = "report.md"
 WIDTH = 1100
+HEADINGS = ("Claim", "Printed", "Ours", "Verdict", "Why")
 
 
 def as_markdown(finding: Finding) -> str:
-    rows = [("Claim", "Printed", "Ours", "Verdict", "Why"), ("---",) * 5, *finding.claims]
+    """The method, the claims as a table, and the remarks."""
+    rows = [HEADINGS, ["---"] * len(HEADINGS), *finding.claims]
     table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     return "\n\n".join([finding.method, table, *finding.remarks])
 
 
-def report_files(title: str, findings: Sequence[Finding]) -> Iterator[tuple[str, bytes]]:
-    """Names and contents. The report comes last, so that it never points to a file that is not there."""
-    parts = [f"# {title}"]
+def report_files(paper: str, findings: Sequence[Finding]) -> dict[str, bytes]:
+    """Contents by name. The report comes last, so that it never points to a file that is not yet written."""
+    files = {}
+    parts = [f"# {PAPERS[paper].citation}"]
     for finding in findings:
         parts += [f"## {finding.title}", as_markdown(finding)]
-        for name, table in finding.tables.items():
-            yield f"{slug(finding.title, name)}.csv", csv_bytes(table)
-            parts.append(f"Table: [{name}]({slug(finding.title, name)}.csv)")
+        for title, table in finding.tables.items():
+            name = f"{slug(finding.title, title)}.csv"
+            files[name] = csv_bytes(table)
+            parts.append(f"Table: [{title}]({name})")
         if finding.charts:
-            yield f"{slug(finding.title)}.svg", render(draw_charts(finding.charts, WIDTH), "svg")
-            parts.append(f"![{finding.title}]({slug(finding.title)}.svg)")
-    yield "report.md", "\n\n".join(parts).encode() + b"\n"
+            name = f"{slug(finding.title)}.svg"
+            files[name] = render(draw_charts(finding.charts, WIDTH), "svg")
+            parts.append(f"![{finding.title}]({name})")
+    record = record_name(paper)
+    files[record] = record_bytes(findings)
+    parts.append(f"All of this as data: [the record of the run]({record})")
+    files[REPORT] = "\n\n".join(parts).encode() + b"\n"
+    return files

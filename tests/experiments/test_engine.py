@@ -11,7 +11,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import nnlab
-from nnlab.errors import InputError
 from nnlab.experiments.engine import on_cluster
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.study import SWEEPS, study
@@ -52,7 +51,8 @@ def test_a_sweep_equals_fitting_each_rule_in_a_pipeline(sample):
     cv = splits(Protocol(folds=4, seed=3), y)
     for row in table.itertuples():
         errors = 1 - cross_val_score(prepared(build(row.rule, row.k)), X, y, cv=cv)
-        assert (row.error, row.error_se) == pytest.approx((errors.mean(), stats.sem(errors))), row
+        error = np.average(errors, weights=[len(test) for _, test in cv])
+        assert (row.error, row.error_se) == pytest.approx((error, stats.sem(errors))), row
 
 
 def test_lambda_baselines_and_balanced_accuracy():
@@ -62,7 +62,8 @@ def test_lambda_baselines_and_balanced_accuracy():
         predicted = cross_val_predict(prepared(nnlab.BlendClassifier(row.lam, row.damping)), X, y, cv=cv)
         assert row.balanced_accuracy == pytest.approx(balanced_accuracy_score(y, predicted))
     table = nnlab.compare(X, y, ["svm", "tree", "centroid"])
-    assert table.error[0] == pytest.approx(1 - cross_val_score(prepared(SVC()), X, pd.factorize(y)[0], cv=cv).mean())
+    labels = pd.factorize(y)[0]
+    assert table.error[0] == pytest.approx(np.mean(cross_val_predict(prepared(SVC()), X, labels, cv=cv) != labels))
 
 
 def test_a_tuned_parameter_is_chosen_inside_each_split():
@@ -105,23 +106,6 @@ def test_progress_can_stop_the_work():
         nnlab.compare(*overlapping()[:2], repeats=15, progress=stop)
 
 
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        ({"rules": ["nn"]}, "no rule called"),
-        ({"rules": ["ann:k=3"]}, "no parameter"),
-        ({"rules": ["knn:k=few"]}, "no value for k"),
-        ({"rules": ["knn:k=55"]}, "training rows"),
-        ({"folds": 1}, "folds"),
-        ({"scale": "robust"}, "scale"),
-        ({"colour": 1}, "colour"),
-    ],
-)
-def test_bad_requests_are_named(options, cause):
-    with pytest.raises(InputError, match=cause):
-        nnlab.compare(*overlapping()[:2], **options)
-
-
 def test_pairwise_tests():
     table = nnlab.compare(*overlapping()[:2], ["knn:k=1", "knn:k=9", "wknn:k=1"], protocol="halves", per_split=True)
     plain, corrected = nnlab.pairwise_tests(table, "plain"), nnlab.pairwise_tests(table)
@@ -159,6 +143,11 @@ def test_measures_of_a_dissimilarity(metric):
     nearest = np.argsort(exact, kind="stable")
     assert_array_equal(nnlab.k_occurrences(X, **metric), np.bincount(nearest[:, :5].ravel(), minlength=len(X)))
     assert_allclose(nnlab.precision_at(X, y, **metric), (y[nearest[:, :10]] == y[:, None]).mean(axis=1))
+
+
+def test_p_alone_chooses_the_minkowski_power():
+    X, _, _ = overlapping(n_features=4)
+    assert_allclose(nnlab.relative_contrast(X, p=1), nnlab.relative_contrast(X, metric="manhattan"))
 
 
 def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed():

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Finding
-from nnlab.experiments.papers import hypersphere, ibt, mapnn, mass
-from nnlab.experiments.papers.shelf import Shelf
+from nnlab.experiments.papers import hypersphere, ibt, mapnn, mapnn_gaussians, mass, mass_hubness
+from nnlab.experiments.papers.paper_datasets import PaperDatasets
 from nnlab.rules.catalogue import HYPERSPHERE_PAPER, IBT_PAPER, MAPNN_PAPER, MASS_PAPER
 
-Experiment = Callable[[Shelf, Progress | None], Finding]
+Experiment = Callable[[PaperDatasets, Progress | None], Finding]
 
 
 class Paper(NamedTuple):
@@ -25,8 +25,8 @@ PAPERS = {
         {
             "Real data": mapnn.real_data,
             "One query": mapnn.one_query,
-            "Gaussians": mapnn.gaussian_sets,
-            "Learning curves": mapnn.learning_curves,
+            "Gaussians": mapnn_gaussians.gaussian_sets,
+            "Learning curves": mapnn_gaussians.learning_curves,
         },
     ),
     "hypersphere": Paper(
@@ -41,7 +41,7 @@ PAPERS = {
         {
             "Classification": mass.classification,
             "Retrieval": mass.retrieval,
-            "Concentration and hubness": mass.concentration,
+            "Concentration and hubness": mass_hubness.concentration,
         },
     ),
 }

@@ -1,204 +1,165 @@
-"""The MAPNN paper: six rules on real and Gaussian data."""
-
-from collections.abc import Iterable
+"""The MAPNN paper on real data: its table of six rules on 21 sets, and its picture of one query."""
 
 import numpy as np
 import pandas as pd
 
-from nnlab.data.builtin import make_dataset
 from nnlab.data.fisher import best_two, fisher_scores
-from nnlab.data.gaussians import gaussians
 from nnlab.data.preparation import Preparation
-from nnlab.experiments.candidates import parse_all
-from nnlab.experiments.engine import Progress, part_of, run
-from nnlab.experiments.findings import CANNOT_HOLD, NOT_RUN, Claim, Curves, Dots, Finding, OneQuery, Ranks, verdict
+from nnlab.experiments.engine import Progress, part_of
+from nnlab.experiments.findings import NOT_RUN, Claim, Curves, Dots, Finding, OneQuery, Ranks
 from nnlab.experiments.papers import mapnn_printed as printed
-from nnlab.experiments.papers.shelf import Shelf
+from nnlab.experiments.papers.paper_datasets import PaperDatasets
+from nnlab.experiments.papers.verdicts import PERCENT, leads_of_lowest, verdict, verdict_on_all, weakest
 from nnlab.experiments.splits import Protocol
-from nnlab.experiments.statistics import friedman
-from nnlab.experiments.sweeps import Design, sweep_k
-from nnlab.experiments.trial import Trial
-from nnlab.rules.catalogue import SIX_RULES
-from nnlab.rules.pseudo import LMPNNClassifier, MAPNNClassifier
+from nnlab.experiments.statistics import ALPHA, friedman, ranks_by_set
+from nnlab.experiments.sweeps import sweep_k
+from nnlab.rules.catalogue import RULES, SIX_RULES, short_name
 
-LEARNING = {
-    "gaussian-i": (range(60, 241, 20), 11),
-    "gaussian-ii": (range(60, 241, 20), 13),
-    "gaussian-i-i": (range(120, 481, 40), 13),
-    "ness": (range(120, 481, 40), 15),
-}
-DRAWS = 5
+N_ROWS = len(printed.REAL_ERRORS)
+MEAN_TOLERANCE = 0.006
+QUERY_K = 7
+QUERY_RULES = ("lmpnn", "mapnn")
 
 
-def _figures(values: Iterable[float], digits: int = 4) -> str:
-    return " ".join(f"{value:.{digits}f}" for value in values)
+def by_rule(values: pd.Series | tuple[float, ...], digits: int = 4) -> str:
+    """Six figures in the order of ``SIX_RULES``, each after its rule's name."""
+    return ", ".join(f"{short_name(rule)} {value:.{digits}f}" for rule, value in zip(SIX_RULES, values, strict=True))
 
 
-def real_data(shelf: Shelf, progress: Progress | None = None) -> Finding:
+def lowest_error_claim(claim: str, as_printed: str, errors: pd.DataFrame) -> Claim:
+    """That MAPNN errs least. ``errors`` has a column for each rule, and a row for each set or draw."""
+    leads = leads_of_lowest(PERCENT * errors, "mapnn")
+    rival = weakest(leads)
+    ours = f"MAPNN {errors['mapnn'].mean():.4f}, {short_name(rival)} {errors[rival].mean():.4f}"
+    why = f"Its lead over {short_name(rival)} is {leads[rival]} points."
+    return Claim(claim, as_printed, ours, verdict_on_all(leads.values()), why)
+
+
+def printed_lead(errors: tuple[float, ...]) -> str:
+    """MAPNN's printed error, and the lowest of the others'."""
+    others = pd.Series(errors, index=SIX_RULES)
+    own = others.pop("mapnn")
+    return f"MAPNN {own:.4f}, {short_name(others.idxmin())} {others.min():.4f}"
+
+
+def _paper_table(curves: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """The rows of the paper's table that could be run. A set that it lists twice is here twice."""
+    rows = []
+    for (title, name), printed_errors in printed.REAL_ERRORS.items():
+        if name not in curves:
+            continue
+        for rule, printed_error in zip(SIX_RULES, printed_errors, strict=True):
+            errors = curves[name].error[curves[name].rule == rule]
+            rows.append((title, rule, errors.mean(), errors.std(), printed_error))
+    return pd.DataFrame(rows, columns=["data", "rule", "error", "sd over k", "printed"])
+
+
+def _table_claims(table: pd.DataFrame) -> list[Claim]:
+    # Each claim with what the paper prints for it.
+    lowest = ("MAPNN has the lowest mean error", printed_lead(printed.MEAN_ERRORS))
+    means = (f"Mean errors on {N_ROWS} sets", by_rule(printed.MEAN_ERRORS))
+    best_rank = ("MAPNN has the best Friedman rank", by_rule(printed.FRIEDMAN_RANKS, digits=2))
+    differ = ("The rules differ: χ² above 11.07", f"{printed.FRIEDMAN_CHI_SQUARED:.2f}")
+    if table.data.nunique() < N_ROWS:
+        why = f"It needs all {N_ROWS} sets of the paper's table, and this run has {table.data.nunique()}."
+        return [Claim(*claim, "", NOT_RUN, why) for claim in (lowest, means, best_rank, differ)]
+
+    errors = table.pivot(index="data", columns="rule", values="error")[list(SIX_RULES)]
+    gap = (errors.mean() - np.array(printed.MEAN_ERRORS)).abs().max()
+    ranks = ranks_by_set(table)[list(SIX_RULES)]
+    rank_leads = leads_of_lowest(ranks, "mapnn")
+    rival = weakest(rank_leads)
+    test = friedman(table)
+    rank_why = (
+        f"Its lead over {short_name(rival)} is {rank_leads[rival]} ranks. Nemenyi's test, which is stricter and "
+        f"sets the bars in the diagram, asks for {test.critical_difference:.2f}."
+    )
+    return [
+        lowest_error_claim(*lowest, errors),
+        Claim(*means, by_rule(errors.mean()), verdict(gap <= MEAN_TOLERANCE), f"The largest gap is {gap:.4f}."),
+        Claim(*best_rank, by_rule(ranks.mean(), digits=2), verdict_on_all(rank_leads.values()), rank_why),
+        Claim(*differ, f"{test.chi_squared:.2f}", verdict(test.p < ALPHA)),
+    ]
+
+
+def real_data(datasets: PaperDatasets, progress: Progress | None = None) -> Finding:
     method = (
-        "10-fold cross-validation, min-max scaling on the training folds, mean error over k = 1 … 20. Figures "
-        "are in the order"
+        "10-fold cross-validation, min-max scaling on the training folds, mean error over k = 1 … 20. "
+        f"Mean errors agree if all are within {MEAN_TOLERANCE}. ± is the standard error across the sets."
     )
-    finding = Finding("Real data", f"{method} KNN, WKNN, LMKNN, PNN, LMPNN, MAPNN. Means agree if within 0.006.")
-    sets = shelf.take((name for _, name in printed.REAL_ERRORS), finding.remarks)
-    curves = {
-        name: sweep_k(data.X, data.y, nominal=data.nominal, progress=part_of(progress, number, len(sets)))
-        for number, (name, data) in enumerate(sets.items())
-    }
-    rows = [
-        (title, rule, own.error.mean(), own.error.std(), error)
-        for (title, name), errors in printed.REAL_ERRORS.items()
-        if name in curves
-        for (rule, own), error in zip(curves[name].groupby("rule", sort=False), errors, strict=True)
-    ]
-    table = pd.DataFrame(rows, columns=["data", "rule", "error", "sd over k", "printed"])
-    means, count = table.groupby("rule", sort=False)[["error", "printed"]].mean(), table.data.nunique()
-    is_whole = count == len(printed.REAL_ERRORS)
-    if is_whole:
-        means["printed"] = printed.MEAN_ERRORS
-    gap, ranks = (means.error - means.printed).abs().max(), friedman(table)
-    partly = "" if is_whole else f"Only {count} of the paper's 21 sets are counted."
-    finding.claims = [
-        Claim(
-            f"Mean errors on {count} sets",
-            _figures(means.printed),
-            _figures(means.error),
-            verdict(gap <= 0.006),
-            f"The largest gap is {gap:.4f}. {partly}".strip(),
-        ),
-        Claim(
-            "MAPNN has the best Friedman rank",
-            _figures(printed.FRIEDMAN_RANKS, 2),
-            _figures(ranks.ranks[list(SIX_RULES)], 2),
-            verdict(ranks.ranks.index[0] == "mapnn") if is_whole else NOT_RUN,
-            partly,
-        ),
-        Claim(
-            "The rules differ: χ² above 11.07",
-            f"{printed.FRIEDMAN_CHI_SQUARED:.2f}",
-            f"{ranks.chi_squared:.2f}",
-            verdict(ranks.p < 0.05) if is_whole else NOT_RUN,
-            partly,
-        ),
-    ]
-    finding.tables = {
-        "errors": table,
-        "errors by k": pd.concat([own.assign(data=name) for name, own in curves.items()], ignore_index=True),
-    }
-    finding.charts = [
-        Dots("Mean error", means.reset_index()),
-        Ranks("Friedman ranks", ranks),
-        *(Curves(name, own, "k") for name, own in curves.items()),
-    ]
-    return finding
+    collection = datasets.load_some((name for _, name in printed.REAL_ERRORS), progress)
+    curves = {}
+    for number, (name, data) in enumerate(collection.sets.items()):
+        own_progress = part_of(progress, number, len(collection.sets))
+        curves[name] = sweep_k(data.X, data.y, nominal=data.nominal, progress=own_progress)
+    table = _paper_table(curves)
+    by_k = pd.concat([curve.assign(data=name) for name, curve in curves.items()], ignore_index=True)
 
-
-def one_query(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    finding = Finding(
-        "One query", "Hill's two best Fisher features, min-max scaled, k = 7; the first of ten folds is held out."
-    )
-    claim = ("There is a query that LMPNN gets wrong and MAPNN right", "one is shown")
-    if not (sets := shelf.take(["hill"], finding.remarks)):
-        finding.claims = [
-            Claim(
-                *claim, "", NOT_RUN, "Hill is not available. The Pseudo neighbours page finds such queries in any data."
-            )
+    finding = Finding("Real data", method, _table_claims(table), tables={"errors": table, "errors by k": by_k})
+    means = table.groupby("rule", sort=False)[["error", "printed"]].mean().reset_index()
+    if collection.missing:
+        finding.charts = [Dots(f"Mean error on only {table.data.nunique()} of {N_ROWS} sets", means)]
+    else:
+        finding.charts = [
+            Dots(f"Mean error on {N_ROWS} sets", means.assign(printed=printed.MEAN_ERRORS)),
+            Ranks("Friedman ranks", friedman(table)),
         ]
+    finding.charts += [Curves(name, curve[["rule", "k", "error", "error_se"]], x="k") for name, curve in curves.items()]
+    finding.remarks = [
+        "The paper lists Wine and Segment twice, so both count twice here. Its “Arrhythmia” is Ringnorm, and its "
+        "Hill has 1,212 rows, printed as 1,210.",
+        *collection.remarks,
+    ]
+    return finding
+
+
+def _show_query(finding: Finding, training: pd.DataFrame, query: tuple[float, float]) -> None:
+    """``training`` holds two features and the class. The charts keep each class's nearest rows, and no others."""
+    tables = []
+    for rule in QUERY_RULES:
+        name = short_name(rule)
+        explanation = OneQuery(name, training, query, rule, QUERY_K).explain()
+        neighbors = np.sort(np.concatenate([account.neighbors for account in explanation.classes]))
+        finding.charts.append(OneQuery(name, training.iloc[neighbors].reset_index(drop=True), query, rule, QUERY_K))
+        tables.append(explanation.to_frame().assign(rule=name))
+    table = pd.concat(tables, ignore_index=True)
+    table["rank"] = table.groupby(["rule", "class"]).cumcount() + 1
+    finding.tables["pseudo neighbours"] = table[["rule", "class", "rank", "distance", "score", "wins"]]
+    for name, own in table.groupby("rule"):
+        finding.charts.append(Curves(name, own[["class", "rank", "distance"]], x="rank", y="distance", by="class"))
+
+
+def one_query(datasets: PaperDatasets, progress: Progress | None = None) -> Finding:
+    method = f"Hill's two best Fisher features, min-max scaled, k = {QUERY_K}; the first of ten folds is held out."
+    claim = ("There is a query that LMPNN gets wrong and MAPNN right", "one is shown")
+    collection = datasets.load(["hill"], progress)
+    finding = Finding("One query", method, remarks=collection.remarks)
+    if collection.missing:
+        why = "Hill is not available. The Pseudo neighbours page finds such queries in any data."
+        finding.claims = [Claim(*claim, "", NOT_RUN, why)]
         return finding
-    data = sets["hill"]
-    train, test = Protocol().split(data.coded_labels[0], 0)
-    X = data.X[:, best_two(fisher_scores(data.X[train], data.y[train]))]
+
+    data = collection.sets["hill"]
+    labels, _ = data.coded_labels
+    train, test = Protocol().split(labels, 0)
+    columns = best_two(fisher_scores(data.X[train], data.y[train]))
+    X = data.X[:, columns]
     X = Preparation().fit(X[train]).transform(X)
-    rules = {
-        "LMPNN": LMPNNClassifier(7).fit(X[train], data.y[train]),
-        "MAPNN": MAPNNClassifier(7).fit(X[train], data.y[train]),
-    }
-    by_means, by_midpoints = (rule.predict(X[test]) == data.y[test] for rule in rules.values())
-    found = test[by_midpoints & ~by_means]
-    reverse = f"The other way round there are {(by_means & ~by_midpoints).sum()}."
-    finding.claims = [Claim(*claim, f"{len(found)} of {len(test)} held-out rows", verdict(len(found)), reverse)]
+    is_right = {}
+    for name in QUERY_RULES:
+        rule = RULES[name].build(n_neighbors=QUERY_K).fit(X[train], data.y[train])
+        is_right[name] = rule.predict(X[test]) == data.y[test]
+    found = test[is_right["mapnn"] & ~is_right["lmpnn"]]
+    n_reverse = (is_right["lmpnn"] & ~is_right["mapnn"]).sum()
+    why = f"The other way round there are {n_reverse}. One query shows how the rules differ, not which is better."
+    finding.claims = [Claim(*claim, f"{len(found)} of {len(test)} held-out rows", verdict(len(found) > 0), why)]
     if len(found):
-        explained = {name: rule.explain(X[found[0]]) for name, rule in rules.items()}
-        finding.remarks.append(f"Row {found[0]} is truly “{data.y[found[0]]}”.")
-        table = pd.concat([own.to_frame().assign(rule=name) for name, own in explained.items()], ignore_index=True)
-        table["rank"] = table.groupby(["rule", "class"]).cumcount() + 1
-        finding.tables = {"pseudo neighbours": table[["rule", "class", "rank", "distance", "score", "wins"]]}
-        finding.charts = [OneQuery(name, own) for name, own in explained.items()]
-        finding.charts += [Curves(str(name), own, "rank", "distance", "class") for name, own in table.groupby("rule")]
-    return finding
-
-
-def _gaussian_claim(name: str, ours: pd.Series) -> Claim:
-    model, theirs = gaussians(name), np.array(printed.GAUSSIAN_ERRORS[name])
-    bayes, gap = model.bayes_error(np.full(len(model.means), 1 / len(model.means))), np.abs(ours - theirs).max()
-    outcome, why = verdict(gap <= 0.05), f"The largest gap is {gap:.3f}; the Bayes error is {bayes:.3f}."
-    if theirs.max() < bayes:
-        outcome, why = (
-            CANNOT_HOLD,
-            f"The printed errors are below the Bayes error, {bayes:.3f}, which no rule can beat.",
+        row = found[0]
+        training = pd.DataFrame(X[train], columns=[data.feature_names[column] for column in columns])
+        training[data.label_name] = data.y[train]
+        _show_query(finding, training, query=tuple(X[row].tolist()))
+        finding.remarks.append(
+            f"The query is row {row}, counting from 0, and is truly “{data.y[row]}”. "
+            f"The pictures show only the {QUERY_K} nearest training rows of each class."
         )
-    elif not model.variances.all():
-        why += " The printed covariance is singular, so it is probably not the one that was used."
-    return Claim(f"Mean errors on {name}", _figures(theirs), _figures(ours), outcome, why)
-
-
-def _over_draws(frames: list[pd.DataFrame], x: str) -> pd.DataFrame:
-    return pd.concat(frames).groupby(["rule", x], sort=False).error.agg(error="mean", error_se="sem").reset_index()
-
-
-def gaussian_sets(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = f"100 points a class in 8-D, unscaled, 10-fold cross-validation, mean over k = 1 … 20 and {DRAWS} draws."
-    finding, tables = (
-        Finding("Gaussians", f"{method} Means agree if within 0.05, about twice the standard error of one draw."),
-        [],
-    )
-    for number, name in enumerate(names := [*printed.GAUSSIAN_ERRORS, "van-ness"]):
-        draws = [make_dataset(name, 100, seed=seed) for seed in range(DRAWS)]
-        curve = _over_draws([sweep_k(data.X, data.y, scale="none") for data in draws], "k")
-        tables.append(curve.assign(data=name))
-        finding.charts.append(Curves(name, curve, "k"))
-        if name in printed.GAUSSIAN_ERRORS:
-            finding.claims.append(_gaussian_claim(name, curve.groupby("rule", sort=False).error.mean()))
-        if progress:
-            progress(number + 1, len(names))
-    finding.remarks.append("van-ness is our non-singular reading of Ness; the paper has no figures for it.")
-    finding.tables = {"errors by k": pd.concat(tables, ignore_index=True)}
-    return finding
-
-
-def learning_curves(shelf: Shelf, progress: Progress | None = None) -> Finding:
-    method = (
-        f"Unscaled, 400 test points, mean of {DRAWS} draws; k = 11, 13, 13 and 15. The paper draws these as "
-        "curves and prints no figures."
-    )
-    finding, tables = Finding("Learning curves", method), []
-    for number, (name, (sizes, k)) in enumerate(LEARNING.items()):
-        n_classes, frames = len(gaussians(name).means), []
-        for seed in range(DRAWS):
-            data = make_dataset(name, (max(sizes) + 400) // n_classes, seed=seed)
-            protocol, candidates = Protocol("halves", seed=seed, n_test=400), parse_all(SIX_RULES, n_neighbors=k)
-            trials = [Trial(data.X, data.coded_labels[0], [], candidates, protocol, "none", size) for size in sizes]
-            frames += [
-                Design().table(trial, own, size=trial.train_size)
-                for trial, own in zip(trials, run(trials), strict=True)
-            ]
-        curve = _over_draws(frames, "size")
-        means = curve.groupby("rule").error.mean()
-        ours = (
-            f"MAPNN {means['mapnn']:.3f}; best of the others, {means.drop('mapnn').idxmin().upper()}, "
-            f"{means.drop('mapnn').min():.3f}"
-        )
-        finding.claims.append(
-            Claim(
-                f"MAPNN errs least on {name}, over all sizes",
-                "the paper's thesis",
-                ours,
-                verdict(means.idxmin() == "mapnn"),
-            )
-        )
-        finding.charts.append(Curves(f"{name}, k = {k}", curve, "size"))
-        tables.append(curve.assign(data=name, k=k))
-        if progress:
-            progress(number + 1, len(LEARNING))
-    finding.tables = {"errors by size": pd.concat(tables, ignore_index=True)}
     return finding
