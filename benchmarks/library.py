@@ -108,7 +108,9 @@ def _sweep() -> Iterator[Race | str]:
     ]
     get_reusable_executor().shutdown()
     # Larger k differ by how ties of votes are broken.
-    require(np.isclose(1 - found[0][1].cv_results_["mean_test_score"][0], table.error[0]), "the sweep")
+    scores = [found[0][1].cv_results_[f"split{fold}_test_score"][0] for fold in range(len(folds))]
+    accuracy = np.average(scores, weights=[len(test) for _, test in folds])
+    require(np.isclose(1 - accuracy, table.error[0]), "the sweep")
     yield Race(
         "Six rules × k = 1 … 20 × 10 folds, Vehicle",
         ours,

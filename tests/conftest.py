@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.openml_stand_in import no_real_openml  # noqa: F401
+
 os.environ.setdefault("SCIPY_ARRAY_API", "1")  # Or scikit-learn skips one of its estimator checks.
 
 

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from nnlab.data.names import BUILTINS
 from nnlab.rules.catalogue import PARAMETERS, RULES
 
-DATA = f"a table file, openml:NAME or a built-in set ({', '.join(BUILTINS)})"
+DATA = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(BUILTINS)})"
 EXAMPLES = {
     "": ["nnlab", "nnlab --host 0.0.0.0 --port 8600 --no-browser", "nnlab map --help"],
     "map": [
@@ -51,6 +51,7 @@ def _data_options(command: argparse.ArgumentParser) -> None:
     group.add_argument("--missing", choices=["fill", "drop"], help="what to do with incomplete rows (default: fill)")
     group.add_argument("--seed", type=int, help="for generated data and splits (default: 0)")
     group.add_argument("--sheet", help="of a workbook")
+    group.add_argument("--encoding", help="of a text file, such as cp1250 (default: detected)")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, where it is ambiguous")
     group.add_argument(
         "--day-first", action=argparse.BooleanOptionalAction, help="the order in dates, where it is ambiguous"
@@ -138,8 +139,10 @@ def parser() -> Parser:
     for own in (drawing, predicting, comparing):
         _rule_options(own, one_rule=own is not comparing)
         _data_options(own)
-    for own in (predicting, comparing):
-        own.add_argument("-o", "--output", type=Path, help="a CSV file (default: standard output)")
+    predicting.add_argument(
+        "-o", "--output", type=Path, help=".csv, .tsv, .xlsx or .parquet (default: standard output)"
+    )
+    comparing.add_argument("-o", "--output", type=Path, help="a CSV file (default: standard output)")
     for own in (comparing, reproducing):
         own.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on")
     return top

@@ -55,7 +55,7 @@ def load(source: str, options: Namespace, remarks: list[str]) -> Dataset:
     if is_builtin(source):
         return make_dataset(source, seed=options.seed or 0)
     with naming(source):
-        table = open_table(source, sheet=options.sheet)
+        table = open_table(source, sheet=options.sheet, encoding=options.encoding)
         data = table.dataset(replace(read_choices(options), label=_label_key(options.label, table)))
 
     notes = list(data.notes)

@@ -401,3 +401,22 @@ def test_a_fault_of_ours_is_not_blamed_on_the_file(function, content, monkeypatc
     monkeypatch.setattr(f"nnlab.data.tables.{function}", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         read_table(content)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "labels"),
+    [
+        ("cp1252", "año,x,clase", ["a", "b"]),
+        ("cp1252", "x,y,clase", ["piña", "niño"]),
+        ("cp1252", "temp °C,y,class", ["a", "b"]),
+        ("cp1252", "x,y,class", ["maçã", "pão"]),
+        ("cp1250", "długość,szerokość,odmiana", ["żółty", "biały"]),
+        ("cp1250", "délka,šířka,třída", ["červená", "modrá"]),
+        ("cp1250", "x,y,class", ["kő", "fű"]),
+        ("big5", "長度,寬度,類別", ["蘋果", "香蕉"]),
+    ],
+)
+def test_code_pages_are_told_apart(encoding, header, labels):
+    rows = "".join(f"\n{n}.5,{n % 7},{labels[n % 2]}" for n in range(30))
+    data = read_table((header + rows).encode(encoding))
+    assert ([*data.feature_names, data.label_name], data.y[:2].tolist()) == (header.split(","), labels)

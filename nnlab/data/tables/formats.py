@@ -15,10 +15,10 @@ from nnlab.errors import InputError
 __all__ = ["ENCODINGS", "SEPARATORS", "decode", "read_grid"]
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_DETECTED_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1254", "cp932", "gb18030", "cp949")
-# Western text with few accents passes for these two ("ñ" for "ń", "°C" for a Chinese sign), so they must be chosen.
-_CHOSEN_CODE_PAGES = ("cp1250", "big5hkscs")
-ENCODINGS = (*_UNICODE, *_DETECTED_CODE_PAGES, *_CHOSEN_CODE_PAGES)
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gb18030", "cp949", "big5hkscs")
+ENCODINGS = (*_UNICODE, *_CODE_PAGES)
+# Western text with few accents fits other code pages about as well ("ñ" is "ń" in cp1250), and is far commoner.
+_PRIOR_ODDS = {"Windows-1252": 2.0}
 
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _PARQUET_SIGNATURE = b"PAR1"
@@ -27,11 +27,16 @@ _PARQUET_SIGNATURE = b"PAR1"
 def decode(content: bytes, encoding: str | None = None, expected: str | None = None) -> tuple[str, str]:
     """The text, and its encoding as Python names it. ``expected`` is the training table's, for new rows."""
     if encoding is None:
-        code_pages = (expected,) if expected in (*_DETECTED_CODE_PAGES, *_CHOSEN_CODE_PAGES) else _DETECTED_CODE_PAGES
-        candidates = ("ascii", *_UNICODE, *code_pages)
-        encoding = chardet.detect(
-            content, max_bytes=len(content), include_encodings=candidates, no_match_encoding=code_pages[0]
-        )["encoding"]
+        code_pages = (expected,) if expected in _CODE_PAGES else _CODE_PAGES
+        guesses = chardet.detect_all(
+            content,
+            ignore_threshold=True,
+            max_bytes=len(content),
+            include_encodings=("ascii", *_UNICODE, *code_pages),
+            no_match_encoding=code_pages[0],
+        )
+        best = max(guesses, key=lambda guess: guess["confidence"] * _PRIOR_ODDS.get(str(guess["encoding"]), 1))
+        encoding = best["encoding"]
     if encoding is None:
         raise InputError("This is not a table of text, Excel or Parquet.")
     try:
