@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nnlab.ui import server
+from nnlab.ui import failures, server
 
 
 def main() -> None:
@@ -11,7 +11,7 @@ def main() -> None:
     navigation().run()
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan, on_script_error=failures.show_script_error)
 
 if __name__ == "__main__":  # Run as a plain script, as by Streamlit's AppTest.
     main()

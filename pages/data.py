@@ -1,78 +1,74 @@
+from contextlib import suppress
+from functools import partial
+
 import streamlit as st
 
-from nnlab.data.tables import Choices, open_table
 from nnlab.errors import InputError
-from nnlab.files import csv_bytes
-from nnlab.lab.downloads import with_predictions
-from nnlab.lab.sources import dataset
-from nnlab.rules.catalogue import describe
+from nnlab.lab.downloads import current_dataset
+from nnlab.lab.sources import as_loaded, changes_to_data
 from nnlab.ui.data_controls import missing_control, scale_control
 from nnlab.ui.page import literal, open_page
+from nnlab.ui.predictions import ROWS_SHOWN, predictions_section
 from nnlab.ui.stage import stage
-from nnlab.ui.table_controls import table_controls, ways_out
-from nnlab.ui.takeaway import download, top_line
-from nnlab.ui.uploads import Upload, load, upload_box
-
-ROWS_SHOWN = 500
+from nnlab.ui.table_controls import TableControls, load, upload_box
+from nnlab.ui.takeaway import top_line
+from nnlab.ui.uploads import Upload
+from nnlab.ui.widgets import guarded
 
 visit = open_page("data")
-scene, data, upload = visit.scene, dataset(visit.scene.data), st.session_state.get("upload")
-if upload and not upload.problem and upload.recipe.table is not scene.data.table:
-    upload = None  # Other data has been chosen since.
+data = current_dataset(as_loaded(visit.scene))
+upload = visit.upload
+table = None
+if upload:
+    with suppress(InputError):  # OpenML may be out of reach by now; the scene still has the rows.
+        table = upload.table()
+
+
+def load_pasted() -> None:
+    load(visit, Upload(st.session_state.pasted.encode(), "Pasted table", {"encoding": "utf-8"}))
+
+
+def fetch() -> None:
+    name = "openml:" + st.session_state.openml.strip().removeprefix("openml:")
+    load(visit, Upload(name, name))
+
+
+def dismiss() -> None:
+    visit.refusal = None
+
 
 with st.sidebar:
     upload_box(visit)
     with st.expander("Paste a table, or use OpenML"):
         st.text_area("Paste a table", key="pasted")
-        st.button(
-            "Load the pasted table",
-            on_click=lambda: load(
-                visit, Upload(st.session_state.pasted.encode(), "Pasted table", {"encoding": "utf-8"})
-            ),
-        )
-        st.text_input("OpenML name", key="openml", placeholder="credit-g")
-        st.button(
-            "Fetch",
-            on_click=lambda: load(
-                visit, Upload(name := "openml:" + st.session_state.openml.strip().removeprefix("openml:"), name)
-            ),
-        )
+        st.button("Load the pasted table", on_click=guarded(load_pasted))
+        st.text_input("OpenML id or name", key="openml", placeholder="31")
+        st.button("Fetch", on_click=guarded(fetch))
     if upload:
-        table_controls(visit, upload)
+        TableControls(upload, partial(load, visit, replaces=upload), "table").show()
     missing_control(visit)
     scale_control()
 
-top_line(
-    visit,
-    f"**{literal(data.name)}**: {len(data.X):,} rows, {data.X.shape[1]:,} features, "
-    f"{len(data.coded_labels[1])} classes.",
-)
-if upload and upload.problem:
-    st.warning(literal(f"{upload.name} was not loaded. {upload.problem}"))
-    ways_out(visit, upload)
-elif data.notes:
-    st.text("\n".join(f"•  {note}" for note in data.notes[:40]))
-cells = upload.table.cells(ROWS_SHOWN) if upload and upload.table else data.to_frame().head(ROWS_SHOWN)
-st.dataframe(cells, height=215, hide_index=True)
-stage(fills=False)
+with st.container():
+    if refusal := visit.refusal:
+        outcome = "cannot be read that way" if refusal.replaces else "was not loaded"
+        st.warning(literal(f"“{refusal.upload.name}” {outcome}. {refusal.reason}"))
+        controls = TableControls(refusal.upload, partial(load, visit, replaces=refusal.replaces), "refused")
+        controls.ways_out(refusal.reason)
+        with st.container(horizontal=True):
+            with st.popover("Read it another way"):
+                if refused_table := refusal.upload.table_if_open():
+                    st.dataframe(refused_table.cells(5), hide_index=True)
+                controls.show()
+            st.button("Leave it", on_click=dismiss)
 
-choice = scene.choice()
-st.markdown(
-    f"**Predict new rows** with {describe(choice.name, choice.settings)}, trained on every labelled row. "
-    "Explore chooses the rule."
-)
-file = st.file_uploader("Rows to predict, with the same column names", key="queries file")
-try:
-    if file or len(data.queries):
-        table = open_table(file.getvalue(), app_limits=True) if file else None
-        rows = table.rows_for(data, upload.choices if upload else Choices()) if table else data.queries
-        queries = table.cells() if table else data.to_frame(rows)
-        st.dataframe(with_predictions(queries.head(ROWS_SHOWN), scene, rows[:ROWS_SHOWN]), height=215, hide_index=True)
-        download(
-            f"Download all {len(rows):,} predictions",
-            lambda: csv_bytes(with_predictions(queries, visit.scene, rows)),
-            "predictions.csv",
-        )
-except InputError as problem:
-    st.warning(literal(problem))
+size = f"{len(data.X):,} rows, {data.X.shape[1]:,} features, {len(data.coded_labels[1])} classes"
+top_line(visit, f"**{literal(data.name)}**: {size}.")
+notes = data.notes[:40]
+if changes := changes_to_data(visit.scene):
+    notes.append(f"This page and its predictions leave out what was changed on other pages: {', '.join(changes)}.")
+st.text("\n".join(f"•  {note}" for note in notes))
+st.dataframe(table.cells(ROWS_SHOWN) if table else data.to_frame().head(ROWS_SHOWN), height=215, hide_index=True)
+stage(fills=False)
+predictions_section(visit)
 st.space()

@@ -1,11 +1,13 @@
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from nnlab.data.builtin import make_dataset
-from nnlab.data.dataset import Dataset
 from nnlab.data.names import BUILTINS
 from nnlab.experiments.candidates import BASELINES
+from nnlab.experiments.engine import Progress
+from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
 from nnlab.lab.downloads import current_dataset
 from nnlab.limits import MOST_NEIGHBORS, refuse_above
@@ -13,6 +15,7 @@ from nnlab.rules.catalogue import RULES, parse_rule
 from nnlab.ui.data_controls import SCALES
 from nnlab.ui.findings import run_with_progress, show_finding
 from nnlab.ui.page import open_page
+from nnlab.ui.widgets import showing
 
 PROTOCOLS = {"kfold": "Stratified k-fold", "halves": "Repeated halves", "loo": "Leave one out"}
 TESTS = {"corrected": "Corrected resampled t-test", "plain": "Plain t-test, as in the paper"}
@@ -29,53 +32,58 @@ rule_names |= {
 }
 
 
-def kept(key: str) -> dict[str, Any]:
-    return {"key": f"experiment {key}", "persist_state": "session"}
+def field(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+    def change(value: Any) -> None:
+        visit.study = visit.study.updated({name: value})
+
+    value = visit.study.get(name)
+    showing(widget, label, f"study {name}", list(value) if isinstance(value, tuple) else value, change, **options)
 
 
+def menu(label: str, name: str, names: Mapping[Any, str], **options: Any) -> None:
+    field(st.selectbox, label, name, options=list(names), format_func=names.get, **options)
+
+
+form = visit.study
 with st.sidebar:
-    chosen = st.multiselect("Data sets", set_names, ["own", "wine"], set_names.__getitem__, **kept("sets"))
-    rules = st.multiselect(
+    field(st.multiselect, "Data sets", "sets", options=list(set_names), format_func=set_names.get)
+    field(
+        st.multiselect,
         "Rules",
-        rule_names,
-        ["knn", "lmpnn", "mapnn", "hc"],
-        lambda name: rule_names.get(name, name),
+        "rules",
+        options=list(dict.fromkeys([*rule_names, *form.rules])),
+        format_func=lambda name: rule_names.get(name, name),
         accept_new_options=True,
         help="You can also type one, such as `pnn:k=7:metric=mass`. A tuned parameter is chosen inside each split.",
-        **kept("rules"),
     )
-    over = st.selectbox("Sweep", SWEEPS, 1, SWEEPS.__getitem__, **kept("sweep"))
-    design: dict[str, Any] = {
-        "protocol": st.selectbox("Protocol", PROTOCOLS, 0, PROTOCOLS.__getitem__, **kept("protocol"))
-    }
-    is_asked = st.button("Run", type="primary", width="stretch", disabled=not (chosen and rules))
+    menu("Sweep", "sweep", SWEEPS)
+    menu("Protocol", "protocol", PROTOCOLS)
+    is_asked = st.button("Run", type="primary", width="stretch", disabled=not (form.sets and form.rules))
     with st.expander("More"):
-        if design["protocol"] == "kfold":
-            design["folds"] = st.number_input("Folds", 2, 50, 10, **kept("folds"))
-        if design["protocol"] != "loo":
-            design["repeats"] = st.number_input(
-                "Repeats", 1, 200, 50 if design["protocol"] == "halves" else 3, **kept(f"{design['protocol']} repeats")
-            )
-        design["scale"] = st.selectbox(
-            "Scaling", SCALES, 0, SCALES.__getitem__, placeholder=SCALES[None], **kept("scale")
-        )
-        design["seed"] = st.number_input("Seed", 0, 2**32 - 1, 0, **kept("seed"))
-        test = st.selectbox("Test", TESTS, 0, TESTS.__getitem__, **kept("test"))
+        if form.protocol == "kfold":
+            field(st.number_input, "Folds", "folds", min_value=2, max_value=50)
+        if form.protocol != "loo":
+            field(st.number_input, "Repeats", f"{form.protocol}_repeats", min_value=1, max_value=200)
+        menu("Scaling", "scale", SCALES, placeholder=SCALES[None])
+        field(st.number_input, "Seed", "seed", min_value=0, max_value=2**32 - 1)
+        menu("Test", "test", TESTS)
 
 
-def checked_sets() -> list[Dataset]:
-    for rule in rules:
+def run_study(progress: Progress) -> Finding:
+    for rule in form.rules:
         if isinstance(k := parse_rule(rule)[1].get("n_neighbors"), int):
             refuse_above(MOST_NEIGHBORS, k, "neighbours")
-    return [own if name == "own" else make_dataset(name) for name in chosen]
+    sets = [own if name == "own" else make_dataset(name) for name in form.sets]
+    repeats = form.halves_repeats if form.protocol == "halves" else form.kfold_repeats
+    design = {"protocol": form.protocol, "folds": form.folds, "repeats": repeats, "scale": form.scale}
+    return study(sets, form.rules, form.sweep, form.test, progress, seed=form.seed, **design)
 
 
-if is_asked and (
-    finding := run_with_progress(lambda progress: study(checked_sets(), rules, over, test, progress, **design))
-):
-    st.session_state.finding = finding
-if "finding" in st.session_state:
-    show_finding(st.session_state.finding)
+if is_asked and (finding := run_with_progress(run_study)):
+    visit.findings["study"] = finding
+    st.rerun()  # So that the browser is told to keep it.
+if "study" in visit.findings:
+    show_finding(visit.findings["study"])
 else:
     st.subheader("Is it better, and by how much?")
     st.markdown(

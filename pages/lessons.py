@@ -9,20 +9,23 @@ from nnlab.ui.takeaway import download, takeaway_menus
 from nnlab.ui.widgets import guarded, showing
 
 visit = open_page("lessons")
-lessons = builtin_lessons() | st.session_state.setdefault("own lessons", {})
+lessons = builtin_lessons() | ({"own": read_lesson(visit.own_lesson)} if visit.own_lesson else {})
 
 
 def go_to(name: str, slide: int = 0) -> None:
     """Each step has two slides: its question, and its answer."""
     step = lessons[name].steps[slide // 2]
     visit.go(step.revealed if slide % 2 else step.asked)
+    visit.history.lock()
+    visit.tool = "query"
     visit.place = {"lesson": name, "slide": str(slide)}
 
 
 def load_own() -> None:
     if file := st.session_state["lesson file"]:
-        lessons["own"] = st.session_state["own lessons"]["own"] = read_lesson(file.getvalue())
+        lessons["own"] = read_lesson(file.getvalue())
         go_to("own")
+        visit.own_lesson = file.getvalue()
 
 
 def present(on: bool) -> None:

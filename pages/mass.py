@@ -10,7 +10,7 @@ from nnlab.ui.takeaway import top_line
 from nnlab.ui.widgets import bound, choose, switch
 
 HINTS = {
-    "contours": "Drag the ★, or click a point to measure to it. Then warp an axis: only the mass neighbours stay.",
+    "contours": "Drag the ★, or click a point to measure to it. Then warp an axis: mass keeps its neighbours.",
     "dimensions": "Raise the dimension: contrast collapses for all three, but mass makes fewer hubs.",
     "retrieval": "One row and its ten nearest under each measure. A × marks another class.",
 }

@@ -1,14 +1,18 @@
 """Every page runs, also where there is no browser."""
 
+import zlib
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from nnlab.figures.pages import explore
 from nnlab.rules.catalogue import RULES
-from nnlab.scene import OPENING
+from nnlab.scene import OPENING, Query
+from nnlab.ui.answers import Showing, answer
+from nnlab.ui.failures import OUR_FAILURE
 from nnlab.ui.page import PAGES
-from nnlab.ui.takeaway import _explained
+from nnlab.ui.visit import Visit
 
 APP = str(Path(__file__).parents[1] / "app.py")
 
@@ -28,7 +32,29 @@ def test_every_rule_of_the_catalogue_can_be_chosen():
         assert entry.formula in app.latex[0].value
 
 
-@pytest.mark.parametrize(("view", "name"), [("samples", "tbc"), ("p-values", "ibt"), ("outliers", "ibt")])
-def test_the_exported_explanation_is_of_the_rule_on_screen(view, name):
-    scene = OPENING.updated({"page": "hypothesis_tests", "rule": "tbc", "show.tests": view})
-    assert [choice.name for choice in _explained(scene)] == [name]
+def test_a_bug_is_logged_and_shown_as_ours_and_its_text_is_not(monkeypatch, caplog):
+    monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a secret bug"))
+    packet = zlib.decompress(answer(Showing(Visit()), None))
+    assert b"our fault" in packet
+    assert b"a secret bug" not in packet
+    assert "a secret bug" in caplog.text
+
+
+def test_a_bug_in_a_control_is_no_hint(monkeypatch, caplog):
+    app = AppTest.from_file(APP, default_timeout=120).run()
+    monkeypatch.setattr(Visit, "use_data", lambda *_: int("a secret bug"))
+    app.selectbox("data.name").select("moons").run()
+    assert ([error.value for error in app.error], len(app.warning)) == ([OUR_FAILURE], 0)
+    assert "a secret bug" in caplog.text
+
+
+def test_pictures_whose_scenes_hash_alike_have_keys_of_their_own():
+    scenes = [OPENING.updated({"query": Query(x=x, y=0)}) for x in (-1, -2)]
+    assert hash(scenes[0]) == hash(scenes[1])
+    showing = Showing(Visit())
+    keys = []
+    for scene in [*scenes, scenes[1].updated({"settings.n_neighbors": 9})]:
+        showing.visit.go(scene)
+        answer(showing, None)
+        keys.append(showing.key)
+    assert keys[0] != keys[1] == keys[2]

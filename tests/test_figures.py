@@ -23,13 +23,14 @@ from nnlab.figures.wire import Packet
 from nnlab.files import csv_bytes
 from nnlab.lab import editing
 from nnlab.lab.bench import Bench, fit
-from nnlab.lab.downloads import explanation_table, rows_table
+from nnlab.lab.downloads import rows_table
 from nnlab.lab.progressive import TIED, GrowingImage, Pace, pixel_centres
 from nnlab.lab.sources import recipe_of
 from nnlab.scene import OPENING, Query, Recipe, Scene
 from tests.samples import AWKWARD_LABELS, awkward_table, build, every_metric, every_rule, lattice, overlapping
 
 SMALL = Look(700, 420, density=0.25)
+ON_STAGE = replace(SMALL, tool="query")
 WINE = OPENING.with_data(Recipe(name="wine"))
 PICTURES = [
     {"page": "explore", "show.margin": True, "show.outlines": ["1nn", "centroid", "bayes"]},
@@ -87,7 +88,7 @@ def _odd_data():
 @pytest.mark.parametrize("changes", PICTURES, ids=lambda changes: "-".join(map(str, list(changes.values())[:2])))
 @pytest.mark.parametrize(("name", "scene"), _odd_data().items(), ids=_odd_data())
 def test_every_picture_copes_with_odd_data(name, scene, changes):
-    figure = draw(scene.updated({"query": Query(x=0.5, y=0.5)} | changes), SMALL)
+    figure = draw(scene.updated({"query": Query(x=0.5, y=0.5)} | changes), ON_STAGE)
     hints = [line.text for note in figure.notes for line in note.lines if line.style == "hint"]
     needs_numbers = changes.get("show.mass") == "contours" and name in ("one feature", "nominal only", "mixed")
     assert [hint[:17] for hint in hints] == ["The contours need"] * needs_numbers
@@ -100,7 +101,7 @@ def test_every_picture_copes_with_odd_data(name, scene, changes):
     "points", [[], [(0, (1, 1), "A")], [(0, (1, 1), "A"), (1, (1, 1), "B")]], ids=["none", "one", "two"]
 )
 def test_too_few_points_get_a_hint(changes, points):
-    figure = draw(Scene(data=Recipe(name="canvas")).updated({"edits.points": points} | changes), SMALL)
+    figure = draw(Scene(data=Recipe(name="canvas")).updated({"edits.points": points} | changes), ON_STAGE)
     hints = [line.text for note in figure.notes for line in note.lines if line.style == "hint"]
     assert hints or len(points) == 2 or changes["page"] == "data"
     assert all(any(words in hint for words in ("points", "rows")) for hint in hints), hints
@@ -218,7 +219,7 @@ def test_presets_and_sweeps():
 def test_the_code_shown_makes_the_figure(name, tmp_path, monkeypatch):
     scene = editing.add(OPENING.updated({"rule": name}), [(1, 2)], 1)
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "script.py").write_text(code_for(scene, Look(500, 300)), encoding="utf-8")
+    (tmp_path / "script.py").write_text(code_for(scene, (500, 300)), encoding="utf-8")
     made = runpy.run_path("script.py")
     assert (made["scene"], type(made["rule"])) == (scene, type(build(name)))
     assert " wins because " in " ".join("".join(ElementTree.parse("figure.svg").getroot().itertext()).split())
@@ -237,11 +238,6 @@ def test_a_terms_bar_points_to_its_pseudo_neighbour():
     best = min(explanation.classes, key=lambda own: own.score)
     assert_allclose(layers(figure, Bars, 1)[0].spots, best.pseudo_neighbors)
     assert layers(figure, Bars, 1)[0].boxes[-1, 1] == pytest.approx(best.score)
-
-
-def test_an_explanations_rows_are_numbered_as_in_the_data():
-    table, data = explanation_table(OPENING, [OPENING.choice("pnn")], OPENING.query), rows_table(OPENING)
-    assert_allclose(np.hypot(*data.iloc[table.rows.astype(int), :2].to_numpy().T), table.distance)
 
 
 def test_the_share_of_disagreement_and_the_bayes_error():

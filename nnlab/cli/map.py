@@ -7,46 +7,44 @@ from nnlab.cli.outputs import check_output, say
 from nnlab.cli.settings import rule_settings
 from nnlab.errors import InputError
 from nnlab.figures.export import save_figure
-from nnlab.lab.bench import Bench, fit
 from nnlab.lab.sources import recipe_of
 from nnlab.limits import MOST_CLASSES
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import RULES, metric_for_p
 from nnlab.scene import Recipe, Scene
 from nnlab.storage import load_scene
 
 
-def run(options: Namespace) -> None:
+def _scene_of_data(options: Namespace, remarks: list[str]) -> Scene:
+    if is_builtin(options.data):
+        scene = Scene(data=Recipe(name=options.data))
+    else:
+        data = load(options.data, options, remarks)
+        if len(data.coded_labels[1]) > MOST_CLASSES:
+            raise InputError(f"A map can tell at most {MOST_CLASSES} classes apart.")
+        scene = Scene(data=recipe_of(data, checked=False))
+    # A scene has one k for all rules, but a rule named alone starts from its own.
+    own_k = RULES[options.rule or scene.rule].defaults.get("n_neighbors", scene.settings.n_neighbors)
+    return scene.updated({"settings.n_neighbors": own_k})
 
+
+def run(options: Namespace) -> None:
     check_output(options.output, options.data)
     remarks: list[str] = []
-    is_scene = options.data.lower().endswith(".json") or "scene=" in options.data
-    if is_scene:
+    if options.data.lower().endswith(".json") or "scene=" in options.data:
         scene = load_scene(options.data)
+        settings = rule_settings(options, list(RULES))
     else:
-        recipe = (
-            Recipe(name=options.data)
-            if is_builtin(options.data)
-            else recipe_of(load(options.data, options, remarks), checked=False)
-        )
-        scene = Scene(data=recipe)
-    name = options.rule or scene.rule
-    given = rule_settings(options, list(RULES) if is_scene else [name])
-    own = {} if is_scene else RULES[name].defaults
+        scene = _scene_of_data(options, remarks)
+        settings = rule_settings(options, [options.rule or scene.rule])
+
     changes = {
-        "rule": name,
+        "rule": options.rule,
         "handling.scale": options.scale,
         "handling.missing": options.missing,
         "data.seed": options.seed,
     }
-    scene = scene.updated(
-        {path: value for path, value in changes.items() if value is not None}
-        | {f"settings.{key}": value for key, value in (own | given).items()}
-    )
-    if not is_scene:
-        if len(Bench(scene).world.classes) > MOST_CLASSES:
-            raise InputError(f"A map can tell at most {MOST_CLASSES} classes apart.")
-        fit(
-            Bench(scene).shown, scene.choice()
-        )  # A rule that cannot be fitted is an error here, not a hint in the picture.
+    for name, value in metric_for_p(settings, scene.settings.metric).items():
+        changes[f"settings.{name}"] = value
+    scene = scene.updated({path: value for path, value in changes.items() if value is not None})
     save_figure(scene, options.output, options.preset, theme=options.theme)
     say(remarks)

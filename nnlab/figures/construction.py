@@ -10,7 +10,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.figures import charts
 from nnlab.figures.model import Bars, Box, Figure, Labels, Layer, Lines, Markers, Text, segments
 from nnlab.figures.spheres import spheres_of
-from nnlab.lab.bench import Bench
+from nnlab.lab.bench import Bench, Fitted
 from nnlab.lab.projection import Window
 from nnlab.rules.explanation import Account, Explanation, show
 from nnlab.scene import Choice, Query
@@ -24,6 +24,7 @@ class Worked(NamedTuple):
     """An explanation with its best few classes, best first, as (the world's number, account)."""
 
     explanation: Explanation
+    fitted: Fitted
     leading: list[tuple[int, Account]]
     query: Query
     place: Floats
@@ -37,30 +38,30 @@ def work_out(bench: Bench, choice: Choice, query: Query) -> Worked:
     return rank_classes(*bench.explain(choice, query), query, bench.place_of(query))
 
 
-def rank_classes(explanation: Explanation, classes: Ints, query: Query, place: Floats) -> Worked:
+def rank_classes(explanation: Explanation, fitted: Fitted, query: Query, place: Floats) -> Worked:
     ranked = sorted(
-        zip(classes.tolist(), explanation.classes, strict=True),
+        zip(fitted.classes.tolist(), explanation.classes, strict=True),
         key=lambda pair: (pair[1].label != explanation.winner, pair[1].score),
     )
     has_voters = [pair for pair in ranked[MOST_CLASSES_SHOWN:] if pair[1].ranks is not None and len(pair[1].ranks)]
-    return Worked(explanation, ranked[:MOST_CLASSES_SHOWN] + has_voters, query, place)
+    return Worked(explanation, fitted, ranked[:MOST_CLASSES_SHOWN] + has_voters, query, place)
 
 
-def member_places(bench: Bench, members: Sequence[int] | Ints) -> Floats:
+def member_places(bench: Bench, worked: Worked, members: Sequence[int] | Ints) -> Floats:
     """Of rows of the training set. A view is linear, so the place of a mean is the mean of the places."""
-    return bench.projection.drawn_places(bench.world, bench.world.train[np.asarray(members, dtype=int)])
+    return bench.projection.drawn_places(bench.world, worked.fitted.rows[np.asarray(members, dtype=int)])
 
 
-def term_places(bench: Bench, account: Account) -> Floats:
+def term_places(bench: Bench, worked: Worked, account: Account) -> Floats:
     if not account.terms or account.terms[0].point is None:
         return np.full((len(account.terms), 2), np.nan)
     sizes = np.array([len(term.rows) for term in account.terms])
-    members = member_places(bench, [row for term in account.terms for row in term.rows])
+    members = member_places(bench, worked, [row for term in account.terms for row in term.rows])
     return np.add.reduceat(members, np.cumsum(sizes) - sizes) / sizes[:, None]
 
 
 def _neighbors(bench: Bench, worked: Worked, c: int, account: Account, spokes: bool) -> list[Layer]:
-    places = member_places(bench, account.neighbors[:100])
+    places = member_places(bench, worked, account.neighbors[:100])
     ranks = np.arange(1, len(places) + 1) if account.ranks is None else account.ranks
     layers: list[Layer] = [Lines(segments(worked.place, places), c, 1.5, opacity=0.9)] if spokes else []
     layers.append(Markers(places, np.full(len(places), c), 5.5))
@@ -73,11 +74,11 @@ def _neighbors(bench: Bench, worked: Worked, c: int, account: Account, spokes: b
 
 
 def _averages(bench: Bench, worked: Worked, c: int, account: Account) -> list[Layer]:
-    own, built = member_places(bench, account.neighbors), term_places(bench, account)
+    own, built = member_places(bench, worked, account.neighbors), term_places(bench, worked, account)
     layers: list[Layer] = []
     if all(len(term.rows) == 2 for term in account.terms) and len(own) > 2:  # Midpoints, on their chords.
         a, b = np.array(list(itertools.combinations(range(min(len(own), MOST_NUMBERED)), 2))).T
-        chosen = member_places(bench, [row for term in account.terms for row in term.rows])
+        chosen = member_places(bench, worked, [row for term in account.terms for row in term.rows])
         layers.append(Lines(segments(own[a], own[b]), c, 0.8, opacity=0.35))
         layers.append(Markers((own[a] + own[b]) / 2, np.full(len(a), c), 1.8, shape="circle"))
         layers.append(Lines(segments(chosen[::2], chosen[1::2]), c, 1.8))
@@ -103,16 +104,16 @@ def construction(bench: Bench, worked: Worked, window: Window, step: int = 4) ->
             under += _averages(bench, worked, c, account)
         if step > 2 and "radius" in account.details:
             if bench.is_slice or not (bench.hides_features and bench.world.has(worked.query.row)):
-                under.append(spheres_of(bench, rule.training_, account.neighbors, window, 1.0))
-            ends = member_places(bench, [account.neighbors[0], account.details["rival"]])
+                under.append(spheres_of(bench, worked.fitted, account.neighbors, window, 1.0))
+            ends = member_places(bench, worked, [account.neighbors[0], account.details["rival"]])
             under.append(Lines(ends, c, 1.5, "dash"))
             over.append(
                 Labels(np.array([ends.mean(axis=0), (ends[0] + worked.place) / 2]), ["r", "s"], bold=True, size=15)
             )
         if step > 2 and "mean" in account.details:
-            mean = member_places(bench, rule.training_.members[list(rule.classes_).index(account.label)]).mean(axis=0)[
-                None
-            ]
+            mean = member_places(bench, worked, rule.training_.members[list(rule.classes_).index(account.label)]).mean(
+                axis=0
+            )[None]
             under += [Lines(segments(worked.place, mean), c, 1.5, "dash"), Markers(mean, np.array([c]), 8, hollow=True)]
     return [*under, *over, query_marker(worked.place, worked.winner if step == 4 else None)]
 
@@ -151,7 +152,9 @@ def terms_chart(figure: Figure, box: Box, bench: Bench, worked: Worked) -> None:
         boxes = np.c_[ends - values, ends, np.full_like(ends, row - 0.38), np.full_like(ends, row + 0.38)]
         tips = [f"{term.name}: {show(term.value)}" for term in account.terms]
         bars.append(
-            Bars(boxes, [c] * len(tips), 1 - 0.35 * (np.arange(len(tips)) % 2), tips, term_places(bench, account))
+            Bars(
+                boxes, [c] * len(tips), 1 - 0.35 * (np.arange(len(tips)) % 2), tips, term_places(bench, worked, account)
+            )
         )
     reach = np.concatenate([[0.0], *(own.boxes[:, 1] for own in bars)])
     x = charts.axis(reach.min() * 1.03, reach.max() * 1.03, box.width - 60)

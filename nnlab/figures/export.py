@@ -1,9 +1,11 @@
 """A scene's picture to take away: PNG, SVG, PDF, the slider's sweep as a GIF or an offline page, and its code."""
 
 import base64
-import html
 import io
+import math
 import pprint
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,13 +14,13 @@ import numpy as np
 
 from nnlab.errors import InputError
 from nnlab.figures.model import Figure, Look, Slider
-from nnlab.figures.pages import draw
+from nnlab.figures.pages import draw, rules_shown
 from nnlab.figures.theme import PALETTES
 from nnlab.figures.wire import Packet, viewer_script, web_source
 from nnlab.files import write_whole
 from nnlab.rules import checks
 from nnlab.rules.catalogue import RULES
-from nnlab.scene import Scene
+from nnlab.scene import Choice, Scene
 
 FORMATS = ("png", "svg", "pdf", "gif", "html")
 # With legend and caption, a slide is 16:9 and a column 3.5 inches wide.
@@ -32,14 +34,28 @@ def _slider(figure: Figure) -> Slider:
     return figure.slider
 
 
+def _sweep(scene: Scene, look: Look, slider: Slider, stops: Sequence[float]) -> dict[float, Figure]:
+    """The picture at each stop, less those where it cannot be drawn, such as a k above the number of rows."""
+    figures = {}
+    for stop in stops:
+        with suppress(InputError):
+            figures[stop] = draw(scene.updated({slider.path: stop}), look)
+    return figures
+
+
+def _few_stops(slider: Slider) -> Sequence[float]:
+    return slider.stops[:: math.ceil(len(slider.stops) / MOST_GIF_FRAMES)]
+
+
 def _gif(scene: Scene, look: Look, mode: str) -> bytes:
     from PIL import Image
 
     from nnlab.figures.printing import render
 
-    slider, frames = _slider(draw(scene, look)), []
-    for stop in slider.stops[:: -(-len(slider.stops) // MOST_GIF_FRAMES)]:
-        picture = render(draw(scene.updated({slider.path: stop}), look), "png", mode, scale=1, caption=False)
+    slider = _slider(draw(scene, look))
+    frames = []
+    for figure in _sweep(scene, look, slider, _few_stops(slider)).values():
+        picture = render(figure, "png", mode, scale=1, caption=False)
         frames.append(Image.open(io.BytesIO(picture)).convert("RGB"))
     # The commonest colours are kept as they are: a quantiser alone merges the regions' pale tints.
     common = sorted(frames[0].getcolors(2**24) or [], reverse=True)[:40]
@@ -59,19 +75,19 @@ def _gif(scene: Scene, look: Look, mode: str) -> bytes:
 
 
 def _offline_page(scene: Scene, look: Look, mode: str) -> bytes:
-    figure, packet = draw(scene, look), Packet()
-    slider = _slider(figure)
-    stops = slider.stops if slider.ahead else slider.stops[:: -(-len(slider.stops) // MOST_GIF_FRAMES)]
-    for number, stop in enumerate(stops):
-        packet.add(number, replace(draw(scene.updated({slider.path: stop}), look), tools=""))
-    packed = packet.pack(slider=slider._replace(stops=stops, most=stops[-1]), value=scene.get(slider.path), mode=mode)
+    slider = _slider(draw(scene, look))
+    value = scene.get(slider.path)  # It may have been typed, and be none of the stops.
+    figures = _sweep(scene, look, slider, sorted({*(slider.stops if slider.ahead else _few_stops(slider)), value}))
+    packet = Packet()
+    for number, figure in enumerate(figures.values()):
+        packet.add(number, replace(figure, tools=""))
+    packed = packet.pack(slider=slider._replace(stops=list(figures), most=max(figures)), value=value, mode=mode)
     parts = {
         "STYLE": web_source("viewer.css"),
         "PAPER": PALETTES[mode]["paper"],
         "MUTED": PALETTES[mode]["muted"],
         "SCRIPT": viewer_script(),
         "PACKET": base64.b64encode(packed).decode(),
-        "CAPTION": html.escape(figure.caption),
     }
     page = web_source("offline.html")
     for name, text in parts.items():
@@ -104,22 +120,35 @@ def save_figure(
     write_whole(Path(path), export(scene, Path(path).suffix.lower().removeprefix("."), look, theme))
 
 
-def code_for(scene: Scene, look: Look, mode: str = "light") -> str:
-    """A script that makes this picture."""
+def _scene_code(scene: Scene) -> str:
     if scene.data.table:
-        made = '# Your table is in the scene file: download it under "Share".\nscene = nnlab.load_scene("scene.json")'
-    else:
-        fields = scene.model_dump(mode="json", exclude_defaults=True)
-        arguments = "".join(
-            f"    {name}={pprint.pformat(value, width=90, sort_dicts=False, compact=True)},\n"
-            for name, value in fields.items()
-        )
-        made = f"scene = nnlab.Scene(\n{arguments})"
-    choice = scene.choice(scene.show.sphere_rule if scene.page == "hyperspheres" else None)
-    settings = ", ".join(f"{key}={value!r}" for key, value in choice.pairs)
-    return (
-        f"import nnlab\n\n{made}\n"
-        f'nnlab.save_figure(scene, "figure.svg", size=({look.width}, {look.height}), theme="{mode}")\n\n'
-        "# The rule on its own, ready for fit(X, y):\nrule = "
-        f"nnlab.{RULES[choice.name].estimator_class.__name__}({settings})\n"
+        return '# Your table is in the scene file: download it under "Share".\nscene = nnlab.load_scene("scene.json")'
+    fields = scene.model_dump(mode="json", exclude_defaults=True)
+    if "p" in fields.get("settings", {}):
+        fields["settings"]["metric"] = scene.settings.metric  # A p alone would mean Minkowski.
+    arguments = "".join(
+        f"    {name}={pprint.pformat(value, width=90, sort_dicts=False, compact=True)},\n"
+        for name, value in fields.items()
     )
+    return f"scene = nnlab.Scene(\n{arguments})"
+
+
+def _rule_code(choice: Choice) -> str:
+    settings = ", ".join(f"{key}={value!r}" for key, value in choice.pairs)
+    return f"nnlab.{RULES[choice.name].estimator_class.__name__}({settings})"
+
+
+def code_for(scene: Scene, size: str | tuple[int, int], mode: str = "light") -> str:
+    """A script that makes this picture, in a preset's size or in that many pixels."""
+    size_argument = f'preset="{size}"' if isinstance(size, str) else f"size={size}"
+    paragraphs = [
+        "import nnlab",
+        f'{_scene_code(scene)}\nnnlab.save_figure(scene, "figure.svg", {size_argument}, theme="{mode}")',
+    ]
+    rules = [_rule_code(choice) for choice in rules_shown(scene)]
+    if len(rules) == 1:
+        paragraphs.append(f"# The rule on its own, ready for fit(X, y):\nrule = {rules[0]}")
+    elif rules:
+        listed = "".join(f"    {rule},\n" for rule in rules)
+        paragraphs.append(f"# The rules on their own, ready for fit(X, y):\nrules = [\n{listed}]")
+    return "\n\n".join(paragraphs) + "\n"

@@ -30,6 +30,7 @@ from nnlab.figures.spheres import all_spheres
 from nnlab.lab import progressive
 from nnlab.lab.bench import Bench, accuracies, fit, predictions
 from nnlab.lab.projection import Window
+from nnlab.lab.sources import changes_to_data
 from nnlab.lab.world import TEST, TRAIN
 from nnlab.rules.catalogue import describe, parameters_in_effect
 from nnlab.scene import Choice, Scene
@@ -83,6 +84,15 @@ class Sheet:
         self.settled = Bench(look.settled) if look.settled else self.bench
         self.figure = Figure(look.width, look.height, tools="edit")
         self.figure.legend = [Key(name, number) for number, name in enumerate(self.bench.world.classes)]
+        if changes := changes_to_data(scene):
+            self.key(f"edited: {', '.join(changes)}", "ink", "none")
+
+    def cannot_draw(self, box: Box, obstacle: InputError) -> None:
+        """On the stage, say in this box what is missing. Anywhere else that is an error."""
+        if self.look.tool is None:
+            raise obstacle
+        self.figure.obstacle = str(obstacle)
+        self.figure.notes.append(Note(box, [Text(str(obstacle), "hint")]))
 
     def split(self, share: float = 0.6) -> tuple[Box, Box | None]:
         """Room for the picture, and for what stands beside it."""
@@ -212,9 +222,7 @@ class Sheet:
         except InputError as obstacle:
             self.points(panel, None)
             panel.layers += [query_marker(self.bench.place_of(query))] if query else []
-            self.figure.notes.append(
-                Note(panel.box.inset(20, 14, 20, panel.box.height / 2), [Text(str(obstacle), "hint")])
-            )
+            self.cannot_draw(panel.box.inset(20, 14, 20, panel.box.height / 2), obstacle)
             return Drawn(panel, False, None, None, {})
         if style.spheres:
             panel.layers.append(all_spheres(self.scene, window_of(panel)))
@@ -228,7 +236,9 @@ class Sheet:
         assert drawn.worked
         places = np.r_[
             [drawn.worked.place],
-            member_places(self.bench, np.concatenate([own.neighbors for _, own in drawn.worked.leading[:2]])),
+            member_places(
+                self.bench, drawn.worked, np.concatenate([own.neighbors for _, own in drawn.worked.leading[:2]])
+            ),
         ]
         left, right, bottom, top = self.bench.projection.window_around(places, pad=0.14)
         panel = Panel(box.inset(1, 1, 1, 1), *self.axes((left, right, bottom, top), box, ticks=False), kind="lens")

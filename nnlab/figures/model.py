@@ -49,7 +49,8 @@ class Box(NamedTuple):
 class Look:
     """The room and the time that a figure has.
 
-    ``settled`` is the scene before the gesture under way, if there is one.
+    ``settled`` is the scene before the gesture under way, if there is one. ``tool`` is the one chosen on the stage.
+    A figure without one leaves the app: it invites no click, and what cannot be drawn is an error and not a hint.
     """
 
     width: int = 1000
@@ -58,6 +59,7 @@ class Look:
     seconds: float = math.inf
     settled: Scene | None = None
     compact: bool = False  # The main picture alone, as for a paper's column.
+    tool: str | None = None
 
 
 @dataclass(frozen=True)
@@ -231,6 +233,7 @@ class Figure:
     slider: Slider | None = None
     tools: str = ""  # ``edit``, ``query`` or none
     progress: float = 1  # Below 1 while a map is still coarse.
+    obstacle: str = ""  # Why some or all of it could not be drawn.
 
     @property
     def box(self) -> Box:

@@ -6,7 +6,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.figures.contours import level_lines
 from nnlab.figures.model import Spheres, joined
 from nnlab.kernels.distance import MINKOWSKI
-from nnlab.lab.bench import Bench, fit
+from nnlab.lab.bench import Bench, Fitted, fit
 from nnlab.lab.cache import remembered
 from nnlab.lab.progressive import essentials, grid_places, pixel_centres
 from nnlab.lab.projection import Window
@@ -38,17 +38,18 @@ def _traced(bench: Bench, training: TrainingSet, members: Ints, radii: Floats, w
     return outlines
 
 
-def spheres_of(bench: Bench, training: TrainingSet, members: Ints, window: Window, opacity: float) -> Spheres:
+def spheres_of(bench: Bench, fitted: Fitted, members: Ints, window: Window, opacity: float) -> Spheres:
     """The spheres of these rows of the training set. A slice shows where each cuts the plane."""
+    training = fitted.rule.training_
     world, axes, metric = bench.world, bench.projection, training.space.metric
     has_formula = (
         metric.kind == MINKOWSKI and axes.is_metric and (bool(axes.columns) or metric.p == 2 or not bench.is_slice)
     )
     members = members if has_formula else members[:: len(members) // MOST_TRACED + 1]
-    rows, radii = world.train[members], training.rivals.distances[members]
+    rows, radii = fitted.rows[members], training.rivals.distances[members]
     centres, rivals = (
         axes.drawn_places(world, rows),
-        axes.drawn_places(world, world.train[training.rivals.rows[members]]),
+        axes.drawn_places(world, fitted.rows[training.rivals.rows[members]]),
     )
     if not has_formula:
         outlines = _traced(bench, training, members, radii, window)
@@ -73,7 +74,7 @@ def _all_spheres(scene: Scene, choice: Choice, window: Window) -> Spheres:
     bench = Bench(scene)
     members = np.searchsorted(bench.world.train, bench.world.drawn(TRAIN))
     opacity = float(np.clip(6 / np.sqrt(len(members)), 0.1, 0.7))
-    return spheres_of(bench, fit(bench.shown, choice).rule.training_, members, window, opacity)
+    return spheres_of(bench, fit(bench.shown, choice), members, window, opacity)
 
 
 def all_spheres(scene: Scene, window: Window) -> Spheres:

@@ -6,7 +6,7 @@ from nnlab.data.dataset import Dataset
 from nnlab.figures.construction import Worked, construction, rank_classes
 from nnlab.figures.maps import Sheet, window_of
 from nnlab.figures.model import Box, Figure, Look
-from nnlab.lab.bench import Bench
+from nnlab.lab.bench import Bench, Fitted
 from nnlab.lab.sources import recipe_of
 from nnlab.rules.explanation import Explanation
 from nnlab.scene import Handling, Query, Scene
@@ -25,7 +25,7 @@ def draw_construction(figure: Figure, box: Box, explanation: Explanation) -> tup
     bench, figure.legend, sheet.figure = sheet.bench, sheet.figure.legend, figure
     place = bench.projection.places(bench.world, rows[-1:])[0]
     classes = np.array([bench.world.classes.index(str(label)) for label in training.classes])
-    worked = rank_classes(explanation, classes, Query(row=0), place)
+    worked = rank_classes(explanation, Fitted(rule, classes, bench.world.train), Query(row=0), place)
     near = np.concatenate([account.neighbors for _, account in worked.leading])
     shown = bench.projection.places(bench.world, rows[near] if len(near) > 4 else rows)
     panel = sheet.panel(box, window=bench.projection.window_around(np.r_[[place], shown]))

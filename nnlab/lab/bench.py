@@ -1,23 +1,23 @@
 """Rules fitted on a scene's rows, either on the two features in view or on all of them."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
 from nnlab.lab.cache import remembered
 from nnlab.lab.projection import Projection, Window, projection
 from nnlab.lab.world import TEST, World, edited, unedited
-from nnlab.rules.base import Rule
+from nnlab.rules.base import SHARING_RULES, Rule
 from nnlab.rules.catalogue import RULES
 from nnlab.rules.explanation import Explanation
 from nnlab.rules.maps import Plane
-from nnlab.rules.space import Space
-from nnlab.rules.together import decide_together
+from nnlab.rules.together import fit_together, predict_together
 from nnlab.rules.training import TrainingSet
 from nnlab.scene import Choice, Edits, Handling, Query, Recipe, Scene, View
 
@@ -41,37 +41,55 @@ class Sight(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    """``classes`` gives the world's number for each of the rule's classes; one with no training rows is not among
-    them.
-    """
+    """A fitted rule, with the world's number for each of its classes and for each of its training rows."""
 
     rule: Rule
     classes: Ints
+    rows: Ints
+
+
+class _TrainingRows(NamedTuple):
+    X: Floats
+    y: NDArray[Any]
+    nominal: list[int]
+    shared: MutableMapping[object, TrainingSet]  # Each lives for as long as a rule that uses it is in the cache.
 
 
 @remembered
-def _training(sight: Sight, metric: str, p: float, averages: bool) -> tuple[TrainingSet, Ints]:
+def _training_rows(sight: Sight) -> _TrainingRows:
     world = sight.world
-    present, labels = np.unique(world.labels[world.train], return_inverse=True)
-    if len(present) < 2:
-        start = "There are no points yet." if not len(present) else "All training points have one class."
+    labels = world.labels[world.train]
+    if len(np.unique(labels)) < 2:
+        start = "All training points have one class." if len(labels) else "There are no points yet."
         raise InputError(f"{start} Choose a class above the picture, then add or paint points of at least two classes.")
-    X, nominal = sight.features(world.X[world.train]), world.data.nominal
+    nominal = world.data.nominal
     if sight.view is not None:
-        nominal = [axis for axis, names in enumerate(projection(*sight[:2], sight.view).categories) if names]
-    names = np.array(world.classes, dtype=object)[present]
-    return TrainingSet(X, names, labels, Space(X, metric, p, nominal, averages)), present
+        categories = projection(sight.recipe, sight.handling, sight.view).categories
+        nominal = [axis for axis, names in enumerate(categories) if names]
+    y = np.array(world.classes, dtype=object)[labels]
+    return _TrainingRows(sight.features(world.X[world.train]), y, nominal, WeakValueDictionary())
+
+
+def _rows_kept(rule: Rule, given: _TrainingRows) -> Ints | slice:
+    """Which of the rows given to ``fit`` the rule holds: most keep all, but one may thin or reorder them."""
+    if type(rule) in SHARING_RULES:
+        return slice(None)
+    places = {(row.tobytes(), label): place for place, (row, label) in enumerate(zip(given.X, given.y, strict=True))}
+    training = rule.training_
+    kept = zip(np.asarray(training.X, dtype=float), training.classes[training.labels], strict=True)
+    return np.array([places[row.tobytes(), label] for row, label in kept])
 
 
 def fit_all(sight: Sight, choices: Sequence[Choice]) -> list[Fitted]:
-    trainings: dict[tuple[str, float, bool], tuple[TrainingSet, Ints]] = {}
-    fitted, has_nominal = [], bool(sight.world.data.nominal)
-    for choice in choices:
-        rule = RULES[choice.name].build(**choice.settings)
-        key = (rule.metric, rule.p, rule.averages and has_nominal)
-        training, classes = trainings.get(key) or trainings.setdefault(key, _training(sight, *key))
-        fitted.append(Fitted(rule.adopt(training), classes))
-    return fitted
+    world = sight.world
+    given = _training_rows(sight)
+    rules = [RULES[choice.name].build(nominal=given.nominal, **choice.settings) for choice in choices]
+    fit_together(rules, given.X, given.y, given.shared)
+    numbers = {name: number for number, name in enumerate(world.classes)}
+    return [
+        Fitted(rule, np.array([numbers[name] for name in rule.classes_]), world.train[_rows_kept(rule, given)])
+        for rule in rules
+    ]
 
 
 @remembered
@@ -84,13 +102,10 @@ def predictions(sight: Sight, choices: tuple[Choice, ...], role: int) -> Ints:
     """Choices × the drawn rows of this role: the predicted class."""
     rows = sight.world.drawn(role)
     fitted = [fit(sight, choices[0])] if len(choices) == 1 else fit_all(sight, choices)
-    out, groups = np.empty((len(choices), len(rows)), np.int16), defaultdict(list)
-    for number, own in enumerate(fitted):
-        groups[own.rule.training_].append(number)
-    for training, numbers in groups.items() if len(rows) else ():
-        features = training.space.features(sight.features(sight.world.X[rows]))
-        out[numbers] = fitted[0].classes[decide_together([fitted[number].rule for number in numbers], features)]
-    return out
+    if not len(rows):
+        return np.empty((len(choices), 0), np.int16)
+    winners = predict_together([own.rule for own in fitted], sight.features(sight.world.X[rows]))
+    return np.array([own.classes[found] for own, found in zip(fitted, winners, strict=True)], np.int16)
 
 
 def accuracies(sight: Sight, choices: Sequence[Choice], role: int = TEST) -> Floats:
@@ -151,13 +166,13 @@ class Bench:
             return self.projection.drawn_places(self.world, np.array([query.row]))[0]
         return np.array([query.x, query.y])
 
-    def explain(self, choice: Choice, query: Query) -> tuple[Explanation, Ints]:
-        """A picked row is explained in all its features, a place by the rule drawn. Also gives ``Fitted.classes``."""
+    def explain(self, choice: Choice, query: Query) -> tuple[Explanation, Fitted]:
+        """A picked row is explained in all its features, a place by the rule drawn."""
         if self.world.has(query.row):
             fitted, row = fit(self.full, choice), self.full.features(self.world.X[query.row][None])
         else:
             fitted, row = fit(self.shown, choice), self.rows_at(self.place_of(query)[None])
-        return fitted.rule.explain(row), fitted.classes
+        return fitted.rule.explain(row), fitted
 
     def disagreements(self, first: Choice, second: Choice) -> Ints:
         """Held-out rows that the two rules, on all features, decide differently. Those the second gets right lead."""

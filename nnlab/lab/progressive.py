@@ -94,7 +94,8 @@ def _pace(*kind: object) -> Pace:
 @remembered
 def _growing_map(scene: Scene, choice: Choice, window: Window, shape: tuple[int, int]) -> GrowingImage:
     bench = Bench(scene)
-    (rule, classes), plane = fit(bench.shown, choice), bench.plane
+    rule, classes, _ = fit(bench.shown, choice)
+    plane = bench.plane
     axes, colours = bench.projection, classes.astype(np.uint8)
 
     def compute(x: Floats, y: Floats) -> Codes:

@@ -11,7 +11,7 @@ from nnlab.data.names import BUILTINS
 from nnlab.errors import InputError
 from nnlab.lab.cache import remembered
 from nnlab.limits import MOST_CELLS, MOST_COLUMNS, refuse_above
-from nnlab.scene import Recipe, StoredTable, UnlimitedRecipe
+from nnlab.scene import Edits, Recipe, Scene, StoredTable, UnlimitedRecipe
 
 
 def recipe_of(data: Dataset, checked: bool = True) -> Recipe:
@@ -78,3 +78,30 @@ def dataset(recipe: Recipe) -> Dataset:
     return make_dataset(
         recipe.name, recipe.n_per_class, seed=recipe.seed, imbalance=recipe.imbalance, **harms, **options
     )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def changes_to_data(scene: Scene) -> list[str]:
+    """In words, what has been done to the data set since it was loaded or generated."""
+    recipe = scene.data
+    changes = []
+    if recipe.label_noise:
+        changes.append(f"{100 * recipe.label_noise:g}% label noise")
+    if recipe.outliers:
+        changes.append(f"{100 * recipe.outliers:g}% outliers")
+    if recipe.noise_features:
+        changes.append(_counted(recipe.noise_features, "noise feature"))
+    if scene.edits.points and recipe.name != "canvas":
+        changes.append(f"{_counted(len(scene.edits.points), 'point')} by hand")
+    return changes
+
+
+def as_loaded(scene: Scene) -> Scene:
+    """The scene without those changes. A painting is its hand-made points, so it keeps them."""
+    if not changes_to_data(scene):
+        return scene
+    edits = scene.edits if scene.data.name == "canvas" else Edits()
+    return scene.updated({"data.label_noise": 0, "data.outliers": 0, "data.noise_features": 0, "edits": edits})

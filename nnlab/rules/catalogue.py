@@ -249,6 +249,8 @@ def short_name(text: str) -> str:
 
 def describe(name: str, settings: dict[str, Any]) -> str:
     """Such as ``MAPNN, k = 7, cosine``."""
+    if settings.get("metric") == "minkowski" and settings.get("p") == 2:
+        settings = settings | {"metric": "euclidean"}
     words = [RULES[name].short]
     for parameter in parameters_in_effect(name, settings):
         value = settings.get(parameter.name)

@@ -3,19 +3,20 @@
 import itertools
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field, ValidationError
 
-from nnlab.errors import InputError
 from nnlab.figures import pages
-from nnlab.figures.model import Figure, Look, Slider
+from nnlab.figures.hints import TOOL_HINTS
+from nnlab.figures.model import Figure, Look, Note, Slider, Text
 from nnlab.figures.wire import Packet
 from nnlab.scene import Scene
 from nnlab.ui import events, traffic
+from nnlab.ui.failures import message_for
 from nnlab.ui.visit import Visit
 
 Draw = Callable[[Scene, Look], Figure]
@@ -57,6 +58,9 @@ class Showing:
     room: Room = field(default_factory=Room)
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     last_event: str = ""
+    unanswered: Request | None = None
+    refusal: str = ""
+    picture: object = None
     key: str = ""
     slider: Slider | None = None
     has_bar: bool = True
@@ -65,9 +69,26 @@ class Showing:
     def __post_init__(self) -> None:
         _showings[self.token] = self
 
-    def key_of(self, scene: Scene) -> str:
+    def picture_of(self, scene: Scene) -> object:
+        """Everything that the picture depends on, but for the slider's value."""
         still = scene.updated({self.slider.path: self.slider.stops[0]}) if self.slider else scene
-        return str(hash((still, self.room.width, self.room.height, self.room.density, self.version)))
+        return still, self.room.width, self.room.height, self.room.density, self.version, self.visit.tool
+
+    def name_picture(self, scene: Scene) -> None:
+        """Each new picture gets a new key, so that the browser never takes one picture's frames for another's."""
+        picture = self.picture_of(scene)
+        if picture != self.picture:
+            self.picture = picture
+            self.key = secrets.token_hex(8)
+            self.refinements = 0
+
+    def figure(self, scene: Scene, look: Look) -> Figure:
+        try:
+            return self.draw(scene, look)
+        except Exception as error:  # The browser waits for an answer, so a failure must be one too.
+            figure = Figure(look.width, look.height, obstacle=message_for(error), slider=self.slider)
+            figure.notes.append(Note(figure.box.inset(20, 20, 20), [Text(figure.obstacle, "hint")]))
+            return figure
 
 
 _showings: WeakValueDictionary[str, Showing] = WeakValueDictionary()
@@ -80,7 +101,7 @@ def _wanted_frames(showing: Showing, scene: Scene, look: Look, request: Request,
         at_stop = (
             scene.updated({slider.path: slider.stops[stop]}) if slider and 0 <= stop < len(slider.stops) else scene
         )
-        packet.add(stop, showing.draw(at_stop, look))
+        packet.add(stop, showing.figure(at_stop, look))
 
     if request.waits:
         with traffic.in_front():
@@ -102,36 +123,40 @@ def answer(showing: Showing, request: Request | None, message: str = "") -> byte
     if request and request.live and request.event:
         try:
             scene = events.applied(settled, request.event)
-        except InputError as refusal:
-            message = str(refusal)
+        except Exception as error:
+            message = message_for(error)
     room, is_live = showing.room, scene is not settled
-    look = Look(
-        room.width, room.height, room.density, SECONDS["live" if is_live else "answer"], settled if is_live else None
-    )
-    if request and request.want and request.key == showing.key == showing.key_of(scene):
+    seconds = SECONDS["live" if is_live else "answer"]
+    look = Look(room.width, room.height, room.density, seconds, settled if is_live else None, tool=visit.tool)
+    if request and request.want and request.key == showing.key and showing.picture == showing.picture_of(scene):
         _wanted_frames(showing, scene, look, request, packet)
     else:
         with traffic.in_front(is_live):
-            figure = showing.draw(scene, look)
+            figure = showing.figure(scene, look)
             packet.add(figure.slider.stop_of(scene.get(figure.slider.path)) if figure.slider else 0, figure)
         showing.slider, showing.has_bar = figure.slider, bool(figure.legend or figure.tools)
-    key, slider = showing.key_of(scene), showing.slider
-    showing.key, showing.refinements = key, showing.refinements * (key == showing.key)
-    if showing.draw is pages.draw and not is_live:
-        visit.look, visit.has_slider = replace(look, seconds=Look.seconds), slider is not None
+        if showing.draw is pages.draw and not is_live:
+            visit.look = Look(room.width, room.height)
+            visit.has_slider = figure.slider is not None
+            visit.obstacle = figure.obstacle
+    showing.name_picture(scene)
+    slider = showing.slider
     return packet.pack(
         token=showing.token,
         serial=serial,
         lastEvent=showing.last_event,
-        key=key,
+        key=showing.key,
         room=room.model_dump(),
         slider=slider,
         value=scene.get(slider.path) if slider else None,
         stop=slider.stop_of(scene.get(slider.path)) if slider else 0,
         isQuick=showing.refinements <= MOST_REFINEMENTS_AHEAD,
         isBusy=not packet.frames,
-        canUndo=bool(visit.past),
-        canRedo=bool(visit.future),
+        canUndo=visit.history.can_undo,
+        canRedo=bool(visit.history.future),
+        canReset=bool(settled.edits.points),
+        tool=visit.tool,
+        toolHints=TOOL_HINTS,
         hasBar=showing.has_bar,
         message=message,
         **showing.layout,

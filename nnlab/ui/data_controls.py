@@ -12,7 +12,7 @@ from nnlab.lab.sources import dataset
 from nnlab.limits import MOST_ROWS
 from nnlab.scene import Edits, Recipe
 from nnlab.ui.page import literal
-from nnlab.ui.uploads import upload_box
+from nnlab.ui.table_controls import upload_box
 from nnlab.ui.visit import Visit
 from nnlab.ui.widgets import bound, choose, folded, guarded, showing, switch
 
@@ -75,13 +75,12 @@ def scale_control() -> None:
 def data_controls(visit: Visit) -> None:
     recipe = visit.scene.data
     names = {name: builtin.title for name, builtin in BUILTINS.items()} | {"canvas": "Empty canvas"}
-    own: Any = recipe if recipe.table else st.session_state.get("own table")
-    if own:
-        st.session_state["own table"] = own
+    own = visit.own_table
+    if own and own.table:
         names = {"table": f"Your table: {own.table.name}"} | names
 
     def load(name: str) -> None:
-        visit.use_data(own if name == "table" else Recipe(name=name))
+        visit.use_data(own if own and name == "table" else Recipe(name=name))
 
     showing(st.selectbox, "Data", "data.name", recipe.name, load, options=list(names), format_func=names.get)
     if (box := folded("Data options and upload")).open:
@@ -93,11 +92,7 @@ def data_controls(visit: Visit) -> None:
         missing_control(visit)
         if recipe.table:
             data = dataset(recipe)
-            about = (
-                f"{len(data.X):,} rows, label {literal(data.label_name)}. Your table is in no link; a scene "
-                "file keeps it."
-            )
-            st.caption(f"{about} The Data page says how it was read.")
+            st.caption(f"{len(data.X):,} rows, label {literal(data.label_name)}. The Data page says how it was read.")
         if visit.scene.handling.unseen:
             release = guarded(lambda: visit.change({"handling.unseen": None}))
             st.button(f"Train on “{literal(visit.scene.handling.unseen)}” too", on_click=release)

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from nnlab.figures.pages.mass import warp_of
 from nnlab.lab import editing
 from nnlab.lab.bench import Bench
-from nnlab.scene import Query, Scene
+from nnlab.lab.warps import warp_of
+from nnlab.scene import Edits, Query, Scene
 
 
 def applied(scene: Scene, event: dict[str, Any]) -> Scene:
@@ -37,6 +37,8 @@ def applied(scene: Scene, event: dict[str, Any]) -> Scene:
             return editing.relabel(scene, rows, label)
         case {"type": "delete", "rows": list(rows)}:
             return editing.delete(scene, rows)
+        case {"type": "reset"}:
+            return scene.updated({"edits": Edits()})
         case {"type": "class"}:
             return editing.add_class(scene)
     return scene

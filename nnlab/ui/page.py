@@ -2,14 +2,15 @@
 
 import re
 import time
-from functools import cache
-from pathlib import Path
 from typing import Any, get_args
 
 import streamlit as st
 
 from nnlab import warmup
 from nnlab.scene import Page
+from nnlab.ui.failures import OUR_FAILURE
+from nnlab.ui.keeper import keep_work
+from nnlab.ui.sources import web_file
 from nnlab.ui.visit import Visit, current
 
 PAGES = {
@@ -42,13 +43,8 @@ def navigation() -> Any:
     )
 
 
-@cache
-def _web_file(name: str) -> str:
-    return (Path(__file__).parent / "web" / name).read_text(encoding="utf-8")
-
-
 def style(name: str) -> None:
-    st.html(f"<style>{_web_file(f'{name}.css')}</style>")
+    st.html(f"<style>{web_file(f'{name}.css')}</style>")
 
 
 def _wait_for_kernels() -> None:
@@ -61,18 +57,25 @@ def _wait_for_kernels() -> None:
 
 
 def open_page(name: str) -> Visit:
-    st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", _web_file("icon.svg"), "wide", 290)
+    st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", web_file("icon.svg"), "wide", 290)
     style("page")
-    st.logo(_web_file("logo.svg"), icon_image=_web_file("icon.svg"), size="large")
+    st.logo(web_file("logo.svg"), icon_image=web_file("icon.svg"), size="large")
     _wait_for_kernels()
     visit = current()
+    keep_work()
+    st.session_state.pop("controls are stale", None)
     if (target := st.session_state.pop("go_to", name)) != name:
         st.switch_page(f"pages/{target}.py")
     if name in get_args(Page) and visit.scene.page != name:
         visit.change({"page": name})
+    if name != "lessons":
+        visit.history.n_locked = 0
+    if name in get_args(Page):
         visit.place = {}
     with st.container():
-        if visit.problem:
+        if visit.problem == OUR_FAILURE:
+            st.error(OUR_FAILURE)
+        elif visit.problem:
             st.warning(literal(visit.problem))
     visit.problem = ""
     visit.write_address()

@@ -1,6 +1,7 @@
-"""What the app adds to Streamlit's server: a quick route for the stage, and an early start on the first picture."""
+"""What the app adds to Streamlit's server: routes for the stage and for kept work, and an early first picture."""
 
 import gc
+import re
 import socket
 import sys
 import threading
@@ -13,7 +14,7 @@ import psutil
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
 
@@ -25,19 +26,49 @@ LARGEST_REQUEST = 1_000_000
 net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
+def _is_at_most(n_bytes: int, request: Request) -> bool:
+    length = request.headers.get("content-length", "")
+    return length.isdigit() and int(length) <= n_bytes
+
+
+def _bytes_response(content: bytes | None) -> Response:
+    # Naming an encoding keeps the server from compressing what is already compressed.
+    headers = {"content-encoding": "identity", "cache-control": "no-store"}
+    return Response(content, 200 if content else 404, headers, "application/octet-stream")
+
+
 async def _stage(request: Request) -> Response:
     """Previews and frames come this way, because a rerun would have the browser rebuild the page for each."""
-    length = request.headers.get("content-length", "")
-    if not length.isdigit() or int(length) > LARGEST_REQUEST:
+    if not _is_at_most(LARGEST_REQUEST, request):
         return Response(status_code=413)
     body = await request.body()
     packet = await run_in_threadpool(lambda: import_module("nnlab.ui.answers").answer_directly(body))
-    # Naming an encoding keeps the server from compressing the packet again.
-    return Response(packet, 200 if packet else 404, {"content-encoding": "identity"}, "application/octet-stream")
+    return _bytes_response(packet)
+
+
+async def _kept_work(request: Request) -> Response:
+    """The browser gets the list of a visitor's pieces of work or one of them, or puts one back."""
+    keeper = import_module("nnlab.ui.keeper").keepers.get(request.headers.get("x-nnlab-token", ""))
+    key = request.headers.get("x-nnlab-key", "")
+    name = request.query_params.get("piece", "")
+    if keeper is None or not re.fullmatch("[0-9a-f]{64}", key):
+        return Response(status_code=404)
+    if request.method == "PUT":
+        if not _is_at_most(keeper.room_left(), request):
+            return Response(status_code=413)
+        await run_in_threadpool(keeper.take, name, bytes.fromhex(key), await request.body())
+        return Response(status_code=204)
+    if not name:
+        return JSONResponse(await run_in_threadpool(keeper.offer))
+    return _bytes_response(await run_in_threadpool(keeper.give, name, bytes.fromhex(key)))
 
 
 def routes() -> list[Route]:
-    return [Route(f"/{st.get_option('server.baseUrlPath')}/stage-frames".replace("//", "/"), _stage, methods=["POST"])]
+    base = f"/{st.get_option('server.baseUrlPath')}".rstrip("/")
+    return [
+        Route(f"{base}/stage-frames", _stage, methods=["POST"]),
+        Route(f"{base}/kept-work", _kept_work, methods=["GET", "PUT"]),
+    ]
 
 
 def _send_at_once() -> None:

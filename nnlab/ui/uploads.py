@@ -1,65 +1,93 @@
-"""A visitor's table, from its bytes to the scene.
-
-It stays in their session's memory, and no path or address is read.
-"""
+"""A visitor's table with the choices by which it is read. No path or address that a visitor names is ever opened."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
 from typing import Any
 
-import streamlit as st
+import pandas as pd
 
-from nnlab.data.tables import Ambiguous, Choices, Table, open_table
+from nnlab.data.dataset import Dataset
+from nnlab.data.tables import Choices, Table, open_table
 from nnlab.errors import InputError
-from nnlab.lab.sources import recipe_of
-from nnlab.scene import Recipe
-from nnlab.ui.visit import Visit
+from nnlab.lab.sources import dataset
+from nnlab.scene import Recipe, StoredTable
 
 
-@dataclass
+def _frame_of(stored: StoredTable) -> pd.DataFrame:
+    """All rows of a scene's table, those without a label last."""
+    data = dataset(Recipe(name="table", table=stored))
+    frame = pd.concat([data.to_frame(), data.to_frame(data.queries)], ignore_index=True)
+    return frame.astype({data.label_name: "category"})
+
+
+def _renamed(choices: Choices, old: list[str], new: list[str]) -> Choices:
+    """The choices for a table whose columns may now have other names. A column is known by name, or else by place."""
+    names = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+    names |= {name: name for name in new}
+    features = [names[name] for name in choices.features or () if name in names]
+    label = names.get(choices.label) if isinstance(choices.label, str) else choices.label
+    return replace(
+        choices,
+        label=label,
+        bins=choices.bins if label is not None or choices.label is None else None,
+        features=features or None,
+        kinds={names[name]: kind for name, kind in choices.kinds.items() if name in names},
+    )
+
+
+@dataclass(eq=False)
 class Upload:
-    source: bytes | str  # A file's content, or ``openml:NAME``.
+    """``source`` is a file's content, ``openml:ID``, or the table of a scene file."""
+
+    source: bytes | str | StoredTable
     name: str
     opening: dict[str, Any] = field(default_factory=dict)  # Overrules sheet, header, separator or encoding.
     choices: Choices = field(default_factory=Choices)
-    table: Table | None = None
-    recipe: Recipe | None = None
-    problem: InputError | None = None
+    _table: Table | None = None
+    _dataset: Dataset | None = None
+
+    @classmethod
+    def of_scene(cls, stored: StoredTable) -> "Upload":
+        return cls(stored, stored.name, choices=Choices(label=stored.label_name, features=stored.feature_names))
+
+    def table(self) -> Table:
+        if self._table is None:
+            source = _frame_of(self.source) if isinstance(self.source, StoredTable) else self.source
+            self._table = open_table(source, self.name, app_limits=True, **self.opening)
+        return self._table
+
+    def table_if_open(self) -> Table | None:
+        return self._table
+
+    def dataset(self) -> Dataset:
+        if self._dataset is None:
+            self._dataset = self.table().dataset(self.choices)
+        return self._dataset
+
+    def close(self) -> None:
+        """Free the cells, which take ten times the file's size. They are read again when needed."""
+        self._table = None
+        self._dataset = None
+
+    def with_choices(self, **choices: Any) -> "Upload":
+        return replace(self, choices=replace(self.choices, **choices), _dataset=None)
+
+    def reopened(self, **opening: Any) -> "Upload":
+        """Read with another sheet, header, separator or encoding. The choices that still apply are kept."""
+        other = Upload(self.source, self.name, self.opening | opening, self.choices)
+        if self._table is not None:
+            old_names = [column.name for column in self._table.columns]
+            try:
+                new_names = [column.name for column in other.table().columns]
+            except InputError:
+                return other  # Loading it reports the cause.
+            other.choices = _renamed(self.choices, old_names, new_names)
+        return other
 
 
-def load(visit: Visit, upload: Upload) -> None:
-    """Make it the scene's data. If that fails the scene stays as it was, and the upload says why."""
-    st.session_state.upload = upload
-    try:
-        upload.problem = None
-        upload.table = upload.table or open_table(upload.source, upload.name, app_limits=True, **upload.opening)
-        recipe, handling = recipe_of(upload.table.dataset(upload.choices)), visit.scene.handling
-        is_same_table = upload.recipe is not None and upload.recipe.table is visit.scene.data.table
-        visit.use_data(recipe)
-        if is_same_table:
-            visit.change({"handling": handling})
-        upload.recipe = recipe
-    except InputError as problem:
-        upload.problem = problem.with_traceback(None)
-        if visit.scene.page != "data":
-            more = " The Data page lets you choose." if isinstance(problem, Ambiguous) else ""
-            visit.problem = f"{upload.name} was not loaded. {problem}{more}"
+@dataclass
+class Refusal:
+    """An upload that could not be loaded. It is kept so that the visitor can choose another way to read it."""
 
-
-def overrule(visit: Visit, upload: Upload, **choices: Any) -> None:
-    upload.choices = replace(upload.choices, **choices)
-    load(visit, upload)
-
-
-def reopen(visit: Visit, upload: Upload, **opening: Any) -> None:
-    load(visit, Upload(upload.source, upload.name, upload.opening | opening, recipe=upload.recipe))
-
-
-def upload_box(visit: Visit) -> None:
-    def take() -> None:
-        if file := st.session_state["table file"]:
-            load(visit, Upload(file.getvalue(), PurePath(file.name).stem))
-
-    st.file_uploader(
-        "Upload a table", key="table file", on_change=take, help="CSV, text, Excel, Parquet, ARFF, KEEL or Orange"
-    )
+    upload: Upload
+    reason: InputError
+    replaces: Upload | None  # The loaded upload of which it is another reading, if it is one.

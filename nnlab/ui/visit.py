@@ -1,5 +1,6 @@
-"""One visitor's scene, the way back from it, and the address that holds it."""
+"""One visitor's scene, their own work, and the address that holds the scene."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,34 +13,52 @@ from nnlab.experiments.findings import Finding
 from nnlab.figures.model import Look
 from nnlab.lab.bench import Bench
 from nnlab.lab.sources import check_width
-from nnlab.scene import OPENING, Recipe, Scene
-
-MOST_UNDOS = 300
-MOST_TABLES_KEPT = 4
+from nnlab.scene import OPENING, Recipe, Scene, StoredTable
+from nnlab.ui.history import History, has_same_points
+from nnlab.ui.study_form import StudyForm
+from nnlab.ui.uploads import Refusal, Upload
 
 
 @dataclass
 class Visit:
     scene: Scene = OPENING
-    past: list[Scene] = field(default_factory=list)
-    future: list[Scene] = field(default_factory=list)
-    look: Look = field(default_factory=Look)  # Of the picture on screen, for exports.
+    history: History = field(default_factory=History)
+    tool: str = "query"
+    place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
+    problem: str = ""  # Shown once, at the top of the page.
+
+    # The visitor's own work. Their browser keeps a copy: see ``kept_work``.
+    work_id: str = field(default_factory=lambda: secrets.token_urlsafe(6))
+    own_table: Recipe | None = None  # Stays in the Data menu while other data is shown.
+    uploads: dict[StoredTable, Upload] = field(default_factory=dict)  # What each table was read from.
+    refusal: Refusal | None = None
+    new_rows: Upload | None = None
+    own_lesson: bytes | None = None
+    study: StudyForm = field(default_factory=StudyForm)
+    findings: dict[str, Finding] = field(default_factory=dict)
+
+    # What the stage last showed, for exports.
+    look: Look = field(default_factory=Look)
     mode: str = "light"
     has_slider: bool = False
-    place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
-    findings: dict[str, Finding] = field(default_factory=dict)  # Of the experiments that the visitor has run.
-    problem: str = ""  # Shown once, at the top of the page.
+    obstacle: str = ""
+
+    @property
+    def upload(self) -> Upload | None:
+        """What the scene's table was read from. For a table from a scene file, that is the table itself."""
+        table = self.scene.data.table
+        if table and table not in self.uploads:
+            self.uploads[table] = Upload.of_scene(table)
+        return self.uploads[table] if table else None
 
     def go(self, scene: Scene) -> None:
         """Show this scene, if it can be laid out. Any change of data or points can be undone."""
         world = Bench(scene).world
         if scene.data is not self.scene.data:
             check_width(world.data)
-        if (scene.data, scene.edits) != (self.scene.data, self.scene.edits):
-            self.past, self.future = [*self.past[-MOST_UNDOS:], self.scene], []
-            while len({id(old.data.table) for old in self.past if old.data.table}) > MOST_TABLES_KEPT:
-                self.past.pop(0)
-        self.scene = scene
+        if not has_same_points(scene, self.scene):
+            self.history.record(self.scene)
+        self._show(scene)
 
     def change(self, changes: Mapping[str, Any]) -> None:
         self.go(self.scene.updated(changes))
@@ -47,28 +66,39 @@ class Visit:
     def use_data(self, recipe: Recipe) -> None:
         self.go(self.scene.with_data(recipe))
 
-    def step(self, source: list[Scene], other: list[Scene]) -> None:
-        """Undo or redo. The rule and its settings stay as they are."""
-        if source:
-            other.append(self.scene)
-            old = source.pop()
-            parts = (
-                ("edits",) if old.data == self.scene.data else ("data", "handling", "edits", "view", "window", "query")
-            )
-            self.scene = self.scene.updated({part: getattr(old, part) for part in parts})
+    def undo(self) -> None:
+        self._show(self.history.undo(self.scene))
 
-    def write_address(self) -> bool:
-        """Returns whether the address holds the whole scene."""
-        whole = storage.to_link(self.scene)
-        wanted = (
-            {"scene": whole}
-            if whole
-            else {"scene": storage.to_link(storage.without_own_data(self.scene)) or "", "partial": "1"}
-        )
+    def redo(self) -> None:
+        self._show(self.history.redo(self.scene))
+
+    def _show(self, scene: Scene) -> None:
+        is_other_data = scene.data != self.scene.data
+        if is_other_data or scene.page != self.scene.page:
+            self.tool = "query"
+        self.scene = scene
+        if scene.data.table:
+            self.own_table = scene.data
+        if is_other_data:
+            self.refusal = None
+            self._let_go_of_old_uploads()
+
+    def _let_go_of_old_uploads(self) -> None:
+        scenes = [*self.history.past, *self.history.future]
+        reachable = {scene.data.table for scene in scenes} | {self.own_table and self.own_table.table}
+        self.uploads = {table: upload for table, upload in self.uploads.items() if table in reachable}
+        for table, upload in self.uploads.items():
+            if table != self.scene.data.table:
+                upload.close()
+
+    def write_address(self) -> None:
+        wanted = {"scene": storage.to_link(self.scene) or ""}
+        if not wanted["scene"]:
+            settings = storage.to_link(storage.without_own_data(self.scene)) or ""
+            wanted = {"scene": settings, "partial": "1", "work": self.work_id}
         wanted |= self.place
         if st.query_params.to_dict() != wanted:
             st.query_params.from_dict(wanted)
-        return whole is not None
 
 
 def _arrive() -> Visit:
@@ -76,14 +106,11 @@ def _arrive() -> Visit:
     if "scene" in st.query_params:
         try:
             visit.go(storage.from_link(st.query_params["scene"]))
-            visit.past.clear()
+            visit.history = History()
         except InputError as error:
             visit.problem = str(error)
     if "partial" in st.query_params:
-        visit.problem = (
-            "This link holds the settings only: its own data was uploaded, or too large for a link. Open its "
-            "scene file under “Share”."
-        )
+        visit.problem = storage.PARTIAL_LINK
     return visit
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from nnlab.errors import InputError
+from nnlab.ui.failures import message_for
 from nnlab.ui.visit import current
 
 
@@ -17,8 +17,8 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
     def attempt(*arguments: Any) -> None:
         try:
             action(*arguments)
-        except InputError as refusal:
-            current().problem = str(refusal)
+        except Exception as error:
+            current().problem = message_for(error)
 
     return attempt
 

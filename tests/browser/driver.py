@@ -17,6 +17,7 @@ from nnlab import storage
 
 ROOT = Path(__file__).parents[2]
 SCREEN = {"width": 1366, "height": 768}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 STAGE = "document.querySelector('.nn-stage').stage"
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -30,6 +31,12 @@ class Server:
         self.environment = os.environ | environment
 
     def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
         self.process = subprocess.Popen(self.command, cwd=self.cwd, env=self.environment, stdout=subprocess.DEVNULL)
         for _ in range(2400):
             try:
@@ -42,7 +49,7 @@ class Server:
         self.process.kill()
         raise RuntimeError("The app did not start.")
 
-    def __exit__(self, *error):
+    def stop(self):
         self.process.terminate()
         self.process.wait()
 
@@ -73,9 +80,11 @@ class Tab:
     def settle(self, all_frames=False):
         """Until the script has ended and the stage, if there is one, has nothing left to wait for."""
         calm = """(states) => {
-            const stages = [...document.querySelectorAll('[data-testid=stMain] .stBidiComponent')];
+            const stages = [...document.querySelectorAll('[data-testid=stMain] .stBidiComponent')]
+                .filter((own) => !own.closest('.st-key-keeper'));
             const isCalm = document.querySelector('[data-test-script-state=notRunning]')
                 && document.querySelector('[data-testid=stSidebarUserContent] :is(button, summary), .st-key-lesson')
+                && window.nnlabKeeper?.isBusy === false && !window.nnlabKeeper.isBehind
                 && stages.every((own) => states.includes(own.querySelector('.nn-stage')?.dataset.state));
             window.calmCount = isCalm ? (window.calmCount ?? 0) + 1 : 0;
             return window.calmCount > 6 && !(window.calmCount = 0);
@@ -83,10 +92,22 @@ class Tab:
         self.page.wait_for_function(calm, arg=["ready"] if all_frames else ["ready", "shown"], polling=50)
         return self
 
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
     @property
     def scene(self):
         """As the address holds it."""
-        return storage.from_link(self.page.evaluate("location.href"))
+        return storage.from_link(self.page.evaluate("location.href"), needs_data=False)
+
+    @property
+    def main_text(self):
+        return self.page.locator("[data-testid=stMain]").inner_text().replace("\u2060", "")
+
+    @property
+    def legend(self):
+        return self.page.locator(".nn-legend").inner_text()
 
     @property
     def text(self):
@@ -120,6 +141,22 @@ class Tab:
         self.page.mouse.move(*self.on_screen(*end), steps=12)
         if release:
             self.page.mouse.up()
+        return self.settle()
+
+    def touch(self, path, rest=0):
+        """One finger along these places in the window. It first rests for so many milliseconds."""
+        device = self.context.new_cdp_session(self.page)
+
+        def send(kind, *places):
+            device.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in places]}
+            )
+
+        send("touchStart", path[0])
+        self.page.wait_for_timeout(rest)
+        for place in path[1:]:
+            send("touchMove", place)
+        send("touchEnd")
         return self.settle()
 
     def select(self, label, option):

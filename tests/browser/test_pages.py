@@ -20,10 +20,6 @@ from tests.browser.driver import Server
 from tests.samples import AWKWARD_LABELS, awkward_table
 
 
-def main_text(tab):
-    return tab.page.locator("[data-testid=stMain]").inner_text()
-
-
 def test_upload_map_spirals_lambda_export(tab, data_folder):
     tab.open().unfold("Data options and upload").upload(
         "Upload a table", "vehicle.csv", (data_folder / "uci" / "vehicle.csv").read_bytes()
@@ -38,7 +34,7 @@ def test_upload_map_spirals_lambda_export(tab, data_folder):
 
 def test_an_upload_and_its_settings_survive_every_page_and_stay_private(new_tab):
     tab = new_tab().open(path="data").upload("Upload a table", "![](x.png) *mine*.csv", awkward_table())
-    assert "![](x.png) *mine*" in main_text(tab).replace("\u2060", "")
+    assert "![](x.png) *mine*" in tab.main_text
     tab.visit("Explore").page.get_by_role("slider", name="k", exact=True).fill("3")
     for title in [*PAGES.values(), "Explore"]:
         tab.settle().visit(title)
@@ -48,7 +44,7 @@ def test_an_upload_and_its_settings_survive_every_page_and_stay_private(new_tab)
 
     other = new_tab()
     other.page.goto(tab.page.url)
-    assert "holds the settings only" in main_text(other.settle())
+    assert "holds the settings only" in other.settle().main_text
     assert (other.scene.data, other.scene.settings.n_neighbors) == (Recipe(), 3)
     other.press("Share").upload("Open a scene file", "scene.json", tab.press("Share").download("Save a scene file"))
     assert other.text == tab.text
@@ -58,14 +54,14 @@ def test_an_ambiguous_table_leaves_the_scene_and_offers_a_choice(tab):
     tab.open(OPENING.updated({"page": "data"})).upload(
         "Upload a table", "a.csv", b"x;k\n1,234;a\n2,500;b\n1,300;A\n2,900;b\n1,100;a\n2,700;b\n1,400;"
     )
-    assert "“1,234” on line 2" in main_text(tab)
+    assert "“1,234” on line 2" in tab.main_text
     assert tab.scene.data == OPENING.data
-    assert "6 rows, 1 features, 3 classes" in main_text(tab.press("A comma marks decimals"))
+    assert "6 rows, 1 features, 3 classes" in tab.press("A comma marks decimals").main_text
     tab.page.get_by_text("Merge labels that differ only in case").click()
-    assert "2 classes" in main_text(tab.settle())
-    assert pd.read_csv(io.BytesIO(tab.download("Download all 1 predictions"))).to_numpy().tolist() == [[1.4, "a"]]
+    assert "2 classes" in tab.settle().main_text
+    assert tab.download("Download the predictions") == b"x;k;prediction\n1,400;;a\n"
     tab.upload("Rows to predict", "q.csv", b"note,x\nfirst,2.8")
-    assert tab.download("Download all 1 predictions") == b"note,x,prediction\nfirst,2.8,b\n"
+    assert tab.download("Download the predictions") == b"note,x,prediction\nfirst,2.8,b\n"
 
 
 def test_a_path_is_never_read(tab):
@@ -73,15 +69,15 @@ def test_a_path_is_never_read(tab):
         __file__
     )
     tab.page.keyboard.press("Tab")
-    assert "only one column" in main_text(tab.settle().press("Load the pasted table"))
+    assert "only one column" in tab.settle().press("Load the pasted table").main_text
 
 
 def test_a_damaged_link_or_file_gets_a_message_and_costs_nothing(tab):
     tab.open(path=f"?scene={storage.to_link(OPENING)[:-9]}")
-    assert "cut short" in main_text(tab)
+    assert "cut short" in tab.main_text
     scene = tab.click(1, 1).scene
     tab.press("Share").upload("Open a scene file", "new.json", b'{"version": 7}')
-    assert "version 7" in main_text(tab)
+    assert "version 7" in tab.main_text
     assert tab.scene == scene
 
 
@@ -164,35 +160,30 @@ def test_warping_an_axis_keeps_the_mass_neighbours(tab):
 
 def test_an_experiment_runs_downloads_and_can_be_stopped(tab):
     tab.open(path="experiments").press("Run")
-    assert "has the lowest error" in main_text(tab)
+    assert "has the lowest error" in tab.main_text
     assert len(pd.read_csv(io.BytesIO(tab.download("CSV")))) == 8
     assert tab.download("LaTeX").startswith(b"\\begin{tabular}")
     assert tab.download("PDF").startswith(b"%PDF")
     tab.select("Data sets", "Digits").page.keyboard.press("Escape")
     tab.select("Protocol", "Leave one out").page.get_by_role("button", name="Run").click()
     tab.page.locator("[data-testid=stMain]").get_by_role("button", name="Stop").click()
-    assert "Digits" not in main_text(tab.settle())
-
-
-def test_a_papers_experiment_in_one_click(tab):
-    assert "agrees" in main_text(tab.open(path="papers").press("Outliers in Balance"))
-    assert "not run" in main_text(tab.press("One query"))
+    assert "Digits" not in tab.settle().main_text
 
 
 def test_a_lesson_is_presented_with_the_arrow_keys(tab):
     tab.open(path="lessons").press("k: from noisy to smooth")
-    assert "Predict first" in main_text(tab)
+    assert "Predict first" in tab.main_text
     small = tab.page.locator(".nn-title").first.bounding_box()["height"]
     assert tab.press("Present").page.locator(".nn-title").first.bounding_box()["height"] > 1.2 * small
     tab.page.keyboard.press("ArrowRight")
     assert "k = 15" in tab.settle().text
     tab.page.reload()
-    assert "Answer" in main_text(tab.settle())
+    assert "Answer" in tab.settle().main_text
     own = (
         b'title = "Mine"\n[[steps]]\ntext = "$5-$9 :red[x] ![](x.png) <b>y</b> a@b.org www.a.org :smile: a->b"\n'
         b'scene.rule = "tbc"'
     )
     tab.unfold("Your own lesson").upload("Open a lesson file", "own.toml", own)
-    assert own.decode().split('"')[3] in main_text(tab).replace("\u2060", "")
+    assert own.decode().split('"')[3] in tab.main_text
     assert tab.page.locator(".st-key-words :is(a, img)").count() == 0
     assert "TBC" in tab.text

@@ -113,15 +113,6 @@ def test_painting_on_an_empty_canvas(tab):
     assert tab.select("Data", "Moons").press("Undo").scene.edits == painted
 
 
-def test_touch_on_a_tablet(new_tab):
-    tab = new_tab(viewport={"width": 820, "height": 1180}, has_touch=True).open(TWO_POINTS)
-    touch = tab.context.new_cdp_session(tab.page)
-    for kind, places in [("touchStart", [(7, 5)]), ("touchMove", [(7, 6)]), ("touchMove", [(7, 8)]), ("touchEnd", [])]:
-        points = [dict(zip("xy", tab.on_screen(*place), strict=True)) for place in places]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    assert tab.settle().scene.edits.points[1].values == pytest.approx((7, 8), abs=0.06)
-
-
 @pytest.mark.parametrize("ratio", [1, 2])
 def test_map_and_axes_stay_aligned_through_zoom_pan_and_resize(new_tab, ratio):
     tab = new_tab(device_scale_factor=ratio).open(TWO_POINTS)

@@ -4,8 +4,9 @@ from importlib import import_module
 
 from nnlab.errors import InputError
 from nnlab.figures.maps import Sheet
-from nnlab.figures.model import Figure, Look, Note, Text
-from nnlab.scene import Scene
+from nnlab.figures.model import Figure, Look
+from nnlab.lab.sources import as_loaded
+from nnlab.scene import Choice, Scene
 
 _WORDS = {"n_per_class": "class size", "n_classes": "classes", "dims": "features", "delta": "Δ"}
 
@@ -28,14 +29,20 @@ def _caption(sheet: Sheet) -> str:
     return f"{sheet.figure.caption}. {data}: {rows}.".removeprefix(". ")
 
 
+def rules_shown(scene: Scene) -> list[Choice]:
+    """The rules in the scene's picture. Its exports and its code name the same."""
+    return import_module(f"{__name__}.{scene.page}").rules_shown(scene)
+
+
 def draw(scene: Scene, look: Look) -> Figure:
+    if scene.page == "data":
+        scene = as_loaded(scene)
     sheet = Sheet(scene, look)
     try:
         import_module(f"{__name__}.{scene.page}").draw(sheet)
     except InputError as obstacle:
-        sheet.figure.panels, sheet.figure.notes = (
-            [],
-            [Note(sheet.figure.box.inset(20, 20, 20), [Text(str(obstacle), "hint")])],
-        )
+        sheet.figure.panels = []
+        sheet.figure.notes = []
+        sheet.cannot_draw(sheet.figure.box.inset(20, 20, 20), obstacle)
     sheet.figure.caption = _caption(sheet)
     return sheet.figure

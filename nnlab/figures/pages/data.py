@@ -7,6 +7,7 @@ from nnlab.figures import charts
 from nnlab.figures.maps import Sheet
 from nnlab.figures.model import Box, Lines
 from nnlab.lab.world import GONE, unedited
+from nnlab.scene import Choice, Scene
 
 FEATURES_SHOWN = 6
 
@@ -28,6 +29,10 @@ def _distribution(sheet: Sheet, box: Box, feature: int) -> None:
         panel.layers.append(
             Lines(np.c_[edges.repeat(2), np.r_[0, own.repeat(2), 0]], c, 1.6, charts.series_style(c)[1], fill=0.15)
         )
+
+
+def rules_shown(scene: Scene) -> list[Choice]:
+    return []
 
 
 def draw(sheet: Sheet) -> None:

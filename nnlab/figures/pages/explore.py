@@ -7,11 +7,13 @@ import numpy as np
 from nnlab.figures import charts
 from nnlab.figures.construction import explain_in
 from nnlab.figures.curves import slider_curve
+from nnlab.figures.hints import TOOL_HINTS
 from nnlab.figures.maps import MapStyle, Sheet, slider_for
 from nnlab.figures.model import Box, Text
 from nnlab.lab.bench import predictions
 from nnlab.lab.world import TEST, unedited
 from nnlab.rules.catalogue import describe
+from nnlab.scene import Choice, Scene
 
 MATRIX_FEATURES = 4
 
@@ -25,9 +27,9 @@ def _matrix(sheet: Sheet, box: Box) -> None:
         slider_for(choice),
         "",
     )
-    heading = (
-        f"Rule refitted on each pair of the {len(best)} best of {world.X.shape[1]} features. Click a pair to open it."
-    )
+    heading = f"Rule refitted on each pair of the {len(best)} best of {world.X.shape[1]} features."
+    if sheet.look.tool:
+        heading += " Click a pair to open it."
     room = charts.write(sheet.figure, box, [Text(sheet.figure.caption, "title"), Text(heading, "small")])
     side = len(best) - 1
     cells = room.inset(left=20, bottom=20).grid(side * side, side, gap=6)
@@ -43,6 +45,10 @@ def _matrix(sheet: Sheet, box: Box) -> None:
             panel.y._replace(name=names[1] * (column == 0)),
         )
         panel.event = {"type": "pair", "pair": pair}
+
+
+def rules_shown(scene: Scene) -> list[Choice]:
+    return [scene.choice()]
 
 
 def draw(sheet: Sheet) -> None:
@@ -66,9 +72,8 @@ def draw(sheet: Sheet) -> None:
             lens, aside = aside.cut_top(aside.height - 170, gap=8)
             sheet.lens(lens, drawn)
     else:
-        aside = charts.write(
-            figure, aside, [Text("Click anywhere on the map to see why the rule decides as it does.")]
-        ).inset(top=8)
+        if sheet.look.tool:
+            aside = charts.write(figure, aside, [Text(TOOL_HINTS[sheet.look.tool])]).inset(top=8)
         if bench.hides_features:
             bars, aside = aside.cut_top(min(aside.height * 0.58, 60 + 22 * len(fisher[0])), gap=8)
             charts.fisher_chart(figure, bars, *fisher, bench.projection.columns)

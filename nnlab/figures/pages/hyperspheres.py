@@ -5,10 +5,16 @@ from nnlab.figures.curves import slider_curve
 from nnlab.figures.maps import MapStyle, Sheet
 from nnlab.figures.model import Spheres
 from nnlab.lab.world import TRAIN
+from nnlab.scene import Choice, Scene
+
+
+def rules_shown(scene: Scene) -> list[Choice]:
+    return [scene.choice(scene.show.sphere_rule)]
 
 
 def draw(sheet: Sheet) -> None:
-    show, choice = sheet.scene.show, sheet.scene.choice(sheet.scene.show.sphere_rule)
+    show = sheet.scene.show
+    (choice,) = rules_shown(sheet.scene)
     outlines = (*show.outlines, "ann") if choice.settings.get("log_distances") else show.outlines
     picture, aside = sheet.split()
     drawn = sheet.headed_map(picture, choice, MapStyle(show.spheres, tuple(dict.fromkeys(outlines))))

@@ -22,9 +22,10 @@ ALPHAS = [step / 200 for step in range(1, 101)]
 MOST_DOTS = 400
 
 
-def rule_shown(scene: Scene) -> str:
+def rules_shown(scene: Scene) -> list[Choice]:
     """Only IBT has p-values, so the other two are offered in the view of samples alone."""
-    return scene.rule if scene.rule in ("tbc", "idc") and scene.show.tests == "samples" else "ibt"
+    is_offered = scene.rule in ("tbc", "idc") and scene.show.tests == "samples"
+    return [scene.choice(scene.rule if is_offered else "ibt")]
 
 
 def weakness(scores: Floats, typical_margin: float) -> Floats:
@@ -148,7 +149,7 @@ def draw(sheet: Sheet) -> None:
     if view == "outliers":
         return _outliers(sheet, picture, aside)
     scene = sheet.scene = sheet.scene.updated({"query": sheet.bench.query_or_centre})
-    choice = scene.choice(rule_shown(scene))
+    (choice,) = rules_shown(scene)
     remark = "Full colour where the best p-value is 0.001 or less; none at ½." if view == "p-values" else ""
     drawn = sheet.headed_map(
         picture, choice, MapStyle(False, scene.show.outlines, 4, weakness if remark else None), remark

@@ -1,52 +1,27 @@
 """Mass: the contours of m_p beside those of ℓ_p and cosine, and the slabs that m_p counts."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
+from nnlab.data.preparation import fit_scaling
 from nnlab.errors import InputError
 from nnlab.figures import charts, high_dimensions
 from nnlab.figures.construction import query_marker
 from nnlab.figures.contours import level_lines
 from nnlab.figures.maps import Sheet, window_of
 from nnlab.figures.model import Bars, Lines, Markers, Panel, Text, joined
-from nnlab.lab.bench import Bench
 from nnlab.lab.progressive import grid_places, pixel_centres
+from nnlab.lab.warps import warp_of
 from nnlab.lab.world import TRAIN
 from nnlab.rules.explanation import show
 from nnlab.rules.space import Space
+from nnlab.scene import Choice, Scene
 
 NEAREST = 10
 _CONTOUR_SHARES = (0.03, 0.1, 0.2, 0.35, 0.55, 0.8)
 _GRID = (130, 130)
-
-
-class Warp(NamedTuple):
-    name: str
-    forward: Callable[[Floats], Floats]
-    back: Callable[[Floats], Floats]
-
-
-def warp_of(bench: Bench) -> Warp:
-    """An increasing change of the first axis, from the scene's places to those drawn here."""
-    left, right = bench.home[:2]
-    width, name = right - left, bench.projection.names[0]
-    if bench.scene.show.warp == "log":
-        return Warp(
-            f"log of {name}",
-            lambda x: left + width * np.log(np.maximum(x - left, 1e-9 * width) / width),
-            lambda x: left + width * np.exp(np.minimum((x - left) / width, 50)),
-        )
-    if bench.scene.show.warp == "cube":
-        return Warp(
-            f"{name}, cubed",
-            lambda x: left + width * (2 * (x - left) / width) ** 3,
-            lambda x: left + width * np.cbrt((x - left) / width) / 2,
-        )
-    factor = 10.0 if bench.scene.show.warp == "unit" else 1.0
-    return Warp(name + " × 10" * (factor > 1), lambda x: x * factor, lambda x: x / factor)
 
 
 def _histograms(panel: Panel, places: Floats) -> Bars:
@@ -86,9 +61,11 @@ def _slabs(panel: Panel, places: Floats, ends: Floats, p: float, value: float, n
 
 def _contours(sheet: Sheet) -> None:
     scene, bench, figure, world = sheet.scene, sheet.bench, sheet.figure, sheet.bench.world
-    axes, warp, p = bench.projection, warp_of(bench), scene.settings.p
+    axes, p = bench.projection, scene.settings.p
     if len(world.train) <= NEAREST or not axes.is_metric:
         raise InputError("The contours need more than ten training points and two numeric features. Try “Retrieval”.")
+    warp = warp_of(bench)
+    scale = scene.handling.scale or world.data.scale
     plain = axes.places(world, world.X[world.train])
     query = bench.place_of(scene.query) if scene.query else np.quantile(plain, 0.42, axis=0)
 
@@ -96,7 +73,9 @@ def _contours(sheet: Sheet) -> None:
         return np.c_[warp.forward(places[:, 0]), places[:, 1]]
 
     def measure(origin: Floats, places: Floats, training: Floats, metric: dict[str, Any]) -> Floats:
-        origin, places, training = ((part - axes.shift) / axes.span for part in (origin, places, training))
+        """As if the data had come warped, so any scaling is fitted to the warped values."""
+        scaling = fit_scaling(training, scale if axes.columns else "none")
+        origin, places, training = (scaling.apply(part) for part in (origin, places, training))
         space = Space(training, str(metric["metric"]), metric.get("p", 2))
         return space.distances(space.features(origin), space.columns(space.features(places).T))[0]
 
@@ -151,8 +130,14 @@ def _contours(sheet: Sheet) -> None:
             Markers(places[[partner]], labels[[partner]], 8, True, "ink", "circle", role="ring"),
             query_marker(spot[0]),
         ]
+    if scene.show.warp == "unit" and scale != "none" and axes.columns:
+        sheet.key("scaling undoes a change of unit", "muted", "none")
     sheet.key("large: the ten nearest", "muted", "none")
     sheet.key("contours hold 3, 10, 20, 35, 55 and 80% of the points", "ink", "solid")
+
+
+def rules_shown(scene: Scene) -> list[Choice]:
+    return []
 
 
 def draw(sheet: Sheet) -> None:

@@ -13,6 +13,7 @@ from nnlab.lab.projection import Window
 from nnlab.rules.catalogue import RULES, SIX_RULES
 from nnlab.rules.explanation import show
 from nnlab.rules.neighbors import NeighborsRule
+from nnlab.scene import Choice, Scene
 
 STEPPED_RULES = [name for name, entry in RULES.items() if issubclass(entry.estimator_class, NeighborsRule)]
 _WHAT_IS_BUILT = {
@@ -33,7 +34,7 @@ def _close_up(bench: Bench) -> Window | None:
     except InputError:
         return None
     members = np.concatenate([account.neighbors for _, account in worked.leading[:2]])
-    return bench.projection.window_around(np.r_[[worked.place], member_places(bench, members)])
+    return bench.projection.window_around(np.r_[[worked.place], member_places(bench, worked, members)])
 
 
 def _six(sheet: Sheet, box: Box, window: Window | None) -> list[Text]:
@@ -73,6 +74,12 @@ def _distances_by_rank(sheet: Sheet, box: Box, worked: Worked, name: str, reach:
         panel.layers += [Lines(xy, c, 2), Markers(xy, np.full(len(xy), c), 4.5, tips=tips)]
 
 
+def rules_shown(scene: Scene) -> list[Choice]:
+    stepped = scene.rule if scene.rule in STEPPED_RULES else "mapnn"
+    names = {"six": SIX_RULES, "one": (stepped,), "ranks": ("lmpnn", "mapnn")}
+    return [scene.choice(name) for name in names[scene.show.pseudo]]
+
+
 def draw(sheet: Sheet) -> None:
     window, show_ = _close_up(sheet.settled), sheet.scene.show
     query = sheet.bench.query_or_centre
@@ -92,7 +99,7 @@ def draw(sheet: Sheet) -> None:
                 choices,
             )
     elif show_.pseudo == "one":
-        choice = scene.choice(scene.rule if scene.rule in STEPPED_RULES else "mapnn")
+        (choice,) = rules_shown(scene)
         drawn = sheet.headed_map(
             picture, choice, MapStyle(step=show_.step), f"Step {show_.step} of 4: {STEPS[show_.step].lower()}.", window
         )
@@ -104,7 +111,7 @@ def draw(sheet: Sheet) -> None:
                 choice.name,
             )
     elif sheet.headed_map(picture, scene.choice("mapnn"), window=window).is_fitted and aside:
-        both = {name: work_out(sheet.bench, scene.choice(name), query) for name in ("lmpnn", "mapnn")}
+        both = {choice.name: work_out(sheet.bench, choice, query) for choice in rules_shown(scene)}
         reach = max(term.distance for worked in both.values() for _, own in worked.leading for term in own.terms)
         if sheet.bench.world.has(query.row):
             truth = sheet.bench.world.labels[query.row]

@@ -11,6 +11,7 @@ from nnlab.figures.references import bayes_error, densities
 from nnlab.lab.bench import accuracies, predictions
 from nnlab.lab.world import TEST
 from nnlab.rules.catalogue import describe, parse_rule
+from nnlab.scene import Choice, Scene
 
 
 def _bayes(sheet: Sheet) -> str:
@@ -23,9 +24,13 @@ def _bayes(sheet: Sheet) -> str:
     return text + "."
 
 
+def rules_shown(scene: Scene) -> list[Choice]:
+    return [scene.choice(text) for text in scene.compared]
+
+
 def draw(sheet: Sheet) -> None:
     scene, bench, figure = sheet.scene, sheet.bench, sheet.figure
-    choices = [scene.choice(text) for text in scene.compared]
+    choices = rules_shown(scene)
     names = [describe(choice.name, choice.settings) for choice in choices]
     sliders = [(slider_for(choice), parse_rule(text)[1]) for choice, text in zip(choices, scene.compared, strict=True)]
     figure.slider = next((own for own, fixed in sliders if own and own.path.split(".")[1] not in fixed), None)

@@ -69,7 +69,7 @@ class Viewer {
     this.buildSlider(element("div", this.root, "nn-slider"));
     Object.assign(this, { painter: new Painter(this.canvas), frames: {}, stop: 0, mode: "light", zoom: 1, built: {} });
     this.canvas.addEventListener("pointermove", (event) => this.hover(event.buttons ? null : this.pointOf(event)));
-    this.canvas.addEventListener("pointerleave", () => this.hover(null));
+    for (const kind of ["pointerleave", "pointerdown"]) this.canvas.addEventListener(kind, () => this.hover(null));
   }
 
   buildSlider(row) {
@@ -79,10 +79,17 @@ class Viewer {
     this.range = element("input", row, "", { type: "range" });
     this.typed = element("input", row, "", { type: "number" });
     this.range.addEventListener("input", () => { this.pause(); this.slideTo(this.stopOf(+this.range.value)); });
+    // Among uneven stops, the browser's own small step would snap back to where it was.
+    this.range.addEventListener("keydown", (event) => {
+      const direction = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+      if (this.range.step !== "any" || !direction) return;
+      event.preventDefault();
+      if (this.stop + direction in this.slider.stops) this.slideTo(this.stop + direction);
+    });
     // A drag that ends where it began fires no "change".
     for (const kind of ["change", "pointerup"]) this.range.addEventListener(kind, () => this.isSliding && !this.player && this.release());
     this.typed.addEventListener("change", () => this.typed.value && this.typed.reportValidity() && this.onType(+this.typed.value));
-    this.playButton.addEventListener("click", () => (this.player ? (this.pause(), this.release()) : this.play()));
+    this.playButton.addEventListener("click", () => (this.player ? this.stopPlaying() : this.play()));
   }
 
   // Hooks for the live stage. An offline page has all its frames, and needs none of them.
@@ -90,6 +97,7 @@ class Viewer {
   onRelease() {}
   onType(value) { this.slideTo(this.stopOf(value)); }
   onLegend() {}
+  onPaint() {}
 
   stopOf(value) {
     const gaps = this.slider.stops.map((stop) => Math.abs(stop - value));
@@ -104,9 +112,11 @@ class Viewer {
       this.isHeld = this.isSliding = false;
       this.sliderRow.style.visibility = slider ? "" : "hidden";
       if (!slider) return;
-      const { stops, name, most } = slider, step = +((stops[1] ?? stops[0] + 1) - stops[0]).toFixed(6);
+      const { stops, name, most } = slider;
+      const gaps = new Set(stops.slice(1).map((stop, n) => +(stop - stops[n]).toFixed(6)));
+      const step = gaps.size === 1 ? [...gaps][0] : "any";
       Object.assign(this.range, { min: stops[0], max: stops.at(-1), step, ariaLabel: name });
-      Object.assign(this.typed, { min: stops[0], max: most, step: step < 1 ? "any" : step, ariaLabel: "Type a value" });
+      Object.assign(this.typed, { min: stops[0], max: most, step: stops.every(Number.isInteger) ? 1 : "any", ariaLabel: "Type a value" });
       this.symbol.textContent = name;
     });
     if (this.isHeld) return;
@@ -122,9 +132,9 @@ class Viewer {
     this.onSlide();
   }
 
-  release() {
+  release(wasPlaying = false) {
     this.isSliding = false;
-    this.onRelease(this.slider.stops[this.stop]);
+    this.onRelease(this.slider.stops[this.stop], wasPlaying);
   }
 
   /** Back and forth, about four seconds a way. It waits for a frame that has not come yet. */
@@ -137,6 +147,12 @@ class Viewer {
       if (this.stop + direction < 0 || this.stop + direction >= count) direction = -direction;
       if (this.frames[this.stop] && count > 1) this.slideTo(this.stop + direction);
     }, Math.min(3400 / count, 450));
+  }
+
+  stopPlaying() {
+    if (!this.player) return;
+    this.pause();
+    this.release(true);
   }
 
   pause() {
@@ -185,6 +201,7 @@ class Viewer {
     });
     const status = this.message || (figure.progress < 1 ? `Coarse picture; refining ${Math.floor(100 * figure.progress)}%` : "");
     this.rebuild("status", [status, figure.caption], () => { this.status.textContent = status; this.canvas.ariaLabel = figure.caption; });
+    this.onPaint(figure);
   }
 
   rebuild(part, state, build) {

@@ -1,12 +1,6 @@
 // Turns mouse, touch and keys on the canvas into events for Python. A `live` event previews; the last one counts.
 
-const TOOLS = {
-  query: ["Query", "Click to place the query. Drag a point to move it, or the background to pan."],
-  add: ["Add", "Click to add a point of the class chosen in the legend."],
-  brush: ["Brush", "Drag to paint points of the class chosen in the legend."],
-  relabel: ["Relabel", "Click or sweep over points to give them the class chosen in the legend."],
-  erase: ["Erase", "Click or sweep over points to delete them."],
-};
+const TOOLS = { query: "Query", add: "Add", brush: "Brush", relabel: "Relabel", erase: "Erase" };
 const ICONS = {
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   redo: "m15 14 5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
@@ -16,6 +10,7 @@ const ICONS = {
   clear: "M6 6l12 12M18 6 6 18",
 };
 const BRUSH = 18;
+const HOLD = 350; // A finger that moves sooner than this many milliseconds is scrolling the page.
 
 class Gestures {
   constructor(viewer, send) {
@@ -25,8 +20,10 @@ class Gestures {
     canvas.addEventListener("pointerdown", (event) => this.down(event));
     canvas.addEventListener("pointermove", (event) => this.move(event));
     canvas.addEventListener("pointerup", (event) => this.up(event));
-    canvas.addEventListener("pointercancel", (event) => this.up(event));
-    canvas.addEventListener("touchstart", (event) => this.mapAt(viewer.pointOf(event.touches[0])) && event.preventDefault(), { passive: false });
+    canvas.addEventListener("pointercancel", () => this.cancel());
+    for (const kind of ["touchstart", "touchmove", "contextmenu"]) {
+      canvas.addEventListener(kind, (event) => this.drag && !this.drag.mayScroll && event.preventDefault(), { passive: false });
+    }
     canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     canvas.addEventListener("keydown", (event) => this.key(event));
     viewer.onLegend = () => this.buildClassButtons();
@@ -40,10 +37,12 @@ class Gestures {
   buildTools() {
     this.tools = element("div", null, "nn-tools", { role: "toolbar", "aria-label": "Tools", hidden: "" });
     this.viewer.bar.prepend(this.tools);
-    for (const [tool, [text, title]] of Object.entries(TOOLS)) {
-      this.buttons[tool] = element("button", this.tools, "", { text, title });
-      this.buttons[tool].onclick = () => { this.tool = tool; this.refresh(); };
+    for (const [tool, text] of Object.entries(TOOLS)) {
+      this.buttons[tool] = element("button", this.tools, "", { text });
+      this.buttons[tool].onclick = () => this.choose(tool);
     }
+    this.buttons.reset = element("button", this.tools, "nn-apart", { text: "Reset", title: "Take back all changes made by hand" });
+    this.buttons.reset.onclick = () => this.send({ type: "reset" });
     const actions = {
       undo: ["Undo", () => this.send({ type: "undo" })],
       redo: ["Redo", () => this.send({ type: "redo" })],
@@ -53,7 +52,7 @@ class Gestures {
       clear: ["Remove the query", () => this.send({ type: "clear" })],
     };
     for (const [name, [title, act]] of Object.entries(actions)) {
-      const button = element("button", this.tools, `nn-icon ${["undo", "out"].includes(name) ? "nn-apart" : ""}`, { title, "aria-label": title });
+      const button = element("button", this.tools, `nn-icon ${name === "out" ? "nn-apart" : ""}`, { title, "aria-label": title });
       button.innerHTML = `<svg width="17" height="17" viewBox="0 0 24 24" fill="none" stroke="currentColor" stroke-width="2.2"
         stroke-linecap="round" stroke-linejoin="round"><path d="${ICONS[name]}"/></svg>`;
       button.onclick = act;
@@ -61,12 +60,18 @@ class Gestures {
     }
   }
 
+  /** Python is told too, so that its hints match. */
+  choose(tool) {
+    if (tool !== this.tool) this.send({ type: "tool", tool });
+    this.tool = tool;
+    this.refresh();
+  }
+
   buildClassButtons() {
     this.classButtons = [...this.viewer.legend.querySelectorAll("button")];
     this.classButtons.forEach((button, number) => (button.onclick = () => {
       this.label = number;
-      if (["query", "erase"].includes(this.tool)) this.tool = "add";
-      this.refresh();
+      this.choose(["query", "erase"].includes(this.tool) ? "add" : this.tool);
     }));
     this.newClass = element("button", null, "nn-key", { text: "+ class", "aria-label": "Add a class" });
     this.newClass.onclick = () => { this.label = this.classButtons.length; this.send({ type: "class" }); };
@@ -93,10 +98,10 @@ class Gestures {
   down(event) {
     const { viewer } = this, point = viewer.pointOf(event), panel = this.mapAt(point);
     if (!panel || event.button) return;
-    if (panel.event) return this.send(panel.event);
     viewer.canvas.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, point);
     if (this.pointers.size > 1) {
+      this.hand.hidden = true;
       this.drag = { kind: "pan", panel, start: point, hasMoved: true };
       return;
     }
@@ -105,16 +110,40 @@ class Gestures {
     const [grabbed] = viewer.markersAt(panel, point, reach, (layer) => layer.rows);
     let kind = this.edits ? this.tool : "query";
     if (kind === "query" && this.edits && !query) kind = grabbed ? "move" : "pan";
-    this.drag = { kind, panel, start: point, grabbed: query ? null : grabbed, reach, places: [], rows: new Set() };
-    if (["brush", "relabel", "erase"].includes(kind)) this.stroke(point);
+    // Only the brush and the ★ follow a finger at once. For anything else it must first rest.
+    const mayScroll = event.pointerType === "touch" && kind !== "brush" && !(kind === "query" && query);
+    const drag = { kind, panel, start: point, grabbed: query ? null : grabbed, reach, places: [], rows: new Set(), mayScroll };
+    this.drag = drag;
+    if (mayScroll) setTimeout(() => this.drag === drag && this.takeHold(), HOLD);
+    else this.begin();
+  }
+
+  takeHold() {
+    this.drag.mayScroll = false;
+    this.showHand(this.drag.start, 24);
+    this.begin();
+  }
+
+  begin() {
+    if (this.edits && ["brush", "relabel", "erase"].includes(this.drag.kind)) this.stroke(this.drag.start);
+  }
+
+  /** The browser has taken the pointer, as for scrolling. Whatever was previewed is dropped. */
+  cancel() {
+    if (this.drag?.event || this.viewer.view) this.send({ type: "nothing" });
+    this.drag = null;
+    this.pointers.clear();
+    this.hand.hidden = true;
   }
 
   move(event) {
     const { drag, viewer } = this, before = this.pointers.get(event.pointerId);
     if (!drag || !before) return;
     const point = viewer.pointOf(event);
-    drag.hasMoved ||= Math.hypot(point[0] - drag.start[0], point[1] - drag.start[1]) > 4;
+    drag.hasMoved ||= Math.hypot(point[0] - drag.start[0], point[1] - drag.start[1]) > (drag.mayScroll ? 9 : 4);
     if (!drag.hasMoved) return;
+    if (drag.mayScroll) return this.cancel();
+    if (drag.panel.event) return;
     this.pointers.set(event.pointerId, point);
     if (drag.kind !== "pan") return this.stroke(point, before);
     const other = [...this.pointers].find(([id]) => id !== event.pointerId)?.[1];
@@ -157,9 +186,11 @@ class Gestures {
     const { drag, viewer } = this;
     if (!this.pointers.delete(event.pointerId) || this.pointers.size || !drag) return;
     const [x, y] = viewer.mapping(drag.panel).place(...drag.start);
+    if (drag.mayScroll) this.begin(); // It was a tap.
     this.drag = null;
     this.hand.hidden = true;
-    if (drag.kind === "pan" && drag.hasMoved) this.settleView();
+    if (drag.panel.event) this.send(drag.panel.event);
+    else if (drag.kind === "pan" && drag.hasMoved) this.settleView();
     else if (drag.event) this.send(drag.event);
     else if (drag.kind === "add") this.send({ type: "add", places: [[x, y]], label: this.label });
     else if (drag.grabbed && drag.kind === "query") this.send({ type: "partner", row: drag.grabbed.row });

@@ -3,6 +3,10 @@
 
 const PATIENCE = 8000;
 const REPLACED_BY_NEXT = ["slide", "query", "window"];
+const NO_SERVER = "The server does not answer. Your change will be made when it is back.";
+
+// What the last stage had not got through when its session ended. A new session may build a new stage.
+let unsent = null;
 
 class Stage {
   constructor(parent) {
@@ -11,15 +15,29 @@ class Stage {
     Object.assign(this, { queue: [], arrivals: Promise.resolve(), restUntil: 0 });
     this.viewer.root.stage = this;
     this.viewer.onSlide = () => this.pump();
-    this.viewer.onRelease = this.viewer.onType = (value) => this.send({ type: "slide", path: this.viewer.slider.path, value });
+    this.viewer.onRelease = this.viewer.onType = (value, wasPlaying) => this.send({ type: "slide", path: this.viewer.slider.path, value, wasPlaying });
     new ResizeObserver(() => this.tick()).observe(this.viewer.root);
     this.timer = setInterval(() => this.tick(), 200);
-    this.onKey = (event) => this.undoKey(event);
-    document.addEventListener("keydown", this.onKey);
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    document.addEventListener("keydown", (event) => this.undoKey(event), { signal, capture: true });
+    // Whatever the visitor reaches for next must act on the value that is on screen.
+    for (const kind of ["pointerdown", "keydown"]) {
+      const stop = (event) => this.viewer.sliderRow.contains(event.target) && event.key !== "Tab" || this.viewer.stopPlaying();
+      document.addEventListener(kind, stop, { signal, capture: true });
+    }
+  }
+
+  /** The finished gestures that Python has not confirmed. */
+  get unconfirmed() {
+    const { inFlight, queue } = this;
+    return inFlight?.event && !inFlight.live ? [inFlight.event, ...queue] : queue;
   }
 
   undoKey(event) {
-    const key = event.key?.toLowerCase(), isTyping = event.target.matches?.("textarea, input:not([type=range])");
+    const key = event.key?.toLowerCase();
+    // A closed menu keeps the focus after a choice, but nobody is typing in it.
+    const isTyping = event.target.matches?.("textarea, input:not([type=range], [type=radio], [type=checkbox], [type=file], [aria-expanded=false])");
     if (!(event.ctrlKey || event.metaKey) || isTyping || !this.gestures.edits || !["z", "y"].includes(key)) return;
     event.preventDefault();
     this.send({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
@@ -30,12 +48,17 @@ class Stage {
     const { viewer } = this;
     if (!viewer.root.isConnected) {
       clearInterval(this.timer);
-      return document.removeEventListener("keydown", this.onKey);
+      if (this.packet) unsent = { token: this.packet.token, path: this.path, events: this.unconfirmed };
+      return this.listening.abort();
     }
     if (!this.packet) return;
     if (!this.gestures.isActive) this.measure();
     if (this.inFlight && this.inFlight.waits !== false && performance.now() - this.askedAt > 700 && !viewer.message) {
       viewer.message = "Working…";
+      viewer.redraw();
+    }
+    if (this.unconfirmed.length && viewer.message !== NO_SERVER && !document.querySelector("[data-test-connection-state=CONNECTED]")) {
+      viewer.message = NO_SERVER;
       viewer.redraw();
     }
     if (this.inFlight && performance.now() - this.sentAt > PATIENCE) this.postToStreamlit({ ...this.inFlight, again: this.sentAt });
@@ -116,9 +139,18 @@ class Stage {
     this.arrivals = this.arrivals.then(() => unpack(bytes)).then((packet) => this.accept(packet, packet.lastEvent)).catch(console.error);
   }
 
+  /** Gestures made while the server was away are sent again to the session that follows. */
+  takeOverGestures(packet) {
+    const isRebuilt = unsent && unsent.token !== packet.token && unsent.path === location.pathname;
+    this.queue = isRebuilt ? unsent.events : this.unconfirmed;
+    this.path = location.pathname;
+    unsent = null;
+  }
+
   accept(packet, answered) {
     const { viewer, gestures } = this, isNewSession = packet.token !== this.packet?.token;
     const wasAhead = answered === this.inFlight?.id && Boolean(this.inFlight?.want);
+    if (isNewSession) this.takeOverGestures(packet);
     if (answered === this.inFlight?.id || isNewSession) this.inFlight = null;
     if (!isNewSession && packet.serial < this.packet.serial) return this.pump(); // Overtaken on the other route.
     const isCalm = !this.inFlight?.event && !this.queue.length;
@@ -127,13 +159,18 @@ class Stage {
       viewer.view = gestures.keyed = null;
     }
     if (isCalm && !viewer.isSliding) viewer.isHeld = false;
+    if (isCalm && gestures.tool !== packet.tool) {
+      gestures.tool = packet.tool;
+      gestures.refresh();
+    }
+    if (packet.revision !== this.packet?.revision) dispatchEvent(new CustomEvent("nnlab-revision", { detail: packet.revision }));
     if (packet.key !== this.packet?.key) viewer.frames = {};
     else if (packet.value !== this.packet.value) delete viewer.frames[-1];
     if (packet.isBusy) this.restUntil = performance.now() + 400 + 800 * Math.random();
     Object.assign(viewer.frames, packet.frames);
     this.packet = packet;
     // A refusal stays up while frames ahead arrive.
-    const message = packet.message || (wasAhead && viewer.message !== "Working…" ? viewer.message : "");
+    const message = packet.message || (wasAhead && !["Working…", NO_SERVER].includes(viewer.message) ? viewer.message : "");
     if (message !== viewer.message) viewer.redraw();
     viewer.message = message;
     viewer.setSlider(packet.slider, packet.stop, packet.value);
@@ -142,6 +179,8 @@ class Stage {
     Object.assign(gestures, { isPresenting: packet.zoom > 1 });
     gestures.buttons.undo.disabled = !packet.canUndo;
     gestures.buttons.redo.disabled = !packet.canRedo;
+    gestures.buttons.reset.disabled = !packet.canReset;
+    for (const [tool, hint] of Object.entries(packet.toolHints)) gestures.buttons[tool].title = hint;
     if (!this.room || packet.zoom !== viewer.zoom) this.measure();
     // In a drag, the next request leaves first, so that Python works on it while this picture is painted.
     if (viewer.figure !== viewer.nearestFrame()) viewer[gestures.isActive || viewer.isSliding ? "redraw" : "render"]();

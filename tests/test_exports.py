@@ -1,0 +1,162 @@
+"""What leaves the app says what the screen said, and nothing that could not be drawn leaves as a picture."""
+
+import runpy
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+from sklearn.pipeline import make_pipeline
+
+import nnlab
+from nnlab import storage
+from nnlab.cli import main
+from nnlab.errors import InputError
+from nnlab.figures.export import FORMATS, code_for
+from nnlab.figures.model import Look, Markers
+from nnlab.figures.pages import draw, explore
+from nnlab.lab import editing
+from nnlab.lab.bench import Bench
+from nnlab.lab.downloads import current_dataset, explanation_table, predicted_labels, rows_table
+from nnlab.lab.sources import recipe_of
+from nnlab.lab.warps import warp_of
+from nnlab.scene import OPENING, Query, Recipe, Scene
+
+TEN_POINTS = Scene(data=Recipe(name="moons", n_per_class=5), handling={"test_share": 0}, rule="knn")
+WINE = OPENING.with_data(Recipe(name="wine"))
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def words_of(path):
+    return " ".join("".join(ElementTree.parse(path).getroot().itertext()).split())
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("page", ["explore", "pseudo_neighbours", "side_by_side", "hypothesis_tests"])
+def test_a_picture_that_cannot_be_drawn_is_an_error_and_no_file(page, kind, tmp_path):
+    with pytest.raises(InputError, match="only 10 training rows"):
+        nnlab.save_figure(TEN_POINTS.updated({"page": page, "settings.n_neighbors": 50}), f"figure.{kind}")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_nor_does_the_command_line_draw_a_scene_files_error(tmp_path, capsys):
+    (tmp_path / "scene.json").write_bytes(storage.to_file(TEN_POINTS.updated({"settings.n_neighbors": 50})))
+    assert main(["map", "scene.json", "-o", "map.svg"]) == 1
+    assert "only 10 training rows" in capsys.readouterr().err
+    assert not (tmp_path / "map.svg").exists()
+
+
+@pytest.mark.parametrize("tool", [None, "query"])
+def test_a_bug_is_never_a_hint(tool, monkeypatch):
+    monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a bug"))
+    with pytest.raises(ValueError, match="a bug"):
+        draw(OPENING, Look(tool=tool))
+
+
+def test_a_sweep_ends_at_the_largest_k_that_the_data_allows():
+    nnlab.save_figure(TEN_POINTS, "sweep.gif", "column")
+    assert Image.open("sweep.gif").n_frames == 10 + 8
+
+
+def test_only_the_stage_invites_a_click_and_says_what_it_does():
+    scene = OPENING.updated({"query": None})
+    assert "Click" not in draw(scene, Look()).text
+    assert "to see why" in draw(scene, Look(tool="query")).text
+    assert "to delete them" in draw(scene, Look(tool="erase")).text
+
+
+@pytest.mark.parametrize("source", ["moons", "scene.json"])
+def test_p_alone_on_the_command_line(source, tmp_path):
+    (tmp_path / "scene.json").write_bytes(storage.to_file(OPENING))
+    main(["map", source, "--rule", "knn", "--p", "1", "-o", "map.svg"])
+    assert "KNN, k = 5, minkowski, p = 1" in words_of("map.svg")
+
+
+@pytest.mark.parametrize(
+    ("changes", "shown"),
+    [
+        ({"page": "hypothesis_tests"}, ["IBT"]),
+        ({"page": "hypothesis_tests", "rule": "tbc"}, ["TBC"]),
+        ({"page": "hypothesis_tests", "rule": "tbc", "show.tests": "outliers"}, ["IBT"]),
+        ({"page": "side_by_side", "compared": ["knn:k=1", "hc"]}, ["KNN", "Hypersphere"]),
+        ({"page": "pseudo_neighbours", "rule": "ann", "show.pseudo": "ranks"}, ["LMPNN", "MAPNN"]),
+        ({"page": "pseudo_neighbours", "rule": "ann"}, ["KNN", "WKNN", "LMKNN", "PNN", "LMPNN", "MAPNN"]),
+        ({"page": "mass"}, []),
+        ({"settings.p": 1}, ["MAPNN"]),
+    ],
+)
+def test_the_code_has_the_rules_and_the_size_shown(changes, shown, tmp_path):
+    scene = OPENING.updated(changes)
+    (tmp_path / "script.py").write_text(code_for(scene, "column"), encoding="utf-8")
+    made = runpy.run_path("script.py")
+    rules = [made["rule"]] if "rule" in made else made.get("rules", [])
+    assert [type(rule).__name__.removesuffix("Classifier") for rule in rules] == shown
+    assert made["scene"] == scene
+    assert ElementTree.parse("figure.svg").getroot().get("width") == "252pt"
+
+
+def test_an_explanations_rows_are_those_of_the_data_after_erasing():
+    scene = editing.delete(OPENING, [0, 5, 40])
+    explanation = explanation_table(scene, [scene.choice("pnn")], Query(x=0, y=0))
+    neighbours = rows_table(scene).set_index("row").loc[explanation.rows.astype(int)]
+    assert_allclose(np.hypot(neighbours.x1, neighbours.x2), explanation.distance)
+    assert neighbours["class"].tolist() == explanation["class"].tolist()
+
+
+def disturbed(scene):
+    harms = {"data.label_noise": 0.4, "data.outliers": 0.2, "data.noise_features": 3, "handling.unit": 100}
+    return editing.relabel(scene.updated(harms), range(30), 2)
+
+
+def test_predictions_use_the_table_as_it_was_loaded():
+    wine = nnlab.make_dataset("wine")
+    new_rows = wine.X * np.random.RandomState(0).uniform(0.8, 1.2, wine.X.shape)
+    new_rows[::5, 2] = np.nan
+    scene = disturbed(Scene(data=recipe_of(wine), rule="blend"))
+    expected = make_pipeline(nnlab.Preparation(), nnlab.BlendClassifier()).fit(wine.X, wine.y).predict(new_rows)
+    assert_array_equal(predicted_labels(scene, new_rows), expected)
+
+
+def test_pictures_and_experiments_name_what_was_added():
+    added = "40% label noise, 20% outliers, 3 noise features, 30 points by hand"
+    assert current_dataset(disturbed(WINE)).name == f"Wine ({added})"
+    assert f"edited: {added}" in [key.text for key in draw(disturbed(WINE), Look()).legend]
+    assert current_dataset(WINE).name == "Wine"
+
+
+def places_on_the_mass_page(scene):
+    figure = draw(scene, Look())
+    points = next(layer for layer in figure.panels[0].layers if isinstance(layer, Markers))
+    return figure, points.xy[:, 0], Bench(scene).world.X[points.rows]
+
+
+@pytest.mark.parametrize(
+    ("warp", "name", "function"),
+    [
+        ("log", "ln(proline)", np.log),
+        ("cube", "(proline)³", lambda x: x**3),
+        ("unit", "proline × 10", lambda x: 10 * x),
+    ],
+)
+def test_a_warped_axis_shows_true_numbers(warp, name, function):
+    scene = WINE.updated({"page": "mass", "show.warp": warp, "view.kind": "pair", "view.pair": (12, 6)})
+    figure, drawn, rows = places_on_the_mass_page(scene)
+    assert figure.panels[0].x.name == name
+    assert_allclose(drawn, function(rows[:, 12]))
+    assert_allclose(warp_of(Bench(scene)).back(drawn), rows[:, 12])
+    assert "Mass, p = 2: 10 of the 10" in figure.text
+
+
+@pytest.mark.parametrize("query", [-9.5, -30])
+def test_points_painted_left_of_the_data_keep_their_order_under_the_logarithm(query):
+    painted = editing.add(OPENING, np.random.RandomState(0).uniform((-12, -2), (-7, 2), (40, 2)).tolist(), 0)
+    scene = painted.updated({"page": "mass", "show.warp": "log", "query": Query(x=query, y=0)})
+    figure, drawn, rows = places_on_the_mass_page(scene)
+    offset = float(figure.panels[0].x.name.removeprefix("ln(x1 + ").removesuffix(")"))
+    assert_allclose(drawn, np.log(rows[:, 0] + offset))
+    assert "Mass, p = 2: 10 of the 10" in figure.text
