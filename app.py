@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from nnlab.ui import failures, server
+from nnlab.app import failures, server
 
 
 def main() -> None:
-    from nnlab.ui.page import navigation  # Slow, so it loads while the browser opens.
+    from nnlab.app.page import navigation  # Slow, so it loads while the browser opens.
 
     navigation().run()
 

@@ -11,9 +11,9 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import RACE_HEADER, Race, header, row
-from nnlab import warmup
-from nnlab.lab.bench import Bench
-from nnlab.scene import OPENING, Recipe, Scene
+from nnlab.cli import warmup
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Recipe, Scene
 from tests.browser.driver import STAGE, Server, Tab, launch_chromium
 
 PLAIN = (
@@ -56,11 +56,13 @@ def _slider_rate(tab: Tab, scene: Scene) -> float:
 
 
 def _drag_rate(tab: Tab, scene: Scene, is_query: bool) -> float:
-    world = Bench(scene).world
+    scene_data = SceneModels(scene).scene_data
     start = (
         tab.open(scene)
         .settle(all_frames=True)
-        .on_screen(*((0, 0) if is_query else world.X[world.train[world.X[world.train, 0].argmax()]]))
+        .on_screen(
+            *((0, 0) if is_query else scene_data.X[scene_data.train[scene_data.X[scene_data.train, 0].argmax()]])
+        )
     )
     tab.page.mouse.move(*start)
     tab.page.mouse.down()

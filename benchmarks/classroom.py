@@ -24,10 +24,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from benchmarks.timing import header, ms, row
-from nnlab import storage, warmup
-from nnlab.lab.bench import Bench
+from nnlab.cli import warmup
 from nnlab.rules.catalogue import RULES
-from nnlab.scene import OPENING
+from nnlab.scene import storage
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING
 from tests.browser.driver import Server
 
 VISITORS, SECONDS = 30, 240
@@ -90,7 +91,7 @@ class Visitor:
 
 async def _student(address: str, number: int, end: float, waits: dict[str, list[float]]) -> tuple[int, int]:
     scene, mixed = OPENING.updated({"data.seed": 1000 + number, "data.n_per_class": 143}), 0
-    point = int(Bench(scene).world.train[0])
+    point = int(SceneModels(scene).scene_data.train[0])
     await asyncio.sleep(random.uniform(0, 10))
     async with connect(address, max_size=None, proxy=None) as socket:
         visitor = Visitor(socket, f"scene={storage.to_link(scene)}")

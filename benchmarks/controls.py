@@ -7,8 +7,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import seconds_to_picture
 from benchmarks.timing import header, ms, row
-from nnlab import warmup
-from nnlab.scene import OPENING, Recipe
+from nnlab.cli import warmup
+from nnlab.scene.model import OPENING, Recipe
 from tests.browser.driver import Server, Tab, launch_chromium
 
 # A control's label and what to choose in it; a label of "" is a button or a switch.

@@ -12,25 +12,25 @@ import pandas as pd
 import psutil
 
 from benchmarks.timing import header, ms, row
-from nnlab.data.tables import Choices, open_table
+from nnlab.data.tables import ReadOptions, open_table
 from nnlab.errors import InputError
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
-from nnlab.lab.sources import recipe_of
-from nnlab.scene import OPENING
+from nnlab.scene.model import OPENING
+from nnlab.scene.sources import recipe_of
 
 CAP = 2**30  # On what a refusal may add to the address space.
 
 
 def _measure(content: bytes, is_capped: bool) -> tuple[str, ...]:
     for source in (b"x,k\n1,a\n2,b", pd.DataFrame({"x": [1.5], "k": ["a"]}).to_parquet()):
-        open_table(source).dataset(Choices())
+        open_table(source).dataset(ReadOptions())
     draw(OPENING, Look())
     before, start = psutil.Process().memory_info(), time.perf_counter()
     if is_capped:
         resource.setrlimit(resource.RLIMIT_AS, (before.vms + CAP,) * 2)
     try:
-        recipe = recipe_of(open_table(content, app_limits=True).dataset(Choices()))
+        recipe = recipe_of(open_table(content, app_limits=True).dataset(ReadOptions()))
     except InputError as refusal:
         if "limit" not in str(refusal):
             raise

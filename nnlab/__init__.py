@@ -12,7 +12,7 @@ _PATHS = (
     *(f"rules.{entry.estimator}" for entry in RULES.values()),
     "errors.InputError",
     "rules.maps.decision_map",
-    "rules.space.dissimilarity",
+    "rules.fitted_metric.dissimilarity",
     "data.dataset.Dataset",
     "data.builtin.make_dataset",
     "data.fisher.fisher_scores",
@@ -30,8 +30,8 @@ _PATHS = (
     "experiments.sweeps.sweep_lambda",
     "experiments.sweeps.sweep_size",
     "figures.export.save_figure",
-    "scene.Scene",
-    "storage.load_scene",
+    "scene.model.Scene",
+    "scene.storage.load_scene",
 )
 _HOMES = {name: module for module, _, name in (path.rpartition(".") for path in _PATHS)}
 __all__ = list(_HOMES)

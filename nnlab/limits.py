@@ -2,13 +2,13 @@
 
 from nnlab.errors import InputError
 
-MOST_BYTES = 50 * 2**20
-MOST_ROWS = 200_000
-MOST_COLUMNS = 2_000
-MOST_CLASSES = 100
-MOST_NEIGHBORS = 100
-MOST_EDITS = 5_000
-MOST_CELLS = MOST_BYTES // 2  # As text, each cell takes at least a digit and a separator.
+MAX_BYTES = 50 * 2**20
+MAX_ROWS = 200_000
+MAX_COLUMNS = 2_000
+MAX_CLASSES = 100
+MAX_NEIGHBORS = 100
+MAX_EDITS = 5_000
+MAX_CELLS = MAX_BYTES // 2  # As text, each cell takes at least a digit and a separator.
 
 
 def refuse_above(limit: int, count: int, what: str) -> None:

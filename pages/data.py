@@ -3,17 +3,17 @@ from functools import partial
 
 import streamlit as st
 
+from nnlab.app.data_controls import missing_control, scale_control
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import literal, open_page
+from nnlab.app.predictions import ROWS_SHOWN, predictions_section
+from nnlab.app.stage import stage
+from nnlab.app.table_controls import TableControls, load, upload_box
+from nnlab.app.uploads import Upload
+from nnlab.app.widgets import guarded
 from nnlab.errors import InputError
-from nnlab.lab.downloads import current_dataset
-from nnlab.lab.sources import as_loaded, changes_to_data
-from nnlab.ui.data_controls import missing_control, scale_control
-from nnlab.ui.page import literal, open_page
-from nnlab.ui.predictions import ROWS_SHOWN, predictions_section
-from nnlab.ui.stage import stage
-from nnlab.ui.table_controls import TableControls, load, upload_box
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.uploads import Upload
-from nnlab.ui.widgets import guarded
+from nnlab.scene.sources import as_loaded, changes_to_data
+from nnlab.scene.tables import current_dataset
 
 visit = open_page("data")
 data = current_dataset(as_loaded(visit.scene))

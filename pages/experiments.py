@@ -3,26 +3,26 @@ from typing import Any
 
 import streamlit as st
 
+from nnlab.app.data_controls import SCALES
+from nnlab.app.findings import run_with_progress, show_finding
+from nnlab.app.page import open_page
+from nnlab.app.widgets import showing
 from nnlab.data.builtin import make_dataset
-from nnlab.data.names import BUILTINS
+from nnlab.data.catalogue import DATASETS
 from nnlab.experiments.candidates import BASELINES
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
-from nnlab.lab.downloads import current_dataset
-from nnlab.limits import MOST_NEIGHBORS, refuse_above
+from nnlab.limits import MAX_NEIGHBORS, refuse_above
 from nnlab.rules.catalogue import RULES, parse_rule
-from nnlab.ui.data_controls import SCALES
-from nnlab.ui.findings import run_with_progress, show_finding
-from nnlab.ui.page import open_page
-from nnlab.ui.widgets import showing
+from nnlab.scene.tables import current_dataset
 
 PROTOCOLS = {"kfold": "Stratified k-fold", "halves": "Repeated halves", "loo": "Leave one out"}
 TESTS = {"corrected": "Corrected resampled t-test", "plain": "Plain t-test, as in the paper"}
 
 visit = open_page("experiments")
 own = current_dataset(visit.scene)
-set_names = {"own": f"Current: {own.name}"} | {name: builtin.title for name, builtin in BUILTINS.items()}
+set_names = {"own": f"Current: {own.name}"} | {name: builtin.title for name, builtin in DATASETS.items()}
 rule_names = {name: entry.short for name, entry in RULES.items()} | BASELINES
 rule_names |= {
     "knn:k=1": "1-NN",
@@ -72,7 +72,7 @@ with st.sidebar:
 def run_study(progress: Progress) -> Finding:
     for rule in form.rules:
         if isinstance(k := parse_rule(rule)[1].get("n_neighbors"), int):
-            refuse_above(MOST_NEIGHBORS, k, "neighbours")
+            refuse_above(MAX_NEIGHBORS, k, "neighbours")
     sets = [own if name == "own" else make_dataset(name) for name in form.sets]
     repeats = form.halves_repeats if form.protocol == "halves" else form.kfold_repeats
     design = {"protocol": form.protocol, "folds": form.folds, "repeats": repeats, "scale": form.scale}

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from nnlab.ui.data_controls import data_controls, view_controls
-from nnlab.ui.page import open_page
-from nnlab.ui.rule_controls import about_rule, outline_controls, parameter_controls, rule_choice
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.widgets import bound, folded
+from nnlab.app.data_controls import data_controls, view_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import open_page
+from nnlab.app.rule_controls import about_rule, outline_controls, parameter_controls, rule_choice
+from nnlab.app.stage import stage
+from nnlab.app.widgets import bound, folded
 
 visit = open_page("explore")
 top_line(visit, "Click or drag the ★ to see why the rule decides. Drag any point, and the map follows.")

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from nnlab.ui.data_controls import data_controls, view_controls
-from nnlab.ui.page import open_page
-from nnlab.ui.rule_controls import about_rule, outline_controls, parameter_controls
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.widgets import bound, choose, folded, switch
+from nnlab.app.data_controls import data_controls, view_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import open_page
+from nnlab.app.rule_controls import about_rule, outline_controls, parameter_controls
+from nnlab.app.stage import stage
+from nnlab.app.widgets import bound, choose, folded, switch
 
 HINTS = {
     "blend": "Drag λ and watch the big spheres push the boundary. Hover over a point to see what limits its sphere.",

@@ -2,13 +2,13 @@ from typing import Any
 
 import streamlit as st
 
-from nnlab.scene import Query, Recipe
-from nnlab.ui.data_controls import data_controls, view_controls
-from nnlab.ui.page import open_page
-from nnlab.ui.rule_controls import about_rule, outline_controls, parameter_controls, rule_choice
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.widgets import bound, folded, guarded, showing
+from nnlab.app.data_controls import data_controls, view_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import open_page
+from nnlab.app.rule_controls import about_rule, outline_controls, parameter_controls, rule_choice
+from nnlab.app.stage import stage
+from nnlab.app.widgets import bound, folded, guarded, showing
+from nnlab.scene.model import Query, Recipe
 
 HINTS = {
     "samples": "Drag the ★: is its sample of distances to a class smaller than that to the rest?",

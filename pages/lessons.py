@@ -2,11 +2,11 @@ from importlib.resources import files
 
 import streamlit as st
 
+from nnlab.app.export_menu import download, takeaway_menus
+from nnlab.app.page import literal, open_page, style
+from nnlab.app.stage import stage
+from nnlab.app.widgets import guarded, showing
 from nnlab.lessons import builtin_lessons, read_lesson
-from nnlab.ui.page import literal, open_page, style
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import download, takeaway_menus
-from nnlab.ui.widgets import guarded, showing
 
 visit = open_page("lessons")
 lessons = builtin_lessons() | ({"own": read_lesson(visit.own_lesson)} if visit.own_lesson else {})

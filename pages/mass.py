@@ -1,13 +1,13 @@
 import streamlit as st
 
-from nnlab.lab.bench import Bench
+from nnlab.app.data_controls import data_controls, view_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import open_page
+from nnlab.app.rule_controls import parameter_control
+from nnlab.app.stage import stage
+from nnlab.app.widgets import bound, choose, switch
 from nnlab.rules.catalogue import MASS_PAPER, PARAMETERS
-from nnlab.ui.data_controls import data_controls, view_controls
-from nnlab.ui.page import open_page
-from nnlab.ui.rule_controls import parameter_control
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.widgets import bound, choose, switch
+from nnlab.scene.fitting import SceneModels
 
 HINTS = {
     "contours": "Drag the ★, or click a point to measure to it. Then warp an axis: mass keeps its neighbours.",
@@ -30,7 +30,13 @@ with st.sidebar:
     elif view == "dimensions":
         choose("Points", "show.cloud", {"uniform": "Uniform", "normal": "Normal", "own": "The data above"})
     else:
-        bound(st.number_input, "Row", "show.row", min_value=0, max_value=max(len(Bench(visit.scene).world.X) - 1, 1))
+        bound(
+            st.number_input,
+            "Row",
+            "show.row",
+            min_value=0,
+            max_value=max(len(SceneModels(visit.scene).scene_data.X) - 1, 1),
+        )
         st.caption("Choose Digits to see the rows as images.")
     if view != "retrieval":
         parameter_control(PARAMETERS["p"])

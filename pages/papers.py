@@ -4,14 +4,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from nnlab.app.findings import BADGES, run_with_progress, show_finding
+from nnlab.app.page import literal, open_page
+from nnlab.cli.launch import DATA_VARIABLE
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import VERDICTS, Finding
 from nnlab.experiments.papers import PAPERS
 from nnlab.experiments.papers.paper_datasets import PaperDatasets
 from nnlab.experiments.papers.recorded import recorded_findings
-from nnlab.launch import DATA_VARIABLE
-from nnlab.ui.findings import BADGES, run_with_progress, show_finding
-from nnlab.ui.page import literal, open_page
 
 RECORDED = "Recorded run"
 FRESH = "Your run"

@@ -1,24 +1,24 @@
 import streamlit as st
 
+from nnlab.app.data_controls import data_controls, view_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import open_page
+from nnlab.app.rule_controls import about_rule, parameter_controls, rule_choice
+from nnlab.app.stage import stage
+from nnlab.app.widgets import folded, guarded, switch
 from nnlab.errors import InputError
 from nnlab.figures.construction import STEPS
 from nnlab.figures.pages.pseudo_neighbours import STEPPED_RULES
-from nnlab.lab.bench import Bench
 from nnlab.rules.catalogue import RULES, SIX_RULES, short_name
-from nnlab.scene import Query
-from nnlab.ui.data_controls import data_controls, view_controls
-from nnlab.ui.page import open_page
-from nnlab.ui.rule_controls import about_rule, parameter_controls, rule_choice
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.widgets import folded, guarded, switch
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Query
 
 visit = open_page("pseudo_neighbours")
 
 
 def find_disagreement() -> None:
     scene, pair = visit.scene, [st.session_state[key] for key in ("first rule", "second rule")]
-    rows = Bench(scene).disagreements(*map(scene.choice, pair)).tolist()
+    rows = SceneModels(scene).disagreements(*map(scene.rule_spec, pair)).tolist()
     if not rows:
         raise InputError("These two rules agree on every held-out point. Try another k, or noisier data.")
     last = scene.query.row if scene.query else None

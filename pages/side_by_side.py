@@ -1,13 +1,13 @@
 import streamlit as st
 
+from nnlab.app.data_controls import data_controls, view_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.page import open_page
+from nnlab.app.rule_controls import parameter_controls
+from nnlab.app.stage import stage
+from nnlab.app.widgets import guarded, showing
 from nnlab.errors import InputError
 from nnlab.rules.catalogue import RULES, SIX_RULES, parse_rule, short_name
-from nnlab.ui.data_controls import data_controls, view_controls
-from nnlab.ui.page import open_page
-from nnlab.ui.rule_controls import parameter_controls
-from nnlab.ui.stage import stage
-from nnlab.ui.takeaway import top_line
-from nnlab.ui.widgets import guarded, showing
 
 SETTINGS_OF_ONE_RULE = {
     "KNN at k = 1, 5, 25": ["knn:k=1", "knn:k=5", "knn:k=25"],

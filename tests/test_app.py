@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from nnlab.app.failures import OUR_FAILURE
+from nnlab.app.frames import StageState, answer
+from nnlab.app.page import PAGES
+from nnlab.app.visit import Visit
 from nnlab.figures.pages import explore
 from nnlab.rules.catalogue import RULES
-from nnlab.scene import OPENING, Query
-from nnlab.ui.answers import Showing, answer
-from nnlab.ui.failures import OUR_FAILURE
-from nnlab.ui.page import PAGES
-from nnlab.ui.visit import Visit
+from nnlab.scene.model import OPENING, Query
 
 APP = str(Path(__file__).parents[1] / "app.py")
 
@@ -34,7 +34,7 @@ def test_every_rule_of_the_catalogue_can_be_chosen():
 
 def test_a_bug_is_logged_and_shown_as_ours_and_its_text_is_not(monkeypatch, caplog):
     monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a secret bug"))
-    packet = zlib.decompress(answer(Showing(Visit()), None))
+    packet = zlib.decompress(answer(StageState(Visit()), None))
     assert b"our fault" in packet
     assert b"a secret bug" not in packet
     assert "a secret bug" in caplog.text
@@ -51,7 +51,7 @@ def test_a_bug_in_a_control_is_no_hint(monkeypatch, caplog):
 def test_pictures_whose_scenes_hash_alike_have_keys_of_their_own():
     scenes = [OPENING.updated({"query": Query(x=x, y=0)}) for x in (-1, -2)]
     assert hash(scenes[0]) == hash(scenes[1])
-    showing = Showing(Visit())
+    showing = StageState(Visit())
     keys = []
     for scene in [*scenes, scenes[1].updated({"settings.n_neighbors": 9})]:
         showing.visit.go(scene)

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 import nnlab
-from nnlab import storage
 from nnlab.cli import main
 from nnlab.cli.arguments import EXAMPLES, parser
+from nnlab.cli.launch import allowed_hosts
 from nnlab.errors import InputError
 from nnlab.files import write_whole
-from nnlab.launch import allowed_hosts
-from nnlab.scene import OPENING
+from nnlab.scene import storage
+from nnlab.scene.model import OPENING
 from tests.openml_stand_in import no_real_openml  # noqa: F401
 from tests.samples import every_rule
 

@@ -10,18 +10,17 @@ from PIL import Image
 from sklearn.pipeline import make_pipeline
 
 import nnlab
-from nnlab import storage
 from nnlab.cli import main
 from nnlab.errors import InputError
 from nnlab.figures.export import FORMATS, code_for
 from nnlab.figures.model import Look, Markers
 from nnlab.figures.pages import draw, explore
-from nnlab.lab import editing
-from nnlab.lab.bench import Bench
-from nnlab.lab.downloads import current_dataset, explanation_table, predicted_labels, rows_table
-from nnlab.lab.sources import recipe_of
-from nnlab.lab.warps import warp_of
-from nnlab.scene import OPENING, Query, Recipe, Scene
+from nnlab.scene import editing, storage
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.sources import recipe_of
+from nnlab.scene.tables import current_dataset, explanation_table, predicted_labels, rows_table
+from nnlab.scene.warps import warp_of
 
 TEN_POINTS = Scene(data=Recipe(name="moons", n_per_class=5), handling={"test_share": 0}, rule="knn")
 WINE = OPENING.with_data(Recipe(name="wine"))
@@ -102,7 +101,7 @@ def test_the_code_has_the_rules_and_the_size_shown(changes, shown, tmp_path):
 
 def test_an_explanations_rows_are_those_of_the_data_after_erasing():
     scene = editing.delete(OPENING, [0, 5, 40])
-    explanation = explanation_table(scene, [scene.choice("pnn")], Query(x=0, y=0))
+    explanation = explanation_table(scene, [scene.rule_spec("pnn")], Query(x=0, y=0))
     neighbours = rows_table(scene).set_index("row").loc[explanation.rows.astype(int)]
     assert_allclose(np.hypot(neighbours.x1, neighbours.x2), explanation.distance)
     assert neighbours["class"].tolist() == explanation["class"].tolist()
@@ -132,7 +131,7 @@ def test_pictures_and_experiments_name_what_was_added():
 def places_on_the_mass_page(scene):
     figure = draw(scene, Look())
     points = next(layer for layer in figure.panels[0].layers if isinstance(layer, Markers))
-    return figure, points.xy[:, 0], Bench(scene).world.X[points.rows]
+    return figure, points.xy[:, 0], SceneModels(scene).scene_data.X[points.rows]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +147,7 @@ def test_a_warped_axis_shows_true_numbers(warp, name, function):
     figure, drawn, rows = places_on_the_mass_page(scene)
     assert figure.panels[0].x.name == name
     assert_allclose(drawn, function(rows[:, 12]))
-    assert_allclose(warp_of(Bench(scene)).back(drawn), rows[:, 12])
+    assert_allclose(warp_of(SceneModels(scene)).back(drawn), rows[:, 12])
     assert "Mass, p = 2: 10 of the 10" in figure.text
 
 

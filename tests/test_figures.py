@@ -21,12 +21,12 @@ from nnlab.figures.model import Bars, Look, Markers, Regions, Spheres
 from nnlab.figures.pages import draw
 from nnlab.figures.wire import Packet
 from nnlab.files import csv_bytes
-from nnlab.lab import editing
-from nnlab.lab.bench import Bench, fit
-from nnlab.lab.downloads import rows_table
-from nnlab.lab.progressive import TIED, GrowingImage, Pace, pixel_centres
-from nnlab.lab.sources import recipe_of
-from nnlab.scene import OPENING, Query, Recipe, Scene
+from nnlab.scene import editing
+from nnlab.scene.fitting import SceneModels, fit
+from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.progressive import TIED, GrowingImage, Pace, pixel_centres
+from nnlab.scene.sources import recipe_of
+from nnlab.scene.tables import rows_table
 from tests.samples import AWKWARD_LABELS, awkward_table, build, every_metric, every_rule, lattice, overlapping
 
 SMALL = Look(700, 420, density=0.25)
@@ -118,13 +118,13 @@ def test_every_picture_exports_with_its_own_words(changes):
 @pytest.mark.parametrize("mode", ["refit", "slice"])
 def test_each_pixel_is_the_prediction_at_its_place_in_the_users_units(name, mode):
     scene = WINE.updated({"rule": name, "view.mode": mode, "view.anchor": 7, "view.hidden": [(0, 13.5)]})
-    world, columns = Bench(scene).world, list(Bench(scene).projection.columns)
+    scene_data, columns = SceneModels(scene).scene_data, list(SceneModels(scene).projection.columns)
     (regions,) = layers(draw(scene, SMALL), Regions)
-    Q = np.tile(np.r_[13.5, world.X[7, 1:]], (regions.codes.size, 1))
+    Q = np.tile(np.r_[13.5, scene_data.X[7, 1:]], (regions.codes.size, 1))
     Q[:, columns] = pixels(regions)
     used = columns if mode == "refit" else slice(None)
     rule = make_pipeline(nnlab.Preparation(), build(name, 5)).fit(
-        world.X[world.train][:, used], world.labels[world.train]
+        scene_data.X[scene_data.train][:, used], scene_data.labels[scene_data.train]
     )
     assert_array_equal(regions.codes.ravel() % TIED, rule.predict(Q[:, used]))
 
@@ -135,7 +135,7 @@ def test_a_sphere_has_its_true_shape(metric):
         {"page": "hyperspheres", "query": None} | {f"settings.{key}": value for key, value in metric.items()}
     )
     (spheres,) = layers(figure := draw(scene, SMALL), Spheres)
-    rule, places = fit(Bench(scene).full, scene.choice("ann")).rule, pixels(layers(figure, Regions)[0])
+    rule, places = fit(SceneModels(scene).full, scene.rule_spec("ann")).rule, pixels(layers(figure, Regions)[0])
     inside = nnlab.dissimilarity(places, rule.training_.X, **metric) < rule.radii_ * (1 - 1e-9)
 
     for n in np.argsort(-inside.sum(axis=0))[:3]:
@@ -234,7 +234,7 @@ def test_an_explanation_shows_in_a_notebook(name):
 
 
 def test_a_terms_bar_points_to_its_pseudo_neighbour():
-    figure, (explanation, _) = draw(OPENING, SMALL), Bench(OPENING).explain(OPENING.choice(), OPENING.query)
+    figure, (explanation, _) = draw(OPENING, SMALL), SceneModels(OPENING).explain(OPENING.rule_spec(), OPENING.query)
     best = min(explanation.classes, key=lambda own: own.score)
     assert_allclose(layers(figure, Bars, 1)[0].spots, best.pseudo_neighbors)
     assert layers(figure, Bars, 1)[0].boxes[-1, 1] == pytest.approx(best.score)
@@ -250,23 +250,23 @@ def test_the_share_of_disagreement_and_the_bayes_error():
 
 
 def test_edits_move_neither_the_scale_nor_the_view():
-    row = int(Bench(WINE).world.train[0])
-    moved = Bench(editing.move(WINE, row, 40, 9000))
-    assert (moved.projection.columns, moved.home) == (Bench(WINE).projection.columns, Bench(WINE).home)
+    row = int(SceneModels(WINE).scene_data.train[0])
+    moved = SceneModels(editing.move(WINE, row, 40, 9000))
+    assert (moved.projection.columns, moved.home) == (SceneModels(WINE).projection.columns, SceneModels(WINE).home)
     assert_allclose(moved.place_of(Query(row=row)), [40, 9000])
-    principal = Bench(editing.move(WINE.updated({"view.kind": "pca"}), row, 0.5, -0.25))
+    principal = SceneModels(editing.move(WINE.updated({"view.kind": "pca"}), row, 0.5, -0.25))
     assert_allclose(principal.place_of(Query(row=row)), [0.5, -0.25])
 
 
 def test_many_rows_are_sampled_for_drawing_but_not_for_the_rule():
     scene = OPENING.with_data(Recipe(name="moons", n_per_class=10_000))
     assert "sample of 3,000 points" in draw(scene, SMALL).text
-    assert len(fit(Bench(scene).shown, scene.choice()).rule.training_.X) == 14_000
+    assert len(fit(SceneModels(scene).shown, scene.rule_spec()).rule.training_.X) == 14_000
 
 
 def test_a_slow_map_comes_coarse_first_and_ends_exact(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("nnlab.lab.progressive.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("nnlab.scene.progressive.perf_counter", lambda: clock[0])
 
     def compute(x, y):
         clock[0] += 1e-5 * len(x) * len(y)

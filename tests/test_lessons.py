@@ -3,18 +3,18 @@
 import numpy as np
 import pytest
 
-from nnlab import storage
 from nnlab.errors import InputError
 from nnlab.figures.high_dimensions import hubness
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
 from nnlab.figures.pages.hypothesis_tests import outlier_batch
-from nnlab.lab.bench import Bench, accuracies, fit
-from nnlab.lab.progressive import TIED, regions
-from nnlab.lab.world import TEST, TRAIN
 from nnlab.lessons import builtin_lessons, read_lesson
 from nnlab.rules.catalogue import SIX_RULES
-from nnlab.scene import OPENING
+from nnlab.scene import storage
+from nnlab.scene.fitting import SceneModels, accuracies, fit
+from nnlab.scene.model import OPENING
+from nnlab.scene.progressive import TIED, regions
+from nnlab.scene.rows import TEST, TRAIN
 
 LESSONS = builtin_lessons()
 CHECKS = {}
@@ -26,15 +26,15 @@ def claims(lesson, step):
 
 
 def accuracy(scene, rule=None, role=TEST):
-    return accuracies(Bench(scene).full, [scene.choice(rule)], role)[0]
+    return accuracies(SceneModels(scene).full, [scene.rule_spec(rule)], role)[0]
 
 
 def why(scene, rule=None):
-    return Bench(scene).explain(scene.choice(rule), scene.query)[0]
+    return SceneModels(scene).explain(scene.rule_spec(rule), scene.query)[0]
 
 
 def picture(scene, rule=None, window=None):
-    return regions(scene, scene.choice(rule), window or Bench(scene).home, (200, 200), np.inf)[0] % TIED
+    return regions(scene, scene.rule_spec(rule), window or SceneModels(scene).home, (200, 200), np.inf)[0] % TIED
 
 
 def same(a, b):
@@ -78,7 +78,7 @@ def _(asked, revealed):
 def _(asked, revealed):
     around = (0.3, 2, 0.7, 2.4)
     assert 0 < picture(revealed, window=around).sum() < picture(asked, window=around).sum()
-    radii = fit(Bench(revealed).full, revealed.choice()).rule.radii_
+    radii = fit(SceneModels(revealed).full, revealed.rule_spec()).rule.radii_
     assert radii[-1] < np.median(radii) / 2
 
 
@@ -132,14 +132,14 @@ def _(asked, revealed):
 
 @claims(6, 1)
 def _(asked, revealed):
-    assert why(asked).classes[0].details["p"] < 1e-6
-    assert min(own.details["p"] for own in why(revealed).classes) > 0.05
+    assert why(asked).classes[0].details.p < 1e-6
+    assert min(own.details.p for own in why(revealed).classes) > 0.05
 
 
 @claims(6, 2)
 def _(asked, revealed):
-    _, p_values, flagged = outlier_batch(Bench(revealed))
-    assert outlier_batch(Bench(asked))[2][-1]
+    _, p_values, flagged = outlier_batch(SceneModels(revealed))
+    assert outlier_batch(SceneModels(asked))[2][-1]
     assert not flagged[-1]
     assert p_values[-1, 0] < 1e-6
 
@@ -151,7 +151,13 @@ def _(asked, revealed):
 
 @claims(7, 1)
 def _(asked, revealed):
-    largest = dict(zip(Bench(asked).world.data.feature_names, Bench(asked).world.X.max(axis=0), strict=True))
+    largest = dict(
+        zip(
+            SceneModels(asked).scene_data.dataset.feature_names,
+            SceneModels(asked).scene_data.X.max(axis=0),
+            strict=True,
+        )
+    )
     assert largest["proline"] > 1000
     assert largest["flavanoids"] < 6
     assert accuracy(revealed) > accuracy(asked) + 0.1
@@ -172,7 +178,7 @@ def _(asked, revealed):
 def _(asked, revealed):
     assert accuracy(asked) > 0.95
     assert accuracy(revealed) < accuracy(asked) - 0.25
-    assert accuracies(Bench(revealed).shown, [revealed.choice()])[0] == accuracy(asked)
+    assert accuracies(SceneModels(revealed).shown, [revealed.rule_spec()])[0] == accuracy(asked)
 
 
 @claims(8, 2)

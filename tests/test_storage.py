@@ -10,15 +10,14 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import nnlab
-from nnlab import storage
-from nnlab.data.names import BUILTINS
+from nnlab.data.catalogue import DATASETS
 from nnlab.errors import InputError
 from nnlab.figures.model import Look
 from nnlab.figures.pages import draw
-from nnlab.lab import editing
-from nnlab.lab.bench import Bench
-from nnlab.lab.sources import dataset, recipe_of
-from nnlab.scene import OPENING, Scene
+from nnlab.scene import editing, storage
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Scene
+from nnlab.scene.sources import dataset, recipe_of
 
 STORED = Path(__file__).parent / "stored"
 TABLE = "größe,colour,class\n1.5,red,a\n?,blue,b\n0.1,red,\n2,,b".encode()
@@ -63,7 +62,7 @@ def test_too_many_points_for_a_link():
 
 def test_a_stored_scene_does_not_follow_new_defaults(monkeypatch):
     link = storage.to_link(Scene())
-    monkeypatch.setitem(BUILTINS, "moons", BUILTINS["moons"]._replace(n_per_class=7, options={"noise": 0.9}))
+    monkeypatch.setitem(DATASETS, "moons", DATASETS["moons"]._replace(n_per_class=7, options={"noise": 0.9}))
     assert (storage.from_link(link).data.n_per_class, storage.from_link(link).data.noise) == (100, 0.25)
     assert json.loads(storage.to_file(Scene()))["settings"].keys() == dict(Scene().settings).keys()
 
@@ -95,7 +94,7 @@ def token(content):
 )
 def test_a_bad_link_gets_a_message(link, cause):
     with pytest.raises(InputError, match=cause):
-        Bench(storage.from_link(link))
+        SceneModels(storage.from_link(link))
 
 
 @pytest.mark.parametrize(
@@ -105,4 +104,4 @@ def test_a_damaged_table_gets_a_message(damage):
     stored = json.loads((STORED / "version-1.json").read_bytes())
     stored["data"]["table"] |= damage
     with pytest.raises(InputError, match="damaged"):
-        Bench(storage.from_file(json.dumps(stored).encode()))
+        SceneModels(storage.from_file(json.dumps(stored).encode()))

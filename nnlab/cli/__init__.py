@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
         if options.command is None:
-            from nnlab.launch import serve
+            from nnlab.cli.launch import serve
 
             serve(options.host, options.port, not options.no_browser, options.allow_host, options.folder)
         else:

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Any, NoReturn
 
-from nnlab.data.names import BUILTINS
+from nnlab.data.catalogue import DATASETS
 from nnlab.rules.catalogue import PARAMETERS, RULES
 
-DATA = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(BUILTINS)})"
+DATA = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(DATASETS)})"
 EXAMPLES = {
     "": ["nnlab", "nnlab --host 0.0.0.0 --port 8600 --no-browser", "nnlab map --help"],
     "map": [

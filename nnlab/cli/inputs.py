@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from nnlab.data.builtin import make_dataset
+from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
-from nnlab.data.names import BUILTINS
-from nnlab.data.tables import Ambiguous, Choices, Table, open_table
+from nnlab.data.tables import Ambiguous, ReadOptions, Table, open_table
 from nnlab.errors import InputError
 
 _FLAGS = {
@@ -21,9 +21,9 @@ _FLAGS = {
 }
 
 
-def read_choices(options: Namespace) -> Choices:
+def read_choices(options: Namespace) -> ReadOptions:
     kinds = dict.fromkeys(options.numeric, "numeric") | dict.fromkeys(options.nominal, "nominal")
-    return Choices(
+    return ReadOptions(
         label=options.label, kinds=kinds, decimal=options.decimal, day_first=options.day_first, bins=options.bins
     )
 
@@ -40,7 +40,7 @@ def naming(source: str) -> Iterator[None]:
 
 
 def is_builtin(source: str) -> bool:
-    return source in BUILTINS and not Path(source).is_file()
+    return source in DATASETS and not Path(source).is_file()
 
 
 def _label_key(label: str | None, table: Table) -> str | int | None:

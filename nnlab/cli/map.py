@@ -7,11 +7,11 @@ from nnlab.cli.outputs import check_output, say
 from nnlab.cli.settings import rule_settings
 from nnlab.errors import InputError
 from nnlab.figures.export import save_figure
-from nnlab.lab.sources import recipe_of
-from nnlab.limits import MOST_CLASSES
+from nnlab.limits import MAX_CLASSES
 from nnlab.rules.catalogue import RULES, metric_for_p
-from nnlab.scene import Recipe, Scene
-from nnlab.storage import load_scene
+from nnlab.scene.model import Recipe, Scene
+from nnlab.scene.sources import recipe_of
+from nnlab.scene.storage import load_scene
 
 
 def _scene_of_data(options: Namespace, remarks: list[str]) -> Scene:
@@ -19,8 +19,8 @@ def _scene_of_data(options: Namespace, remarks: list[str]) -> Scene:
         scene = Scene(data=Recipe(name=options.data))
     else:
         data = load(options.data, options, remarks)
-        if len(data.coded_labels[1]) > MOST_CLASSES:
-            raise InputError(f"A map can tell at most {MOST_CLASSES} classes apart.")
+        if len(data.coded_labels[1]) > MAX_CLASSES:
+            raise InputError(f"A map can tell at most {MAX_CLASSES} classes apart.")
         scene = Scene(data=recipe_of(data, checked=False))
     # A scene has one k for all rules, but a rule named alone starts from its own.
     own_k = RULES[options.rule or scene.rule].defaults.get("n_neighbors", scene.settings.n_neighbors)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
+from nnlab import checks
 from nnlab.arrays import Floats, Ints
 from nnlab.data import shapes
+from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
 from nnlab.data.gaussians import gaussians
-from nnlab.data.names import BUILTINS
 from nnlab.errors import InputError
-from nnlab.rules import checks
 
 
 def class_name(number: int) -> str:
@@ -40,7 +40,7 @@ def _generated(name: str, size: int, imbalance: float, random: RandomState, opti
         X, names = np.vstack(parts), ["x1", "x2"]
         X += checks.number("noise", options["noise"], 0) * random.standard_normal(X.shape)
     y = np.repeat([class_name(c) for c in range(len(parts))], [len(part) for part in parts])
-    return Dataset(X, y, names, BUILTINS[name].title, scale="none")
+    return Dataset(X, y, names, DATASETS[name].title, scale="none")
 
 
 def _balance() -> Dataset:
@@ -54,7 +54,7 @@ def _bundled(name: str) -> Dataset:
 
     found = getattr(datasets, f"load_{name.replace('-', '_')}")()
     y = np.array(found.target_names).astype(str)[found.target]
-    return Dataset(np.array(found.data, dtype=float), y, [str(f) for f in found.feature_names], BUILTINS[name].title)
+    return Dataset(np.array(found.data, dtype=float), y, [str(f) for f in found.feature_names], DATASETS[name].title)
 
 
 def _resized(data: Dataset, size: int | None, imbalance: float, random: RandomState) -> Dataset:
@@ -110,7 +110,7 @@ def make_dataset(
     >>> make_dataset("gaussian-i", n_per_class=100, dims=2).X.shape
     (400, 2)
     """
-    builtin = BUILTINS[checks.one_of("The data set", name, BUILTINS)]
+    builtin = DATASETS[checks.one_of("The data set", name, DATASETS)]
     if unknown := options.keys() - builtin.options.keys():
         raise InputError(f"{name} has no option {min(unknown)!r}. Its own are: {', '.join(builtin.options) or 'none'}.")
     random = RandomState(checks.whole("seed", seed, 0, 2**32 - 1))

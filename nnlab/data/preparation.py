@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.errors import InputError, checking_input
-from nnlab.rules import checks
 
 SCALES = ("none", "minmax", "standard")
 

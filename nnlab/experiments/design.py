@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from nnlab import checks
 from nnlab.arrays import Floats, Ints
 from nnlab.data.preparation import SCALES
 from nnlab.errors import InputError, checking_input
@@ -16,7 +17,6 @@ from nnlab.experiments.engine import Progress, run
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.tabulation import list_splits, summarize
 from nnlab.experiments.trial import Outcome, Trial
-from nnlab.rules import checks
 
 DEFAULT_HALVES = 50
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from nnlab import checks
 from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules import checks
+from nnlab.rules.fitted_metric import FittedMetric, array_options
 from nnlab.rules.index import Index
-from nnlab.rules.space import Space, array_options
 
 MEASURES: dict[str, dict[str, Any]] = {
     "m0.5": {"metric": "mass", "p": 0.5},
@@ -27,13 +27,13 @@ BYTES_PER_NEIGHBOR = 32
 
 def _measured(
     X: ArrayLike, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None, **unknown: Any
-) -> tuple[Space, Floats]:
+) -> tuple[FittedMetric, Floats]:
     if unknown:
         raise InputError(f"There is no option {min(unknown)!r}. The options are metric, p and nominal.")
     with checking_input():
         rows = check_array(X, ensure_min_samples=2, **array_options(nominal))
-    space = Space(rows, metric, p, nominal)
-    return space, space.features(rows)
+    fitted_metric = FittedMetric(rows, metric, p, nominal)
+    return fitted_metric, fitted_metric.features(rows)
 
 
 def _query_rows(rows: ArrayLike | None, n_rows: int) -> Ints:
@@ -74,11 +74,11 @@ def nearest_others(X: ArrayLike, k: int = 10, *, rows: ArrayLike | None = None, 
     >>> nearest_others([[0], [1], [3], [7]], k=2).tolist()
     [[1, 2], [0, 2], [1, 0], [2, 1]]
     """
-    space, features = _measured(X, **metric)
+    fitted_metric, features = _measured(X, **metric)
     checks.whole("k", k, 1, len(features) - 1)
     queries = _query_rows(rows, len(features))
-    points = space.coordinates(features)
-    index = Index(space.metric, points, np.arange(len(points)))
+    points = fitted_metric.coordinates(features)
+    index = Index(fitted_metric.metric, points, np.arange(len(points)))
 
     def search(block: slice) -> Ints:
         found = index.nearest(points[queries[block]], k + 1).rows
@@ -173,11 +173,11 @@ def relative_contrast(X: ArrayLike, **metric: Any) -> Floats:
     >>> relative_contrast([[0], [1], [3]]).tolist()
     [2.0, 1.0, 0.5]
     """
-    space, features = _measured(X, **metric)
-    columns = space.columns(features.T)
+    fitted_metric, features = _measured(X, **metric)
+    columns = fitted_metric.columns(features.T)
 
     def contrast(block: slice) -> Floats:
-        distances = space.distances(features[block], columns)
+        distances = fitted_metric.distances(features[block], columns)
         np.fill_diagonal(distances[:, block], np.nan)  # Each query's distance to itself.
         nearest = np.fmin.reduce(distances, axis=1)
         farthest = np.fmax.reduce(distances, axis=1)

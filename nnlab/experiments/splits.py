@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from nnlab import checks
 from nnlab.arrays import Ints
-from nnlab.rules import checks
 
 PROTOCOLS = ("kfold", "halves", "loo")
 MAX_SEED = 2**32 - 1

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.errors import InputError
-from nnlab.rules import checks
 
 ALPHA = 0.05
 TESTS = ("corrected", "plain")

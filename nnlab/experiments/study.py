@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nnlab import checks
 from nnlab.data.dataset import Dataset
 from nnlab.experiments import sweeps
 from nnlab.experiments.candidates import Candidate
@@ -14,7 +15,6 @@ from nnlab.experiments.engine import Progress, part_of
 from nnlab.experiments.findings import Curves, Dots, Finding, Ranks
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.statistics import ALPHA, TESTS, friedman, pairwise_tests
-from nnlab.rules import checks
 from nnlab.rules.catalogue import short_name
 
 SWEEPS = {

@@ -15,9 +15,9 @@ from nnlab.errors import InputError, checking_input
 from nnlab.experiments.candidates import BASELINES, Candidate
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
+from nnlab.rules.batch_predict import fit_together, predict_together
 from nnlab.rules.catalogue import RULES, TUNED
-from nnlab.rules.space import Space
-from nnlab.rules.together import fit_together, predict_together
+from nnlab.rules.fitted_metric import FittedMetric
 
 INNER_FOLDS = 5
 warnings.filterwarnings("ignore", "self.within_class_std_dev_", module="sklearn")  # It concerns an unused option.
@@ -90,9 +90,9 @@ class Trial:
             return X, Q, self.nominal
         from sklearn.decomposition import PCA
 
-        space = Space(X, "euclidean", 2, self.nominal)
-        components = PCA(0.95, svd_solver="full").fit(space.features(X))
-        return components.transform(space.features(X)), components.transform(space.features(Q)), []
+        fitted_metric = FittedMetric(X, "euclidean", 2, self.nominal)
+        components = PCA(0.95, svd_solver="full").fit(fitted_metric.features(X))
+        return components.transform(fitted_metric.features(X)), components.transform(fitted_metric.features(Q)), []
 
     def _predict(self, candidates: list[Candidate], X: Floats, labels: Ints, Q: Floats) -> Ints:
         X, Q, nominal = self._prepared(X, Q)
@@ -100,10 +100,10 @@ class Trial:
         rules = {}
         for number, candidate in enumerate(candidates):
             if candidate.name in BASELINES:
-                space = Space(X, "euclidean", 2, nominal)
+                fitted_metric = FittedMetric(X, "euclidean", 2, nominal)
                 with np.errstate(divide="ignore", invalid="ignore"), checking_input():
-                    model = _baseline(candidate.name, self.protocol.seed).fit(space.features(X), labels)
-                predicted[number] = model.predict(space.features(Q))
+                    model = _baseline(candidate.name, self.protocol.seed).fit(fitted_metric.features(X), labels)
+                predicted[number] = model.predict(fitted_metric.features(Q))
             else:
                 rules[number] = RULES[candidate.name].build(nominal=nominal, **candidate.settings)
         fit_together(list(rules.values()), X, labels)

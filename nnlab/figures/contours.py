@@ -5,8 +5,8 @@ from contourpy import contour_generator
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.figures.model import joined
-from nnlab.lab.progressive import pixel_centres
-from nnlab.lab.projection import Window
+from nnlab.scene.progressive import pixel_centres
+from nnlab.scene.projection import Window
 
 
 def _eased(path: Floats) -> Floats:

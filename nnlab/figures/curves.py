@@ -10,12 +10,12 @@ from nnlab.figures import charts
 from nnlab.figures.charts import Series
 from nnlab.figures.maps import Sheet
 from nnlab.figures.model import Box
-from nnlab.lab.bench import Sight, accuracies
-from nnlab.lab.cache import remembered
-from nnlab.lab.world import TEST, TRAIN
 from nnlab.rules.catalogue import PARAMETERS, RULES
 from nnlab.rules.spheres import DAMPINGS
-from nnlab.scene import Choice
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView, accuracies
+from nnlab.scene.model import RuleSpec
+from nnlab.scene.rows import TEST, TRAIN
 
 MANY_ROWS = 5_000  # From here on, λ and g are tried at eleven stops only.
 DAMPING_STYLES = {
@@ -26,18 +26,18 @@ DAMPING_STYLES = {
 }
 
 
-@remembered
-def _sweep(sight: Sight, choices: tuple[Choice, ...], name: str, role: int) -> tuple[Floats, Floats]:
-    stops = PARAMETERS[name].stops[: len(sight.world.train) if name == "n_neighbors" else None]
-    if name != "n_neighbors" and len(sight.world.train) > MANY_ROWS:
+@cached
+def _sweep(feature_view: FeatureView, choices: tuple[RuleSpec, ...], name: str, role: int) -> tuple[Floats, Floats]:
+    stops = PARAMETERS[name].stops[: len(feature_view.scene_data.train) if name == "n_neighbors" else None]
+    if name != "n_neighbors" and len(feature_view.scene_data.train) > MANY_ROWS:
         stops = stops[:: len(stops) // 10]
-    found = accuracies(sight, [choice.at(**{name: stop}) for choice in choices for stop in stops], role)
+    found = accuracies(feature_view, [choice.at(**{name: stop}) for choice in choices for stop in stops], role)
     return np.array(stops, dtype=float), found.reshape(len(choices), -1)
 
 
-def _accuracy_by(sheet: Sheet, choices: Sequence[Choice], name: str) -> tuple[Floats, Floats, int]:
+def _accuracy_by(sheet: Sheet, choices: Sequence[RuleSpec], name: str) -> tuple[Floats, Floats, int]:
     """Stops, accuracies choices × stops, and whose accuracy: the held-out rows' if there are any."""
-    role = TEST if len(sheet.settled.world.test) else TRAIN
+    role = TEST if len(sheet.settled.scene_data.test) else TRAIN
     return *_sweep(sheet.settled.shown, tuple(choice.at(**{name: 0}) for choice in choices), name, role), role
 
 
@@ -45,7 +45,7 @@ def _title(measure: str, role: int, name: str) -> str:
     return f"{'Test' if role == TEST else 'Training'} {measure} against {PARAMETERS[name].symbol}"
 
 
-def error_by_k(sheet: Sheet, box: Box, choices: Sequence[Choice], strong: str | None = None) -> None:
+def error_by_k(sheet: Sheet, box: Box, choices: Sequence[RuleSpec], strong: str | None = None) -> None:
     stops, found, role = _accuracy_by(sheet, choices, "n_neighbors")
     styles = [charts.series_style(n) if len(choices) > 1 else ("ink", "solid") for n in range(len(choices))]
     series = [
@@ -58,13 +58,15 @@ def error_by_k(sheet: Sheet, box: Box, choices: Sequence[Choice], strong: str | 
 
 
 def _flat(sheet: Sheet, stops: Floats, role: int, rule: str, name: str, color: str, dash: str) -> Series:
-    level = accuracies(sheet.settled.shown, [sheet.scene.choice(rule)], role)[0]
+    level = accuracies(sheet.settled.shown, [sheet.scene.rule_spec(rule)], role)[0]
     return Series(name, stops[[0, -1]], np.full(2, level), color, dash, strong=False)
 
 
 def accuracy_by_lambda(sheet: Sheet, box: Box) -> None:
     settings = sheet.scene.settings
-    stops, found, role = _accuracy_by(sheet, [sheet.scene.choice("blend").at(damping=name) for name in DAMPINGS], "lam")
+    stops, found, role = _accuracy_by(
+        sheet, [sheet.scene.rule_spec("blend").at(damping=name) for name in DAMPINGS], "lam"
+    )
     series = []
     for damping, own in zip(DAMPINGS, found, strict=True):
         name, color, dash = DAMPING_STYLES[damping]
@@ -74,7 +76,7 @@ def accuracy_by_lambda(sheet: Sheet, box: Box) -> None:
 
 
 def accuracy_by_g(sheet: Sheet, box: Box) -> None:
-    stops, found, role = _accuracy_by(sheet, [sheet.scene.choice("hc")], "g")
+    stops, found, role = _accuracy_by(sheet, [sheet.scene.rule_spec("hc")], "g")
     series = [
         Series("HC", stops, found[0], "ink"),
         _flat(sheet, stops, role, "ann", "ANN", "blue", "dot"),
@@ -83,7 +85,7 @@ def accuracy_by_g(sheet: Sheet, box: Box) -> None:
     charts.line_chart(sheet.figure, box, _title("accuracy", role, "g"), "g", series, sheet.scene.settings.g)
 
 
-def slider_curve(sheet: Sheet, box: Box, choice: Choice) -> bool:
+def slider_curve(sheet: Sheet, box: Box, choice: RuleSpec) -> bool:
     """Draws the curve that goes with the rule's slider, if it has one and the rule could be fitted before the drag."""
     slider = sheet.figure.slider
     if slider is None or box.height < 110:

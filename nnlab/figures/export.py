@@ -12,20 +12,20 @@ from pathlib import Path
 
 import numpy as np
 
+from nnlab import checks
 from nnlab.errors import InputError
 from nnlab.figures.model import Figure, Look, Slider
 from nnlab.figures.pages import draw, rules_shown
 from nnlab.figures.theme import PALETTES
 from nnlab.figures.wire import Packet, viewer_script, web_source
 from nnlab.files import write_whole
-from nnlab.rules import checks
 from nnlab.rules.catalogue import RULES
-from nnlab.scene import Choice, Scene
+from nnlab.scene.model import RuleSpec, Scene
 
 FORMATS = ("png", "svg", "pdf", "gif", "html")
 # With legend and caption, a slide is 16:9 and a column 3.5 inches wide.
 PRESETS = {"screen": Look(1000, 560), "slide": Look(940, 470), "column": Look(316, 320, compact=True)}
-MOST_GIF_FRAMES = 26
+MAX_GIF_FRAMES = 26
 
 
 def _slider(figure: Figure) -> Slider:
@@ -44,7 +44,7 @@ def _sweep(scene: Scene, look: Look, slider: Slider, stops: Sequence[float]) -> 
 
 
 def _few_stops(slider: Slider) -> Sequence[float]:
-    return slider.stops[:: math.ceil(len(slider.stops) / MOST_GIF_FRAMES)]
+    return slider.stops[:: math.ceil(len(slider.stops) / MAX_GIF_FRAMES)]
 
 
 def _gif(scene: Scene, look: Look, mode: str) -> bytes:
@@ -133,7 +133,7 @@ def _scene_code(scene: Scene) -> str:
     return f"scene = nnlab.Scene(\n{arguments})"
 
 
-def _rule_code(choice: Choice) -> str:
+def _rule_code(choice: RuleSpec) -> str:
     settings = ", ".join(f"{key}={value!r}" for key, value in choice.pairs)
     return f"nnlab.{RULES[choice.name].estimator_class.__name__}({settings})"
 

@@ -15,32 +15,32 @@ from nnlab.experiments.measures import (
 from nnlab.figures import charts
 from nnlab.figures.maps import Sheet
 from nnlab.figures.model import Axis, Bars, Labels, Markers, Note, Panel, Shade, Slider, Text
-from nnlab.lab.bench import Sight
-from nnlab.lab.cache import remembered
-from nnlab.lab.world import GONE
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView
+from nnlab.scene.rows import GONE
 
 CLOUD_POINTS = 1000
-MOST_OCCURRENCES = 30  # The histogram's last bar holds all from here on.
+MAX_OCCURRENCES = 30  # The histogram's last bar holds all from here on.
 
 
-def _rows(sight: Sight) -> Ints:
-    return np.flatnonzero(sight.world.roles != GONE)
+def _rows(feature_view: FeatureView) -> Ints:
+    return np.flatnonzero(feature_view.scene_data.roles != GONE)
 
 
 def _sample(count: int, most: int) -> Ints:
     return np.sort(np.random.RandomState(0).permutation(count)[:most])
 
 
-@remembered
-def hubness(source: Sight | str, dims: int, metric: str, p: float) -> tuple[float, Ints]:
+@cached
+def hubness(source: FeatureView | str, dims: int, metric: str, p: float) -> tuple[float, Ints]:
     """The mean relative contrast and each point's O₅, in the first ``dims`` features."""
     if isinstance(source, str):
         X, nominal = random_cloud(source, dims, CLOUD_POINTS), []
     else:
         if len(rows := _rows(source)) <= 5:
             raise InputError("Five nearest neighbours need at least six points.")
-        X = source.features(source.world.X[rows[_sample(len(rows), CLOUD_POINTS)]])[:, :dims]
-        nominal = [column for column in source.world.data.nominal if column < dims]
+        X = source.features(source.scene_data.X[rows[_sample(len(rows), CLOUD_POINTS)]])[:, :dims]
+        nominal = [column for column in source.scene_data.dataset.nominal if column < dims]
     contrasts = relative_contrast(X, metric=metric, p=p, nominal=nominal)
     known = contrasts[np.isfinite(contrasts)]
     return float(known.mean()) if len(known) else np.nan, k_occurrences(X, 5, metric=metric, p=p, nominal=nominal)
@@ -49,10 +49,10 @@ def hubness(source: Sight | str, dims: int, metric: str, p: float) -> tuple[floa
 def concentration(sheet: Sheet) -> None:
     show, figure, p = sheet.scene.show, sheet.figure, sheet.scene.settings.p
     is_own = show.cloud == "own"
-    most = sheet.bench.world.X.shape[1] if is_own else 200
-    dims, name = min(show.dims, most), sheet.bench.world.data.name if is_own else show.cloud
+    most = sheet.models.scene_data.X.shape[1] if is_own else 200
+    dims, name = min(show.dims, most), sheet.models.scene_data.dataset.name if is_own else show.cloud
     measures = {f"Mass, p = {p:g}": ("mass", p), "Euclidean": ("euclidean", 2), "Cosine": ("cosine", 2)}
-    found = [hubness(sheet.bench.full if is_own else show.cloud, dims, *measure) for measure in measures.values()]
+    found = [hubness(sheet.models.full if is_own else show.cloud, dims, *measure) for measure in measures.values()]
     figure.slider = Slider("show.dims", "dimension", range(1, most + 1), most, ahead=False)
     figure.legend, figure.caption = [], f"{len(found[0][1]):,} points ({name}) in {dims} dimensions"
     top, bottom = charts.write(figure, figure.box, [Text(figure.caption, "title")]).cut_top(128, gap=8)
@@ -67,13 +67,13 @@ def concentration(sheet: Sheet) -> None:
         Labels(np.c_[ends, rows], [f"{contrast:.3g}" for contrast in contrasts], align="left", offset=(6, 0)),
     ]
     histograms = [
-        np.bincount(np.minimum(counts, MOST_OCCURRENCES), minlength=MOST_OCCURRENCES + 1) for _, counts in found
+        np.bincount(np.minimum(counts, MAX_OCCURRENCES), minlength=MAX_OCCURRENCES + 1) for _, counts in found
     ]
-    bins, tallest = np.arange(MOST_OCCURRENCES + 1), max(0.4 * len(found[0][1]), 1.05 * np.max(histograms))
+    bins, tallest = np.arange(MAX_OCCURRENCES + 1), max(0.4 * len(found[0][1]), 1.05 * np.max(histograms))
     for color, (title, (_, counts), box) in enumerate(zip(measures, found, bottom.grid(3, 3), strict=True)):
         lines = [Text(title), Text(f"Never a neighbour: {(counts == 0).sum()}. Largest hub: {counts.max()}.", "small")]
         x = charts.axis(
-            -0.6, MOST_OCCURRENCES + 0.6, box.width, f"O₅: times among the 5 nearest ({MOST_OCCURRENCES} or more last)"
+            -0.6, MAX_OCCURRENCES + 0.6, box.width, f"O₅: times among the 5 nearest ({MAX_OCCURRENCES} or more last)"
         )
         panel = charts.chart(figure, charts.write(figure, box, lines), "", x, charts.axis(0, tallest, box.height))
         tips = [f"O₅ = {value}: {count} points" for value, count in enumerate(histograms[color])]
@@ -82,38 +82,44 @@ def concentration(sheet: Sheet) -> None:
         )
 
 
-@remembered
-def _precision(sight: Sight, measure: str) -> Floats:
-    rows, world = _rows(sight), sight.world
+@cached
+def _precision(feature_view: FeatureView, measure: str) -> Floats:
+    rows, scene_data = _rows(feature_view), feature_view.scene_data
     queries = _sample(len(rows), 2000 if len(rows) <= 20_000 else 200)
-    X = sight.features(world.X[rows])
-    return precision_at(X, world.labels[rows], 10, rows=queries, nominal=world.data.nominal, **MEASURES[measure])
+    X = feature_view.features(scene_data.X[rows])
+    return precision_at(
+        X, scene_data.labels[rows], 10, rows=queries, nominal=scene_data.dataset.nominal, **MEASURES[measure]
+    )
 
 
-@remembered
-def _retrieved(sight: Sight, place: int, measure: str) -> Ints:
+@cached
+def _retrieved(feature_view: FeatureView, place: int, measure: str) -> Ints:
     """The row at this place, and then its ten nearest."""
-    rows, world = _rows(sight), sight.world
+    rows, scene_data = _rows(feature_view), feature_view.scene_data
     nearest = nearest_others(
-        sight.features(world.X[rows]), 10, rows=[place], nominal=world.data.nominal, **MEASURES[measure]
+        feature_view.features(scene_data.X[rows]),
+        10,
+        rows=[place],
+        nominal=scene_data.dataset.nominal,
+        **MEASURES[measure],
     )
     return rows[np.r_[place, nearest[0]]]
 
 
 def retrieval(sheet: Sheet) -> None:
-    figure, sight, world = sheet.figure, sheet.bench.full, sheet.bench.world
-    rows = _rows(sight)
+    figure, feature_view, scene_data = sheet.figure, sheet.models.full, sheet.models.scene_data
+    rows = _rows(feature_view)
     if len(rows) <= 10:
         raise InputError("Retrieval needs more than ten rows.")
     place = min(int(np.searchsorted(rows, sheet.scene.show.row)), len(rows) - 1)
-    own, is_digits = world.labels[rows[place]], sheet.scene.data.name == "digits"
+    own, is_digits = scene_data.labels[rows[place]], sheet.scene.data.name == "digits"
     figure.caption = (
-        f"Row {rows[place]} (“{world.classes[own]}”) and its ten nearest, in all {world.X.shape[1]} features"
+        f"Row {rows[place]} (“{scene_data.classes[own]}”) and its ten nearest, in all {scene_data.X.shape[1]} features"
     )
     room = charts.write(figure, figure.box, [Text(figure.caption, "title")]).inset(top=4)
     for name, box in zip(MEASURES, room.grid(len(MEASURES), 1, gap=4), strict=True):
-        found = _retrieved(sight, place, name)
-        labels, precision = world.labels[found], _precision(sight, name)
+        found = _retrieved(feature_view, place, name)
+        labels, precision = scene_data.labels[found], _precision(feature_view, name)
         mean = (
             f"mean of {len(precision):,}: {precision.mean():.3f} ± "
             f"{precision.std(ddof=1) / np.sqrt(len(precision)):.3f}"
@@ -126,15 +132,16 @@ def retrieval(sheet: Sheet) -> None:
         panel = Panel(tiles._replace(width=11.5 * side, height=1.3 * side), Axis(0, 11.5), Axis(-0.3, 1), kind="bare")
         lefts = np.r_[0, np.arange(10) + 1.5]
         frames = np.c_[lefts + 0.03, lefts + 0.97, np.full(11, 0.03), np.full(11, 0.97)]
-        tips = [f"row {row}: {world.classes[label]}" for row, label in zip(found, labels, strict=True)]
+        tips = [f"row {row}: {scene_data.classes[label]}" for row, label in zip(found, labels, strict=True)]
         panel.layers.append(Bars(frames, labels.tolist(), 0.22, tips))
         if is_digits:
-            images = np.clip(world.X[found, :64] * 16, 0, 255).astype(np.uint8).reshape(-1, 8, 8)[:, ::-1]
+            images = np.clip(scene_data.X[found, :64] * 16, 0, 255).astype(np.uint8).reshape(-1, 8, 8)[:, ::-1]
             panel.layers += [Shade(image, tuple(frame), "ink") for image, frame in zip(images, frames, strict=True)]
         else:
             panel.layers.append(Markers(np.c_[lefts + 0.5, np.full(11, 0.5)], labels, side / 5))
         texts = [
-            ("" if label == own else "× ") + charts.shortened(world.classes[label], int(side / 7.5)) for label in labels
+            ("" if label == own else "× ") + charts.shortened(scene_data.classes[label], int(side / 7.5))
+            for label in labels
         ]
         panel.layers.append(Labels(np.c_[lefts + 0.5, np.full(11, -0.13)], texts, size=12))
         figure.panels.append(panel)

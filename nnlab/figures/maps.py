@@ -27,15 +27,15 @@ from nnlab.figures.model import (
 )
 from nnlab.figures.references import REFERENCES, outline
 from nnlab.figures.spheres import all_spheres
-from nnlab.lab import progressive
-from nnlab.lab.bench import Bench, accuracies, fit, predictions
-from nnlab.lab.projection import Window
-from nnlab.lab.sources import changes_to_data
-from nnlab.lab.world import TEST, TRAIN
 from nnlab.rules.catalogue import describe, parameters_in_effect
-from nnlab.scene import Choice, Scene
+from nnlab.scene import progressive
+from nnlab.scene.fitting import SceneModels, accuracies, fit, predictions
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.projection import Window
+from nnlab.scene.rows import TEST, TRAIN
+from nnlab.scene.sources import changes_to_data
 
-MOST_PIXELS = 4_000_000
+MAX_PIXELS = 4_000_000
 _LONGEST = {"n_neighbors": 100, "lam": 0.55, "g": 1.55}
 STACK_BELOW = 640  # On a narrower screen, what stands beside the map goes under it.
 
@@ -45,7 +45,7 @@ def doubt(scores: Floats, typical_margin: float) -> Floats:
     return 0.9 * np.exp(-1.6 * (scores[:, 1] - scores[:, 0]) / typical_margin)
 
 
-def slider_for(choice: Choice) -> Slider | None:
+def slider_for(choice: RuleSpec) -> Slider | None:
     for parameter in parameters_in_effect(choice.name, choice.settings):
         if parameter.live_high:
             return Slider(f"settings.{parameter.name}", parameter.symbol, parameter.stops, parameter.high)
@@ -79,11 +79,11 @@ class Sheet:
     """A figure being drawn for a scene."""
 
     def __init__(self, scene: Scene, look: Look) -> None:
-        self.scene, self.look, self.bench = scene, look, Bench(scene)
+        self.scene, self.look, self.models = scene, look, SceneModels(scene)
         # Curves and other slow extras keep to the scene from before the drag, so that the map can follow the hand.
-        self.settled = Bench(look.settled) if look.settled else self.bench
+        self.settled = SceneModels(look.settled) if look.settled else self.models
         self.figure = Figure(look.width, look.height, tools="edit")
-        self.figure.legend = [Key(name, number) for number, name in enumerate(self.bench.world.classes)]
+        self.figure.legend = [Key(name, number) for number, name in enumerate(self.models.scene_data.classes)]
         if changes := changes_to_data(scene):
             self.key(f"edited: {', '.join(changes)}", "ink", "none")
 
@@ -111,7 +111,7 @@ class Sheet:
 
     def axes(self, window: Window, room: Box, ticks: bool) -> tuple[Axis, Axis]:
         """The window, widened until a length is the same on both axes."""
-        projection, sizes = self.bench.projection, np.array([room.width, room.height])
+        projection, sizes = self.models.projection, np.array([room.width, room.height])
         low, high = np.array(window[::2], dtype=float), np.array(window[1::2], dtype=float)
         extent = np.maximum(high - low, 1e-11 * np.abs(high))
         if projection.is_metric:
@@ -136,18 +136,18 @@ class Sheet:
         return with_ticks(x, 0), with_ticks(y, 1)
 
     def panel(self, box: Box, ticks: bool = True, window: Window | None = None) -> Panel:
-        window = self.scene.window or window or self.bench.home
+        window = self.scene.window or window or self.models.home
         left, bottom = margins(*self.axes(window, box, ticks))
         room = box.inset(max(left, 56 * ticks), 1, 1, bottom)
-        panel = Panel(room, *self.axes(window, room, ticks), kind="map", names=self.bench.projection.names)
+        panel = Panel(room, *self.axes(window, room, ticks), kind="map", names=self.models.projection.names)
         self.figure.panels.append(panel)
         return panel
 
     def shape(self, panel: Panel, density: float | None = None) -> tuple[int, int]:
-        density = min(density or self.look.density, math.sqrt(MOST_PIXELS / (panel.box.width * panel.box.height)))
+        density = min(density or self.look.density, math.sqrt(MAX_PIXELS / (panel.box.width * panel.box.height)))
         return max(round(panel.box.height * density), 2), max(round(panel.box.width * density), 2)
 
-    def regions(self, panel: Panel, choice: Choice, style: MapStyle) -> Codes:
+    def regions(self, panel: Panel, choice: RuleSpec, style: MapStyle) -> Codes:
         window, seconds, veil = window_of(panel), self.look.seconds / style.shared_by, None
         codes, progress = progressive.regions(self.scene, choice, window, self.shape(panel), seconds)
         if measure := style.shading or (doubt if self.scene.show.margin else None):
@@ -172,22 +172,24 @@ class Sheet:
 
     def _fading(self, rows: Ints, places: Floats) -> Floats | None:
         """In a slice, points fade with their distance from the plane."""
-        if not self.bench.is_slice or not len(rows):
+        if not self.models.is_slice or not len(rows):
             return None
-        off = np.linalg.norm(self.bench.full.features(self.bench.world.X[rows]) - self.bench.rows_at(places), axis=1)
+        off = np.linalg.norm(
+            self.models.full.features(self.models.scene_data.X[rows]) - self.models.rows_at(places), axis=1
+        )
         return 0.1 + 0.9 * np.exp(-((off / (np.quantile(off, 0.3) or 1)) ** 2) / 1.5)
 
-    def points(self, panel: Panel, choice: Choice | None, dimmed: bool = False) -> None:
-        world = self.bench.world
-        crowding = (len(world.drawing_order) + 30) / (panel.box.width * panel.box.height)
+    def points(self, panel: Panel, choice: RuleSpec | None, dimmed: bool = False) -> None:
+        scene_data = self.models.scene_data
+        crowding = (len(scene_data.drawing_order) + 30) / (panel.box.width * panel.box.height)
         size = float(np.clip(0.135 / np.sqrt(crowding), 1.9, 5.5))
         for role, name in ((TRAIN, "train"), (TEST, "test")):
-            rows = world.drawn(role)
-            places, labels = self.bench.projection.drawn_places(world, rows), world.labels[rows]
+            rows = scene_data.drawn(role)
+            places, labels = self.models.projection.drawn_places(scene_data, rows), scene_data.labels[rows]
             opacity = self._fading(rows, places)
             if dimmed:
                 opacity = np.full(len(rows), 0.65) * (1 if opacity is None else opacity)
-            predicted = predictions(self.bench.shown, (choice,), TEST)[0] if choice and role == TEST else None
+            predicted = predictions(self.models.shown, (choice,), TEST)[0] if choice and role == TEST else None
             panel.layers.append(
                 Markers(
                     places,
@@ -211,24 +213,24 @@ class Sheet:
                 )
                 self.key("mistake, ringed as predicted", "muted", "ringed")
 
-    def draw_map(self, panel: Panel, choice: Choice, style: MapStyle = PLAIN) -> Drawn:
+    def draw_map(self, panel: Panel, choice: RuleSpec, style: MapStyle = PLAIN) -> Drawn:
         """Where no rule can be fitted yet, the points are drawn with a hint."""
         query, step = self.scene.query, style.step
         try:
-            fit(self.bench.shown, choice)
-            worked = work_out(self.bench, choice, query) if query else None
+            fit(self.models.shown, choice)
+            worked = work_out(self.models, choice, query) if query else None
             codes = self.regions(panel, choice, style) if step == 4 else None
             references = self.outlines(panel, style.outlines)
         except InputError as obstacle:
             self.points(panel, None)
-            panel.layers += [query_marker(self.bench.place_of(query))] if query else []
+            panel.layers += [query_marker(self.models.place_of(query))] if query else []
             self.cannot_draw(panel.box.inset(20, 14, 20, panel.box.height / 2), obstacle)
             return Drawn(panel, False, None, None, {})
         if style.spheres:
             panel.layers.append(all_spheres(self.scene, window_of(panel)))
         self.points(panel, choice if step == 4 else None, dimmed=worked is not None and step > 1)
         if worked:
-            panel.layers += construction(self.bench, worked, window_of(panel), step)
+            panel.layers += construction(self.models, worked, window_of(panel), step)
         return Drawn(panel, True, codes, worked, references)
 
     def lens(self, box: Box, drawn: Drawn) -> None:
@@ -237,40 +239,40 @@ class Sheet:
         places = np.r_[
             [drawn.worked.place],
             member_places(
-                self.bench, drawn.worked, np.concatenate([own.neighbors for _, own in drawn.worked.leading[:2]])
+                self.models, drawn.worked, np.concatenate([own.neighbors for _, own in drawn.worked.leading[:2]])
             ),
         ]
-        left, right, bottom, top = self.bench.projection.window_around(places, pad=0.14)
+        left, right, bottom, top = self.models.projection.window_around(places, pad=0.14)
         panel = Panel(box.inset(1, 1, 1, 1), *self.axes((left, right, bottom, top), box, ticks=False), kind="lens")
         self.points(panel, None, dimmed=True)
-        panel.layers += construction(self.bench, drawn.worked, window_of(panel))
+        panel.layers += construction(self.models, drawn.worked, window_of(panel))
         self.figure.panels.append(panel)
         if (np.ptp(places, axis=0) / np.diff(window_of(drawn.panel))[::2] * drawn.panel.box[2:]).max() < 110:
             drawn.panel.layers[:] = [layer for layer in drawn.panel.layers if not isinstance(layer, Labels)]
 
-    def mode(self, choice: Choice | None) -> str:
+    def mode(self, choice: RuleSpec | None) -> str:
         """How the picture relates to data with more than two features, and whether it shows every point."""
-        bench, world, words = self.bench, self.bench.world, []
-        n_features = world.X.shape[1]
-        if bench.is_slice:
-            through = f"row {self.scene.view.anchor}" if world.has(self.scene.view.anchor) else "the mean"
+        models, scene_data, words = self.models, self.models.scene_data, []
+        n_features = scene_data.X.shape[1]
+        if models.is_slice:
+            through = f"row {self.scene.view.anchor}" if scene_data.has(self.scene.view.anchor) else "the mean"
             moved = ", moved" if self.scene.view.hidden else ""
             words.append(
                 f"Slice through the {n_features}-D rule at {through}{moved}; points fade with their distance from it."
             )
-        elif bench.hides_features:
+        elif models.hides_features:
             seen = (
                 f"these 2 of {n_features} features"
-                if bench.projection.columns
+                if models.projection.columns
                 else f"2 components of {n_features} features"
             )
             words.append(f"Rule refitted on {seen}.")
-            if choice and len(world.test):
+            if choice and len(scene_data.test):
                 words.append(f"On all {n_features}: test {percent(accuracies(self.settled.full, [choice])[0])}.")
-        if world.is_sampled:
-            drawn = len(world.drawn(TRAIN)) + len(world.drawn(TEST))
+        if scene_data.is_sampled:
+            drawn = len(scene_data.drawn(TRAIN)) + len(scene_data.drawn(TEST))
             words.append(
-                f"A sample of {drawn:,} points is drawn and scored; the rule uses all {len(world.train):,} "
+                f"A sample of {drawn:,} points is drawn and scored; the rule uses all {len(scene_data.train):,} "
                 "training rows."
             )
         if self.scene.handling.unit != 1:
@@ -278,12 +280,12 @@ class Sheet:
         return " ".join(words)
 
     def headed_map(
-        self, box: Box, choice: Choice, style: MapStyle = PLAIN, remark: str = "", window: Window | None = None
+        self, box: Box, choice: RuleSpec, style: MapStyle = PLAIN, remark: str = "", window: Window | None = None
     ) -> Drawn:
         """A map under its rule's name and accuracies."""
         title = describe(choice.name, choice.settings)
         try:
-            train, test = (percent(accuracies(self.bench.shown, [choice], role)[0]) for role in (TRAIN, TEST))
+            train, test = (percent(accuracies(self.models.shown, [choice], role)[0]) for role in (TRAIN, TEST))
             title, mode = f"{title}  ·  train {train}  ·  test {test}", self.mode(choice)
         except InputError:
             mode = self.mode(None)

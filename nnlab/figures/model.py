@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnlab.arrays import Codes, Floats, Ints
-from nnlab.lab.projection import Window
-from nnlab.scene import Scene
+from nnlab.scene.model import Scene
+from nnlab.scene.projection import Window
 
 Color = int | str
 

@@ -40,8 +40,8 @@ from nnlab.figures.model import (
     Text,
     joined,
 )
-from nnlab.lab.progressive import TIED
-from nnlab.lab.projection import Window
+from nnlab.scene.progressive import TIED
+from nnlab.scene.projection import Window
 
 POINTS = 0.75  # In a pixel.
 NARROWING = 0.85  # Matplotlib's type runs wider than the browser's; this much smaller, it takes the same room.

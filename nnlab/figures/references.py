@@ -4,19 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlab.arrays import Floats
-from nnlab.data.builtin import class_sizes
-from nnlab.data.gaussians import Gaussians, gaussians
-from nnlab.data.names import BUILTINS
 from nnlab.figures.contours import boundaries
 from nnlab.figures.model import Codes, Color, Lines
-from nnlab.lab.bench import Bench
-from nnlab.lab.cache import remembered
-from nnlab.lab.progressive import TIED, essentials, grid_places, pixel_centres, regions
-from nnlab.lab.projection import Window
 from nnlab.rules.maps import map_on
 from nnlab.rules.votes import KNNClassifier
-from nnlab.scene import Choice, Recipe, Scene
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Recipe, RuleSpec, Scene
+from nnlab.scene.progressive import TIED, essentials, grid_places, pixel_centres, regions
+from nnlab.scene.projection import Window
+from nnlab.scene.sources import densities
 
 Shape = tuple[int, int]
 
@@ -38,16 +35,7 @@ REFERENCES = {
 }
 
 
-def densities(recipe: Recipe) -> tuple[Gaussians, Floats] | None:
-    """The classes that the data was drawn from, and their priors, if it is one of the Gaussian sets."""
-    if recipe.name not in BUILTINS or "dims" not in BUILTINS[recipe.name].options:
-        return None
-    model = gaussians(recipe.name, recipe.dims or 8, 1 if recipe.delta is None else recipe.delta)
-    sizes = class_sizes(np.full(len(model.means), recipe.n_per_class), recipe.imbalance)
-    return model, sizes / sizes.sum()
-
-
-@remembered
+@cached
 def bayes_error(recipe: Recipe, columns: tuple[int, ...] | None) -> float:
     known = densities(recipe)
     assert known is not None
@@ -56,21 +44,24 @@ def bayes_error(recipe: Recipe, columns: tuple[int, ...] | None) -> float:
     return model.only(own).bayes_error(priors)
 
 
-@remembered
+@cached
 def _known_regions(scene: Scene, name: str, window: Window, shape: Shape) -> Codes | None:
-    bench, (x, y) = Bench(scene), pixel_centres(window, shape)
-    world, axes = bench.world, bench.projection
+    models, (x, y) = SceneModels(scene), pixel_centres(window, shape)
+    scene_data, axes = models.scene_data, models.projection
     if name == "centroid":
-        X, labels = bench.shown.features(world.X[world.train]), world.labels[world.train]
+        X, labels = models.shown.features(scene_data.X[scene_data.train]), scene_data.labels[scene_data.train]
         classes = np.unique(labels)
         rule = KNNClassifier(1).fit([X[labels == c].mean(axis=0) for c in classes], classes)
-        return classes[map_on(rule, axes.spots(x, 0), axes.spots(y, 1), bench.plane).winner].astype(np.uint8)
-    if (known := densities(scene.data)) is None or not (axes.columns or bench.is_slice):
+        return classes[map_on(rule, axes.spots(x, 0), axes.spots(y, 1), models.plane).winner].astype(np.uint8)
+    if (known := densities(scene.data)) is None or not (axes.columns or models.is_slice):
         return None
     model, priors = known
     places = grid_places(x, y)
-    if bench.is_slice:
-        columns, X = range(world.X.shape[1]), bench.rows_at(places) * np.nan_to_num(world.span, posinf=0) + world.shift
+    if models.is_slice:
+        columns, X = (
+            range(scene_data.X.shape[1]),
+            models.rows_at(places) * np.nan_to_num(scene_data.span, posinf=0) + scene_data.shift,
+        )
     else:
         columns, X = axes.columns, places  # type: ignore[assignment]
     real = [number for number, column in enumerate(columns) if column < len(model.features)]
@@ -79,15 +70,15 @@ def _known_regions(scene: Scene, name: str, window: Window, shape: Shape) -> Cod
     )
 
 
-def _regions(scene: Scene, name: str, choice: Choice | None, window: Window, shape: Shape) -> Codes | None:
+def _regions(scene: Scene, name: str, choice: RuleSpec | None, window: Window, shape: Shape) -> Codes | None:
     if choice is None:
         return _known_regions(scene, name, window, shape)
     return regions(scene, choice, window, shape, np.inf)[0] % TIED
 
 
-@remembered
+@cached
 def _outline(
-    scene: Scene, name: str, choice: Choice | None, window: Window, shape: Shape
+    scene: Scene, name: str, choice: RuleSpec | None, window: Window, shape: Shape
 ) -> tuple[Codes, Lines] | None:
     if (codes := _regions(scene, name, choice, window, shape)) is None:
         return None
@@ -97,4 +88,4 @@ def _outline(
 def outline(scene: Scene, name: str, window: Window, shape: Shape) -> tuple[Codes, Lines] | None:
     """The reference's class at each pixel, and its boundary. None if it is not known for this data and view."""
     rule = REFERENCES[name].rule
-    return _outline(essentials(scene), name, scene.choice(rule) if rule else None, window, shape)
+    return _outline(essentials(scene), name, scene.rule_spec(rule) if rule else None, window, shape)

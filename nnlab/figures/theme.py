@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nnlab.limits import MOST_CLASSES
+from nnlab.limits import MAX_CLASSES
 
 # After Okabe and Ito: distinct to the colour-blind, and in an order whose neighbours differ in lightness.
 _FIRST_COLORS = {
@@ -52,7 +52,7 @@ CLASS_SHAPES = list(SHAPES)[:-1]  # The star is the query's.
 
 def _class_colors(mode: str) -> list[str]:
     colors = list(_FIRST_COLORS[mode])
-    for number in range(len(colors), MOST_CLASSES):
+    for number in range(len(colors), MAX_CLASSES):
         lightness = (0.34 if mode == "light" else 0.52) + 0.11 * (number % 3)
         channels = colorsys.hls_to_rgb(number * 0.618034 % 1, lightness, 0.65)
         colors.append("#" + "".join(f"{round(255 * channel):02x}" for channel in channels))

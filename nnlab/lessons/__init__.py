@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from nnlab.errors import InputError
 from nnlab.limits import refuse_above
 from nnlab.rules.catalogue import metric_for_p
-from nnlab.scene import Scene, Settings, Show, first_problem
-from nnlab.storage import from_link
+from nnlab.scene.model import Scene, Settings, Show, first_problem
+from nnlab.scene.storage import from_link
 
 LARGEST_LESSON = 1_000_000
 _SWITCHES = {name for part in (Settings, Show) for name, field in part.model_fields.items() if field.annotation is bool}

@@ -19,8 +19,8 @@ from nnlab.errors import InputError, checking_input
 from nnlab.kernels.decision import TOLERANCE, decide
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.kernels.tiles import Lanes, Reach
-from nnlab.rules.explanation import Account, Explanation, show
-from nnlab.rules.space import Space, array_options
+from nnlab.rules.explanation import ClassExplanation, Explanation, format_number
+from nnlab.rules.fitted_metric import FittedMetric, array_options
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
 
 Result = TypeVar("Result")
@@ -123,8 +123,8 @@ class Rule(ClassifierMixin, BaseEstimator):
         return rows, classes, labels
 
     def _learn(self, rows: NDArray[Any], classes: NDArray[Any], labels: Ints) -> Self:
-        space = Space(rows, self.metric, self.p, self.nominal, self.averages)
-        return self.adopt(TrainingSet(rows, classes, labels, space))
+        fitted_metric = FittedMetric(rows, self.metric, self.p, self.nominal, self.averages)
+        return self.adopt(TrainingSet(rows, classes, labels, fitted_metric))
 
     def adopt(self, training: TrainingSet) -> Self:
         """Fit on a training set that another rule with this metric has prepared, sharing its indexes and radii."""
@@ -169,7 +169,7 @@ class Rule(ClassifierMixin, BaseEstimator):
         labels = self.classes_.tolist()
         accounts = tuple(
             replace(account, label=label, score=score)
-            for account, label, score in zip(self._accounts(features), labels, scores.tolist(), strict=True)
+            for account, label, score in zip(self._explain_classes(features), labels, scores.tolist(), strict=True)
         )
         equal = np.flatnonzero(scores - scores.min() <= TOLERANCE * abs(scores.min()))
         ties = tuple(labels[c] for c in equal) if tied[0] else ()
@@ -203,16 +203,16 @@ class Rule(ClassifierMixin, BaseEstimator):
         """Check the parameters against ``training_``, and say which neighbours are needed."""
         raise NotImplementedError
 
-    def _accounts(self, features: Floats) -> list[Account]:
+    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         raise NotImplementedError
 
     def _features(self, X: ArrayLike) -> Floats:
         self.follow_parameters()
         if _is_plain(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
-            return self.training_.space.features(X)
+            return self.training_.fitted_metric.features(X)
         with checking_input():
             rows = validate_data(self, X, reset=False, **array_options(self.nominal))
-        return self.training_.space.features(rows)
+        return self.training_.fitted_metric.features(rows)
 
     def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
         cuts = blocks(len(features), self.bytes_per_query(), self.training_.coordinates.size)
@@ -221,17 +221,17 @@ class Rule(ClassifierMixin, BaseEstimator):
     def _place(self, rows: Sequence[int] | Ints) -> Floats:
         """The mean of these training rows, in the columns of X."""
         values = self.training_.X[list(rows)]
-        if self.training_.space.nominal:
+        if self.training_.fitted_metric.nominal:
             values = values.astype(object)
-            values[:, self.training_.space.nominal] = np.nan
+            values[:, self.training_.fitted_metric.nominal] = np.nan
         return values.astype(float).sum(axis=0) / len(values)
 
-    def _why(self, accounts: tuple[Account, ...], winner: int, ties: tuple[Any, ...]) -> str:
+    def _why(self, accounts: tuple[ClassExplanation, ...], winner: int, ties: tuple[Any, ...]) -> str:
         best = accounts[winner]
         if ties:
             names = " and ".join(f"“{label}”" for label in ties)
-            return f"{names} tie at {show(best.score)}; “{best.label}” wins because it owns the nearest point."
+            return f"{names} tie at {format_number(best.score)}; “{best.label}” wins because it owns the nearest point."
         rival = min((account for account in accounts if account is not best), key=lambda account: account.score)
-        digits = next((n for n in range(3, 14) if show(best.score, n) != show(rival.score, n)), 14)
-        scores = f"{show(best.score, digits)} against {show(rival.score, digits)} for “{rival.label}”"
+        digits = next((n for n in range(3, 14) if format_number(best.score, n) != format_number(rival.score, n)), 14)
+        scores = f"{format_number(best.score, digits)} against {format_number(rival.score, digits)} for “{rival.label}”"
         return f"“{best.label}” wins because {self.merit}: {scores}."

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nnlab.errors import InputError
-from nnlab.limits import MOST_NEIGHBORS
+from nnlab.limits import MAX_NEIGHBORS
 
 if TYPE_CHECKING:
     from nnlab.rules.base import Rule
@@ -42,7 +42,7 @@ class Parameter:
 PARAMETERS = {
     parameter.name: parameter
     for parameter in (
-        Parameter("n_neighbors", "k", "number of neighbours", 5, low=1, high=MOST_NEIGHBORS, step=1, live_high=20),
+        Parameter("n_neighbors", "k", "number of neighbours", 5, low=1, high=MAX_NEIGHBORS, step=1, live_high=20),
         Parameter(
             "lam", "λ", "0 is the adaptive rule, 1 the hypersphere classifier", 0.2, high=1, step=0.01, live_high=1
         ),
@@ -78,7 +78,7 @@ MASS_PAPER = (
 
 
 @dataclass(frozen=True)
-class Entry:
+class RuleEntry:
     name: str
     short: str
     title: str
@@ -106,59 +106,59 @@ _WITH_K = ("n_neighbors", "metric", "p")
 RULES = {
     entry.name: entry
     for entry in (
-        Entry(
+        RuleEntry(
             "knn", "KNN", "k nearest neighbours", "votes.KNNClassifier", _WITH_K,
             r"-\,\#\{\,j \le k : x_j \in c\,\}",
             "The k nearest training points each cast one vote. A small k follows every point; a large k smooths.",
             MAPNN_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "wknn", "WKNN", "distance-weighted votes", "votes.WKNNClassifier", _WITH_K,
             r"-\sum_{j \le k,\; x_j \in c} \frac{d_k - d_j}{d_k - d_1}",
             "Dudani's votes weigh 1 at the nearest neighbour and fall to 0 at the k-th. So a large k blurs less.",
             MAPNN_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "lmknn", "LMKNN", "local means", "pseudo.LMKNNClassifier", _WITH_K,
             r"d\Big(q,\ \tfrac1k \sum_{j \le k} x_j\Big)",
             "Each class averages its own k nearest points, and the nearest mean wins. One stray point is diluted.",
             MAPNN_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "pnn", "PNN", "pseudo nearest neighbour", "pseudo.PNNClassifier", _WITH_K,
             r"\sum_{j \le k} \frac{d(q, x_j)}{j}",
             "Each class adds up the distances to its own k nearest points. The j-th counts one j-th as much.",
             MAPNN_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "lmpnn", "LMPNN", "running means", "pseudo.LMPNNClassifier", _WITH_K,
             r"\sum_{j \le k} \frac{d(q, z_j)}{j},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
             "PNN's sum, taken to the running means of the neighbours. A class that surrounds the query draws its "
             "means close.",
             MAPNN_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "mapnn", "MAPNN", "nearest midpoints", "pseudo.MAPNNClassifier", _WITH_K,
             r"\sum_{j \le k} \frac{d(q, z_j)}{j},\quad z_j \in \Big\{\frac{x_a + x_b}{2}\Big\}",
             "Each class joins all pairs of its k nearest points and keeps the k midpoints nearest the query. "
             "They fill the gaps in a small sample.",
             MAPNN_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "hlm", "HLM", "harmonic local means", "pseudo.HarmonicLMClassifier", _WITH_K,
             r"k \Big/ \sum_{j \le k} \frac{1}{d(q, z_j)},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
             "The distances to LMPNN's running means are averaged harmonically. "
             "So whichever mean comes closest counts most, wherever it is in the chain.",
             "Nearest Neighbor Lab's example of adding a rule; it is in none of the four papers",
         ),
-        Entry(
+        RuleEntry(
             "ann", "ANN", "adaptive nearest neighbour", "spheres.AdaptiveNNClassifier", ("metric", "p"),
             r"\min_{i \in c}\ \frac{s_i}{r_i}",
             "Each distance s is divided by the point's radius r, its distance to the nearest other class. "
             "Points deep inside their class reach far; strays hardly reach at all.",
             HYPERSPHERE_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "hc", "HC", "hypersphere classifier", "spheres.HypersphereClassifier",
             ("g", "log_distances", "metric", "p"),
             r"\min_{i \in c}\ s_i - \frac{g\, r_i}{2}",
@@ -166,28 +166,28 @@ RULES = {
             "Big spheres push the boundary away.",
             HYPERSPHERE_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "blend", "Blend", "from ANN to HC", "spheres.BlendClassifier", ("lam", "damping", "metric", "p"),
             r"\min_{i \in c}\ \frac{(1-\lambda)\, s_i}{r_i + \delta} + \lambda\,(s_i - r_i)",
             "λ moves from dividing by the radius (ANN) to subtracting it (HC). "
             "The damping δ keeps tiny spheres from vanishing on the way.",
             HYPERSPHERE_PAPER,
         ),
-        Entry(
+        RuleEntry(
             "ibt", "IBT", "hypothesis test", "ibt.IBTClassifier", ("n_neighbors", "test", "neighbors", "metric", "p"),
             r"\log p\,(\,\text{class } c \text{ is no nearer}\,)",
             "The query's distances to a class are tested against its distances to all others. "
             "The smallest one-sided p-value wins.",
             IBT_PAPER,
         ),
-        Entry(
-            "tbc", "TBC", "Hotelling's T²", "placements.TBCClassifier", (),
+        RuleEntry(
+            "tbc", "TBC", "Hotelling's T²", "tbc_idc.TBCClassifier", (),
             r"T^2_{\,q \to \text{rest}} - T^2_{\,q \to c}",
             "The query joins the class, and then the rest. It belongs where it leaves the two further apart.",
             IBT_PAPER,
         ),
-        Entry(
-            "idc", "IDC", "interpoint distances", "placements.IDCClassifier", ("metric", "p"),
+        RuleEntry(
+            "idc", "IDC", "interpoint distances", "tbc_idc.IDCClassifier", ("metric", "p"),
             r"|\Delta \mathrm{BF}_{q \to c}| - |\Delta \mathrm{BF}_{q \to \text{rest}}|",
             "BF is twice the mean distance between two groups, less the mean within each. "
             "The query belongs where it changes BF least.",

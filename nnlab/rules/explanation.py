@@ -8,9 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
+from nnlab.display import html_of
+from nnlab.rules.details import Details
 
 
-def show(value: float, digits: int = 3) -> str:
+def format_number(value: float, digits: int = 3) -> str:
     """A number as it stands in a formula."""
     return f"{value + 0.0:.{digits}g}".replace("-", "−")
 
@@ -28,7 +30,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Account:
+class ClassExplanation:
     """How one class came to its score, which is the sum of the terms' values."""
 
     neighbors: Ints  # Training rows, nearest first.
@@ -36,7 +38,7 @@ class Account:
     terms: tuple[Term, ...]
     arithmetic: str  # The formula with this query's numbers in it.
     ranks: Ints | None = None  # From 1, where neighbours are ranked among all classes.
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
     label: Any = None
     score: float = np.nan
 
@@ -55,7 +57,7 @@ class Explanation:
 
     rule: Any = field(repr=False)
     query: NDArray[Any]
-    classes: tuple[Account, ...] = field(repr=False)
+    classes: tuple[ClassExplanation, ...] = field(repr=False)
     winner: Any
     tied: tuple[Any, ...]
     reason: str
@@ -82,6 +84,4 @@ class Explanation:
         )
 
     def _repr_html_(self) -> str:
-        from nnlab.figures.notebook import explanation_html  # Only a notebook pays for Matplotlib.
-
-        return explanation_html(self)
+        return html_of(self)

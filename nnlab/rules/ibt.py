@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from nnlab import checks
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels import two_sample
-from nnlab.rules import checks
 from nnlab.rules.base import Rule, ScoreTable, Tiles, judge, shares_search
-from nnlab.rules.explanation import Account, Term, show
+from nnlab.rules.details import TwoSampleDetails
+from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.p_values import least_alpha, log_p, log_precedence
 from nnlab.rules.training import Neighborhood, Search
 from nnlab.rules.votes import vote, vote_bounds
@@ -114,7 +115,7 @@ class IBTClassifier(Rule):
         return absent, absent
 
     def all_in_order(self, features: Floats) -> tuple[Floats, Ints]:
-        distances = self.training_.space.distances(features, self.training_.columns)
+        distances = self.training_.fitted_metric.distances(features, self.training_.columns)
         rows = np.argsort(distances)
         distances.sort()
         return distances, rows
@@ -146,7 +147,7 @@ class IBTClassifier(Rule):
         two_sample.statistics(distances, labels, self._take, _KERNEL_TESTS[self.test], statistics, sizes)
         return log_p(self.test, statistics, *sizes), statistics
 
-    def _accounts(self, features: Floats) -> list[Account]:
+    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         if self.search_ is None:
             distances, rows = self.all_in_order(features)
         else:
@@ -158,15 +159,10 @@ class IBTClassifier(Rule):
         for c, (score, statistic) in enumerate(zip(scores[0].tolist(), statistics[0].tolist(), strict=True)):
             is_own = self.training_.labels[rows] == c
             own, rest = np.flatnonzero(is_own)[: self._take[c, 0]], np.flatnonzero(~is_own)[: self._take[c, 1]]
-            found = "no statistic" if np.isnan(statistic) else f"{_SYMBOLS[self.test]} = {show(statistic)}"
-            arithmetic = f"{len(own)} against {len(rest)} distances, {found}: log {show(np.exp(score))}"
-            details = {
-                "statistic": statistic,
-                "p": float(np.exp(score)),
-                "rest": rows[rest],
-                "rest_distances": distances[rest],
-            }
+            found = "no statistic" if np.isnan(statistic) else f"{_SYMBOLS[self.test]} = {format_number(statistic)}"
+            arithmetic = f"{len(own)} against {len(rest)} distances, {found}: log {format_number(np.exp(score))}"
+            details = TwoSampleDetails(statistic, float(np.exp(score)), rows[rest], distances[rest])
             term = Term("log p", score, tuple(rows[own].tolist()))
             ranks = None if self.search_ is None or self.search_.per_class else own + 1
-            accounts.append(Account(rows[own], distances[own], (term,), arithmetic, ranks, details))
+            accounts.append(ClassExplanation(rows[own], distances[own], (term,), arithmetic, ranks, details))
         return accounts

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnlab import checks
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.errors import InputError
 from nnlab.kernels import raster
@@ -19,14 +20,13 @@ from nnlab.kernels.raster import Grid
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.threads import BLOCK_BYTES, CORES, blocks, on_all_cores
 from nnlab.kernels.tiles import Lanes, Reach, Training, narrow, search_pixels
-from nnlab.rules import checks
 from nnlab.rules.base import Decision, Rule, Tiles, judge
-from nnlab.rules.space import LARGEST_VALUE
-from nnlab.rules.together import predicted_classes
+from nnlab.rules.batch_predict import predicted_classes
+from nnlab.rules.fitted_metric import LARGEST_VALUE
 from nnlab.rules.training import Neighborhood, Search
 
 LARGEST_FILLED = 32
-MOST_CANDIDATES = 200_000  # In one batch of tiles; a larger batch is halved.
+MAX_CANDIDATES = 200_000  # In one batch of tiles; a larger batch is halved.
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def _parts(batch: _Batch, n_parts: int) -> Iterator[_Batch]:
 class _Quadtree:
     def __init__(self, rule: Rule, search: Search, grid: Grid, image: Decision) -> None:
         self.rule, self.search, self.grid, self.image = rule, search, grid, image
-        self.space = rule.training_.space
-        self.training = Training(self.space.metric, rule.training_.coordinates, search.correction)
+        self.fitted_metric = rule.training_.fitted_metric
+        self.training = Training(self.fitted_metric.metric, rule.training_.coordinates, search.correction)
         self._norm_radii: dict[int, float] = {}
 
     def paint(self) -> None:
@@ -106,7 +106,7 @@ class _Quadtree:
 
     def _finish(self, batch: _Batch) -> None:
         while batch.size > self.rule.leaf_size and len(batch.lanes.tile):
-            if self._load(batch) > MOST_CANDIDATES and batch.is_open.sum() > 1:
+            if self._load(batch) > MAX_CANDIDATES and batch.is_open.sum() > 1:
                 for half in _parts(batch, 2):
                     self._finish(half)
                 return
@@ -134,7 +134,7 @@ class _Quadtree:
         start, stop = np.empty((2, n_lanes), np.int64)
         lanes = Lanes(tile, group, start, stop, np.empty(room, np.int32))
         reach = Reach(np.empty((n_lanes, k + 1)), np.empty((n_lanes, k)), np.empty(room), np.empty(room))
-        n = narrow(self.training, parents, children, self.space.coordinates(centres), radii, lanes, reach)
+        n = narrow(self.training, parents, children, self.fitted_metric.coordinates(centres), radii, lanes, reach)
         lanes = _some(lanes, slice(n))
         reach = Reach(reach.near[:n], reach.far[:n], reach.candidate_near, reach.candidate_far)
 
@@ -150,12 +150,12 @@ class _Quadtree:
 
     def _enclose(self, corners: Ints, size: int) -> tuple[Floats, Floats]:
         """Each tile's centre, and a distance from it that no pixel exceeds."""
-        kind = self.space.metric.kind
+        kind = self.fitted_metric.metric.kind
         marks = np.empty((1 if kind == MINKOWSKI else 5, len(corners), len(self.grid.origin)))
         raster.landmarks(self.grid, corners, size, marks)
         if kind == MINKOWSKI:
             return marks[0], np.full(len(corners), self._norm_radius(size))
-        to_corners = self.space.paired(np.tile(marks[0], (4, 1)), marks[1:].reshape(4 * len(corners), -1))
+        to_corners = self.fitted_metric.paired(np.tile(marks[0], (4, 1)), marks[1:].reshape(4 * len(corners), -1))
         radii = to_corners.reshape(4, -1).max(axis=0)
         # Past a right angle, the corners no longer bound the angles between them. 2 is the most there is.
         return marks[0], np.where(radii > 0.99, 2.0, radii) if kind == COSINE else radii
@@ -168,7 +168,9 @@ class _Quadtree:
             sizes = 1 << np.arange(20)
             rounding = 1e-15 * (origin + x.max() * across + y.max() * up)
             gaps = (sizes[:, None] - 1) / 2 * (step_x * across + step_y * up) + rounding
-            self._norm_radii = dict(zip(sizes.tolist(), self.space.paired(gaps, 0 * gaps).tolist(), strict=True))
+            self._norm_radii = dict(
+                zip(sizes.tolist(), self.fitted_metric.paired(gaps, 0 * gaps).tolist(), strict=True)
+            )
         return self._norm_radii[size]
 
     def _score_pixels(self, batch: _Batch) -> None:
@@ -177,19 +179,29 @@ class _Quadtree:
         raster.locate_pixels(self.grid, batch.corners, batch.size, pixels)
         shape = (len(lanes.tile) * area, self.search.k)
         nearest = Nearest(np.empty(shape), np.empty(shape, np.int32))
-        search_pixels(self.training, lanes, self.space.columns(pixels), area, nearest)
+        search_pixels(self.training, lanes, self.fitted_metric.columns(pixels), area, nearest)
         table = self.rule.score_neighborhood(Neighborhood(pixels, nearest, lanes.tile, lanes.group))
         raster.paint_pixels(batch.corners, batch.size, *judge(table, self.rule.training_, pixels.T), *self.image)
 
 
 def _pruning_grid(rule: Rule, x: Floats, y: Floats, plane: Plane) -> Grid | None:
     """The plane in the rule's features, if the triangle inequality lets tiles be pruned on it."""
-    space = rule.training_.space
+    fitted_metric = rule.training_.fitted_metric
     varies = (plane.across != 0) | (plane.up != 0)
     oblique = ((plane.across != 0) & (plane.up != 0)).any()
-    if varies[space.nominal].any() or space.metric.p < 0.05 or (space.metric.kind == MASS and oblique):
+    if (
+        varies[fitted_metric.nominal].any()
+        or fitted_metric.metric.p < 0.05
+        or (fitted_metric.metric.kind == MASS and oblique)
+    ):
         return None
-    return Grid(x, y, space.features(plane.origin[None])[0], space.direction(plane.across), space.direction(plane.up))
+    return Grid(
+        x,
+        y,
+        fitted_metric.features(plane.origin[None])[0],
+        fitted_metric.direction(plane.across),
+        fitted_metric.direction(plane.up),
+    )
 
 
 def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
@@ -206,7 +218,7 @@ def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap
         return DecisionMap(x, y, *image)
 
     def score(pixels: slice) -> None:
-        features = rule.training_.space.features(raster.whole_grid(Grid(x, y, *plane), pixels))
+        features = rule.training_.fitted_metric.features(raster.whole_grid(Grid(x, y, *plane), pixels))
         image.winner.reshape(-1)[pixels], image.tied.reshape(-1)[pixels] = rule.decide(features)
 
     on_all_cores(score, blocks(image.winner.size, 16 * len(plane.origin) + 128, 100))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from nnlab.rules import checks
+from nnlab import checks
 from nnlab.rules.base import Rule, ScoreTable
 from nnlab.rules.training import Neighborhood, Search
 

@@ -19,7 +19,8 @@ from nnlab.kernels.pseudo import (
 )
 from nnlab.kernels.search import Nearest
 from nnlab.rules.base import ScoreTable, Tiles, shares_search
-from nnlab.rules.explanation import Account, Term, show
+from nnlab.rules.details import AverageDetails, Details
+from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.training import Neighborhood
 
@@ -39,6 +40,7 @@ class PseudoNeighborRule(NeighborsRule):
 
     per_class = True
     averages: ClassVar[bool] = True
+    details: ClassVar[Details] = Details()
     leaf_size = 8
     merit = "its pseudo neighbours are nearest"
 
@@ -61,8 +63,8 @@ class PseudoNeighborRule(NeighborsRule):
         """For one lane: the weight of each distance in the score, and the arithmetic as text."""
         ranks = np.arange(1, len(distances) + 1)
         factor = (1 / np.arange(1, n_terms + 1)).sum() / (1 / ranks).sum()
-        text = " + ".join(f"{show(d)}/{j}" for d, j in zip(distances, ranks, strict=True))
-        return factor / ranks, text if len(distances) == n_terms else f"({text}) × {show(factor)}"
+        text = " + ".join(f"{format_number(d)}/{j}" for d, j in zip(distances, ranks, strict=True))
+        return factor / ranks, text if len(distances) == n_terms else f"({text}) × {format_number(factor)}"
 
     def _lane_scores(self, candidates: Floats, ks: Sequence[int]) -> Floats:
         scores = np.empty((len(ks), candidates.shape[1]))
@@ -71,11 +73,16 @@ class PseudoNeighborRule(NeighborsRule):
         return scores
 
     def _job(self, neighborhood: Neighborhood) -> Averaging:
-        space, area = self.training_.space, neighborhood.area
+        fitted_metric, area = self.training_.fitted_metric, neighborhood.area
         query = np.add.outer(neighborhood.tile * area, np.arange(area, dtype=np.int32)).ravel()
         queries = np.ascontiguousarray(neighborhood.queries)
         return Averaging(
-            space.metric, space.sorted_features, self.training_.features, queries, query, neighborhood.nearest
+            fitted_metric.metric,
+            fitted_metric.sorted_features,
+            self.training_.features,
+            queries,
+            query,
+            neighborhood.nearest,
         )
 
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
@@ -84,7 +91,7 @@ class PseudoNeighborRule(NeighborsRule):
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
         """The rule itself, run on points along a line: as near as the neighbours can be, and as far."""
-        metric, lanes, k = self.training_.space.metric, tiles.lanes, self.search_.k
+        metric, lanes, k = self.training_.fitted_metric.metric, tiles.lanes, self.search_.k
         if not self.averages:
             near = tiles.reach.near[:, :k]
         elif metric.kind == MINKOWSKI and metric.p >= 1:  # Only under a norm is an average no farther than its parts.
@@ -102,7 +109,7 @@ class PseudoNeighborRule(NeighborsRule):
         bounds[:, lanes.tile, lanes.group] = self._lane_scores(self._candidates(job), [k]).reshape(2, -1)
         return bounds[0], bounds[1]
 
-    def _accounts(self, features: Floats) -> list[Account]:
+    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         k, neighborhood = self.search_.k, self.training_.search(features, self.search_)
         candidates = self._candidates(self._job(neighborhood))
         chosen, scores = next(self._choose(candidates, [k])), self._lane_scores(candidates, [k])[0]
@@ -116,7 +123,11 @@ class PseudoNeighborRule(NeighborsRule):
                 Term(f"z{j + 1}", weight * d, tuple(rows[ranks].tolist()), d, weight, self._place(rows[ranks]))
                 for j, (ranks, d, weight) in enumerate(zip(sources, distances.tolist(), weights.tolist(), strict=True))
             )
-            accounts.append(Account(rows, neighborhood.nearest.distances[c, :size], terms, arithmetic))
+            accounts.append(
+                ClassExplanation(
+                    rows, neighborhood.nearest.distances[c, :size], terms, arithmetic, details=self.details
+                )
+            )
         return accounts
 
 
@@ -146,6 +157,7 @@ class LMPNNClassifier(PseudoNeighborRule):
     array([[1.75, 4.75]])
     """
 
+    details = AverageDetails("running means")
     merit = "its running means are nearest"
 
     def _candidates(self, job: Averaging) -> Floats:
@@ -165,6 +177,7 @@ class LMKNNClassifier(LMPNNClassifier):
     array([[1.5, 3.5]])
     """
 
+    details = AverageDetails("mean")
     merit = "its local mean is nearest"
 
     def _choose(self, candidates: Floats, ks: Sequence[int]) -> Iterator[Floats]:
@@ -194,7 +207,7 @@ class HarmonicLMClassifier(LMPNNClassifier):
 
     def _write(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
         weights = np.divide(score / len(distances), distances, out=np.zeros_like(distances), where=distances > 0)
-        return weights, f"{len(distances)} / ({' + '.join(f'1/{show(d)}' for d in distances)})"
+        return weights, f"{len(distances)} / ({' + '.join(f'1/{format_number(d)}' for d in distances)})"
 
 
 @shares_search
@@ -207,6 +220,7 @@ class MAPNNClassifier(PseudoNeighborRule):
     array([[0.5, 3.5]])
     """
 
+    details = AverageDetails("midpoints")
     merit = "its midpoints are nearest"
 
     def bytes_per_query(self) -> int:

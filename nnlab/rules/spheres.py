@@ -8,12 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.kernels import spheres
 from nnlab.kernels.search import Correction
-from nnlab.rules import checks
 from nnlab.rules.base import Rule, ScoreTable, Tiles, shares_search
-from nnlab.rules.explanation import Account, Term, show
+from nnlab.rules.details import SphereDetails
+from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.training import Neighborhood, Search
 
 DAMPINGS = tuple(spheres.DAMPING_POWERS)
@@ -55,17 +56,17 @@ class SphereRule(Rule):
         spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
         return self._finish(minima).T
 
-    def _accounts(self, features: Floats) -> list[Account]:
+    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         training = self.training_
         nearest = training.search(features, self.search_).nearest
         values, rows = nearest.distances[:, 0], nearest.rows[:, 0]
-        distances = training.space.distances(features, np.ascontiguousarray(training.coordinates[rows].T))[0]
+        distances = training.fitted_metric.distances(features, np.ascontiguousarray(training.coordinates[rows].T))[0]
         accounts = []
         for row, s, value in zip(rows.tolist(), distances.tolist(), self._finish(values).tolist(), strict=True):
             term = Term("sphere", value, (row,), s, self.search_.correction.slope[row], self._place([row]))
-            details = {"radius": float(self.radii_[row]), "rival": int(self.rivals_[row])}
-            arithmetic = self._arithmetic(show(s), show(self.radii_[row]))
-            accounts.append(Account(np.array([row]), np.array([s]), (term,), arithmetic, details=details))
+            details = SphereDetails(radius=float(self.radii_[row]), rival=int(self.rivals_[row]))
+            arithmetic = self._arithmetic(format_number(s), format_number(self.radii_[row]))
+            accounts.append(ClassExplanation(np.array([row]), np.array([s]), (term,), arithmetic, details=details))
         return accounts
 
 
@@ -115,7 +116,7 @@ class HypersphereClassifier(SphereRule):
 
     def _arithmetic(self, s: str, r: str) -> str:
         log = "log " if self.log_distances else ""
-        return f"{log}{s} − {show(self.g)}·{log}{r}/2"
+        return f"{log}{s} − {format_number(self.g)}·{log}{r}/2"
 
 
 @shares_search
@@ -148,4 +149,6 @@ class BlendClassifier(SphereRule):
 
     def _arithmetic(self, s: str, r: str) -> str:
         delta = spheres.damping_term(self.lam, self.damping)
-        return f"{show(1 - self.lam)}·{s}/({r} + {show(delta)}) + {show(self.lam)}·({s} − {r})"
+        return (
+            f"{format_number(1 - self.lam)}·{s}/({r} + {format_number(delta)}) + {format_number(self.lam)}·({s} − {r})"
+        )

@@ -10,8 +10,8 @@ from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
 from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.index import Index
-from nnlab.rules.space import Space
 
 
 class Search(NamedTuple):
@@ -46,12 +46,12 @@ class Neighborhood(NamedTuple):
 
 
 class TrainingSet:
-    def __init__(self, X: NDArray[Any], classes: NDArray[Any], labels: Ints, space: Space) -> None:
+    def __init__(self, X: NDArray[Any], classes: NDArray[Any], labels: Ints, fitted_metric: FittedMetric) -> None:
         if len(classes) < 2:
             raise InputError("The training rows hold only one class. A rule needs at least two classes to choose from.")
-        self.X, self.classes, self.labels, self.space = X, classes, labels.astype(np.int32), space
-        self.features = space.features(X)
-        self.coordinates = space.coordinates(self.features)
+        self.X, self.classes, self.labels, self.fitted_metric = X, classes, labels.astype(np.int32), fitted_metric
+        self.features = fitted_metric.features(X)
+        self.coordinates = fitted_metric.coordinates(self.features)
         self.counts = np.bincount(labels, minlength=len(classes))
 
     @cached_property
@@ -65,14 +65,14 @@ class TrainingSet:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self.space.metric, self.coordinates, np.arange(len(self.labels)))
+        return Index(self.fitted_metric.metric, self.coordinates, np.arange(len(self.labels)))
 
     @cached_property
     def _class_indexes(self) -> list[Index]:
-        return [Index(self.space.metric, self.coordinates, rows) for rows in self.members]
+        return [Index(self.fitted_metric.metric, self.coordinates, rows) for rows in self.members]
 
     def search(self, features: Floats, search: Search) -> Neighborhood:
-        queries = self.space.coordinates(features)
+        queries = self.fitted_metric.coordinates(features)
         indexes = self._class_indexes if search.per_class else [self._index]
         found = [index.nearest(queries, search.k, search.correction) for index in indexes]
         nearest = Nearest(*map(np.concatenate, zip(*found, strict=True))) if search.per_class else found[0]
@@ -93,7 +93,7 @@ class TrainingSet:
         while groups:  # Halving the classes meets each pair of them once, in few searches.
             halves = [half for group in groups for half in (group[: len(group) // 2], group[len(group) // 2 :])]
             rows = [np.sort(np.concatenate(half)) for half in halves]
-            indexes = [Index(self.space.metric, self.coordinates, own) for own in rows]
+            indexes = [Index(self.fitted_metric.metric, self.coordinates, own) for own in rows]
             searches = [
                 (own[block], indexes[number ^ 1])
                 for number, own in enumerate(rows)

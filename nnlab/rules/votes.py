@@ -9,7 +9,7 @@ from nnlab.arrays import Floats
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.votes import bound_votes, count_votes, dudani_weights
 from nnlab.rules.base import ScoreTable, Tiles, shares_search
-from nnlab.rules.explanation import Account, Term, show
+from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.training import Neighborhood, TrainingSet
 
@@ -37,7 +37,7 @@ class VotingRule(NeighborsRule):
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats]:
         return vote_bounds(self.training_, tiles, self.weighted)
 
-    def _accounts(self, features: Floats) -> list[Account]:
+    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         nearest = self.training_.search(features, self.search_).nearest
         rows, distances, weights = nearest.rows[0], nearest.distances[0], np.ones((1, self.search_.k))
         if self.weighted:
@@ -49,8 +49,8 @@ class VotingRule(NeighborsRule):
                 Term(f"neighbour {j + 1}", -w, (int(rows[j]),), distances[j], w, self._place([rows[j]]))
                 for j, w in zip(own, weights[0, own].tolist(), strict=True)
             )
-            arithmetic = f"−({' + '.join(show(term.weight) for term in terms)})" if terms else "−(no votes)"
-            accounts.append(Account(rows[own], distances[own], terms, arithmetic, ranks=own + 1))
+            arithmetic = f"−({' + '.join(format_number(term.weight) for term in terms)})" if terms else "−(no votes)"
+            accounts.append(ClassExplanation(rows[own], distances[own], terms, arithmetic, ranks=own + 1))
         return accounts
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from nnlab import storage
+from nnlab.scene import storage
 
 ROOT = Path(__file__).parents[2]
 SCREEN = {"width": 1366, "height": 768}

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from nnlab.scene import OPENING
+from nnlab.scene.model import OPENING
 
 HERBS = "Nr;Höhe;Breite;Beet;Art\r\n" + "".join(
     f"P{n};{n % 2 * 5 + 1},{n};{n % 5},5;{'Nord' if n % 3 else 'Süd'};{'Salbei' if n % 2 else 'Minze'}\r\n"

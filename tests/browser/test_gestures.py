@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from nnlab import storage
 from nnlab.figures.export import PRESETS, export
-from nnlab.lab.bench import Bench
-from nnlab.scene import OPENING, Edits
+from nnlab.scene import storage
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Edits
 from tests.browser.driver import PHONE
 
 SPHERES = OPENING.updated({"page": "hyperspheres", "query": None})
-WORLD = Bench(OPENING).world
+WORLD = SceneModels(OPENING).scene_data
 LOWEST_POINT = min(WORLD.X[WORLD.train].tolist(), key=lambda point: point[1])
 
 

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from nnlab import storage
-from nnlab.lab import editing
-from nnlab.scene import OPENING, Recipe, Scene
+from nnlab.scene import editing, storage
+from nnlab.scene.model import OPENING, Recipe, Scene
 from tests.browser.driver import STAGE, Server
 
 # Streamlit forgets a visitor this many seconds after their connection breaks. The default is two minutes.

@@ -12,10 +12,10 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from nnlab import storage
+from nnlab.app.page import PAGES
 from nnlab.figures.export import PRESETS, export
-from nnlab.scene import OPENING, Recipe
-from nnlab.ui.page import PAGES
+from nnlab.scene import storage
+from nnlab.scene.model import OPENING, Recipe
 from tests.browser.driver import Server
 from tests.samples import AWKWARD_LABELS, awkward_table
 

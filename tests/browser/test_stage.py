@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from nnlab.lab.bench import Bench
-from nnlab.scene import OPENING, Recipe, Scene
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Recipe, Scene
 from tests.browser.driver import SCREEN, STAGE
 
 SPHERES = OPENING.updated({"page": "hyperspheres", "query": None})
@@ -54,9 +54,9 @@ def test_a_larger_k_is_typed(tab):
 
 
 def test_hovering_shows_a_spheres_rival_and_a_terms_point(tab):
-    world = Bench(SPHERES).world
+    scene_data = SceneModels(SPHERES).scene_data
     before = tab.open(SPHERES).picture()
-    tab.page.mouse.move(*tab.on_screen(*world.X[world.train[0]]))
+    tab.page.mouse.move(*tab.on_screen(*scene_data.X[scene_data.train[0]]))
     expect(tab.page.locator(".nn-tip")).to_contain_text("sets its radius")
     assert tab.settle().picture() != before
 
@@ -150,8 +150,8 @@ def test_side_by_side_shares_zoom_and_query(tab):
 
 def test_picking_a_held_out_point_explains_it_in_all_features(tab):
     scene = OPENING.with_data(Recipe(name="wine"))
-    bench = Bench(scene)
-    places = bench.projection.places(bench.world, bench.world.X[bench.world.test])
+    models = SceneModels(scene)
+    places = models.projection.places(models.scene_data, models.scene_data.X[models.scene_data.test])
     assert "refitted on these 2 of 13" in tab.open(scene).text
     assert "explained in all 13 features" in tab.click(*places[places[:, 1].argmax()]).text
     tab.unfold("View of the features").page.get_by_text("A slice").click()

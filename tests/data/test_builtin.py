@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import nnlab
+from nnlab.data.catalogue import DATASETS
 from nnlab.data.gaussians import gaussians
-from nnlab.data.names import BUILTINS
 from nnlab.errors import InputError
 from tests import naive
 from tests.samples import overlapping
@@ -45,7 +45,7 @@ def test_the_two_dimensional_form_has_the_two_best_features(name, pair):
     assert nnlab.make_dataset(name, dims=2).feature_names == pair
 
 
-@pytest.mark.parametrize("name", BUILTINS)
+@pytest.mark.parametrize("name", DATASETS)
 def test_every_set_takes_every_common_option(name):
     plain = nnlab.make_dataset(name, 40, seed=3, imbalance=4)
     hard = nnlab.make_dataset(name, 40, seed=3, imbalance=4, label_noise=0.2, outliers=0.1, noise_features=3)

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nnlab import read_table
-from nnlab.data.tables import Ambiguous, Choices, open_table, read_queries
+from nnlab.data.tables import Ambiguous, ReadOptions, open_table, read_queries
 from nnlab.errors import InputError
 from tests.data.test_tables import noted, workbook
 
@@ -58,10 +58,10 @@ def test_day_order_date_format_kinds_and_encoding_carry_over():
 def test_what_neither_table_shows_is_asked(data):
     with pytest.raises(Ambiguous, match="decimal mark"):
         read_queries(b"x;y\n5,125;1", data)
-    assert read_queries(b"x;y\n5,125;1", data, Choices(decimal=",")).X.tolist() == [[5.125, 1]]
+    assert read_queries(b"x;y\n5,125;1", data, ReadOptions(decimal=",")).X.tolist() == [[5.125, 1]]
     with pytest.raises(Ambiguous, match="“tall” on line 2"):
         read_queries(b"x;y\ntall;1", data)
-    assert_array_equal(read_queries(b"x;y\ntall;1", data, Choices(kinds={"x": "numeric"})).X, [[nan, 1]])
+    assert_array_equal(read_queries(b"x;y\ntall;1", data, ReadOptions(kinds={"x": "numeric"})).X, [[nan, 1]])
 
 
 def test_columns_are_matched_by_name_and_unseen_categories_noted():
@@ -158,16 +158,16 @@ def test_parquet_comes_back_with_its_types():
 
 def test_unlabelled_rows_keep_their_columns():
     table = open_table(b"ID;x;class\r\nA1;1,5;a\r\nA2;-2,50;\r\nA3;3;b\r\nA4;;\r\n")
-    queries = table.unlabelled(Choices())
+    queries = table.unlabelled(ReadOptions())
     assert len(queries) == 2
     assert queries.with_predictions(["a"]) == b"ID;x;class;prediction\r\nA2;-2,50;;a\r\nA4;;;\r\n"
-    assert len(open_table(b"x,k\n1,a\n2,b").unlabelled(Choices())) == 0
+    assert len(open_table(b"x,k\n1,a\n2,b").unlabelled(ReadOptions())) == 0
 
 
 def test_unlabelled_rows_of_typed_formats():
     frame = pd.DataFrame({"x": [1.5, 2.5, 3.5], "class": ["a", None, "b"]}, index=pd.RangeIndex(7, 10, name="id"))
-    from_parquet = open_table(frame.to_parquet()).unlabelled(Choices()).with_predictions(["b"])
+    from_parquet = open_table(frame.to_parquet()).unlabelled(ReadOptions()).with_predictions(["b"])
     content = workbook(data=[["id", "x", "class"], [7, 1.5, "a"], [8, 2.5], [9, 3.5, "b"]])
-    from_excel = open_table(content).unlabelled(Choices()).with_predictions(["b"])
+    from_excel = open_table(content).unlabelled(ReadOptions()).with_predictions(["b"])
     for written in (pd.read_parquet(io.BytesIO(from_parquet)), pd.read_excel(io.BytesIO(from_excel))):
         assert written[["id", "x", "prediction"]].to_numpy().tolist() == [[8, 2.5, "b"]]

@@ -14,7 +14,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from nnlab import read_table
-from nnlab.data.tables import Ambiguous, Choices, open_table
+from nnlab.data.tables import Ambiguous, ReadOptions, open_table
 from nnlab.errors import InputError
 
 nan = np.nan
@@ -238,11 +238,11 @@ def zipped(members):
 )
 def test_the_app_refuses_what_is_past_a_limit(make, cause):
     with pytest.raises(InputError, match=cause):
-        open_table(make(), app_limits=True).dataset(Choices())
+        open_table(make(), app_limits=True).dataset(ReadOptions())
 
 
 def test_the_row_limit_itself_is_allowed_and_the_library_has_none():
-    assert len(open_table(b"x,k\n" + b"1,a\n2,b\n" * 100_000, app_limits=True).dataset(Choices()).y) == 200_000
+    assert len(open_table(b"x,k\n" + b"1,a\n2,b\n" * 100_000, app_limits=True).dataset(ReadOptions()).y) == 200_000
     assert len(read_table(b"x,k\n" + b"1,a\n2,b\n" * 150_000).y) == 300_000
 
 
@@ -279,7 +279,7 @@ def test_a_packed_table_is_read_within_the_limit(ending, tmp_path, monkeypatch):
     path.write_bytes(PACKERS[ending](CLEAN))
     assert read_table(path).X.tolist() == CLEAN_X
     assert read_table(path).name == "plots"
-    monkeypatch.setattr("nnlab.data.tables.grid.MOST_BYTES", 5000)
+    monkeypatch.setattr("nnlab.data.tables.grid.MAX_BYTES", 5000)
     with pytest.raises(InputError, match="once unpacked"):
         open_table(PACKERS[ending](CLEAN * 1000), app_limits=True)
 
@@ -381,7 +381,7 @@ def test_a_damaged_file_raises_nothing_but_an_input_error(content):
         place = random.randint(len(content))
         for damaged in (content[:place], content[:place] + random.bytes(1) + content[place + 1 :]):
             try:
-                open_table(damaged, app_limits=True).dataset(Choices())
+                open_table(damaged, app_limits=True).dataset(ReadOptions())
             except InputError:
                 n_refused += 1
     assert n_refused > 0

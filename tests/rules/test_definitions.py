@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import nnlab
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
+from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.index import Index
-from nnlab.rules.space import Space
 from tests import naive
 from tests.samples import build, every_metric, every_rule, every_rule_and_metric, lattice, overlapping
 
@@ -80,12 +80,18 @@ def _search_inputs(kind, n_features):
 @pytest.mark.parametrize("corrected", [False, True])
 def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
     X, Q = _search_inputs(kind, 3)
-    space, distances, correction = Space(X, **{"p": 2} | metric), nnlab.dissimilarity(Q, X, **metric), UNCORRECTED
+    fitted_metric, distances, correction = (
+        FittedMetric(X, **{"p": 2} | metric),
+        nnlab.dissimilarity(Q, X, **metric),
+        UNCORRECTED,
+    )
     if corrected:
         correction = Correction(*np.random.RandomState(0).uniform([[0.5], [-1]], [[2], [0]], (2, len(X))))
         distances = correction.slope * distances + correction.offset
     found = Nearest.empty(len(Q), 9)
-    Index(space.metric, space.coordinates(X), np.arange(len(X)))._descend(space.coordinates(Q), correction, found)
+    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._descend(
+        fitted_metric.coordinates(Q), correction, found
+    )
     assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :9])
 
 
@@ -95,8 +101,10 @@ def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
 def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_features, k):
     X, Q = _search_inputs(kind, n_features)
     X[7], Q[7] = 0, 0
-    space, found = Space(X, metric, 2), Nearest.empty(len(Q), k)
-    Index(space.metric, space.coordinates(X), np.arange(len(X)))._multiply(space.coordinates(Q), found)
+    fitted_metric, found = FittedMetric(X, metric, 2), Nearest.empty(len(Q), k)
+    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._multiply(
+        fitted_metric.coordinates(Q), found
+    )
     distances = nnlab.dissimilarity(Q, X, metric)
     assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :k])
     assert_array_equal(found.distances, np.sort(distances)[:, :k])

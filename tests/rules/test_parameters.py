@@ -15,12 +15,12 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import nnlab
 from nnlab.errors import InputError
 from nnlab.experiments.splits import Protocol
-from nnlab.lab.bench import Bench, predictions
-from nnlab.lab.downloads import explanation_table
-from nnlab.lab.world import TEST
 from nnlab.rules import votes
 from nnlab.rules.catalogue import RULES
-from nnlab.scene import OPENING, Query, Recipe, Scene
+from nnlab.scene.fitting import SceneModels, predictions
+from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.rows import TEST
+from nnlab.scene.tables import explanation_table
 from tests.samples import build, every_rule, overlapping
 
 
@@ -62,10 +62,10 @@ def test_every_rule_takes_p_alone(name):
 
 
 def test_p_alone_means_minkowski_in_a_scene():
-    assert Scene(settings={"p": 1}).choice().settings["metric"] == "minkowski"
-    assert Scene().choice("knn:p=1").settings["metric"] == "minkowski"
-    assert Scene(settings={"metric": "mass"}).choice("knn:p=1").settings["metric"] == "mass"
-    assert Scene(settings={"metric": "euclidean", "p": 1}).choice().settings["metric"] == "euclidean"
+    assert Scene(settings={"p": 1}).rule_spec().settings["metric"] == "minkowski"
+    assert Scene().rule_spec("knn:p=1").settings["metric"] == "minkowski"
+    assert Scene(settings={"metric": "mass"}).rule_spec("knn:p=1").settings["metric"] == "mass"
+    assert Scene(settings={"metric": "euclidean", "p": 1}).rule_spec().settings["metric"] == "euclidean"
 
 
 @pytest.mark.parametrize(
@@ -130,15 +130,15 @@ def check_against_fit_and_predict(name):
     assert_allclose(errors.error[errors.rule == name], 1 - accuracy)
 
     scene = OPENING.with_data(Recipe(name="blobs", n_per_class=90))
-    bench = Bench(scene)
-    world = bench.world
-    choice = scene.choice(name)
-    rule = build(name, **choice.settings).fit(world.X[world.train], world.labels[world.train])
-    together = predictions(bench.shown, (scene.choice("knn:k=2"), choice), TEST)
-    assert_array_equal(together[1], rule.predict(world.X[world.test]))
+    models = SceneModels(scene)
+    scene_data = models.scene_data
+    choice = scene.rule_spec(name)
+    rule = build(name, **choice.settings).fit(scene_data.X[scene_data.train], scene_data.labels[scene_data.train])
+    together = predictions(models.shown, (scene.rule_spec("knn:k=2"), choice), TEST)
+    assert_array_equal(together[1], rule.predict(scene_data.X[scene_data.test]))
 
     drawn = nnlab.decision_map(
-        clone(rule).fit(world.X[world.train], world.labels[world.train]), (-3, 3), (-3, 3), (9, 9)
+        clone(rule).fit(scene_data.X[scene_data.train], scene_data.labels[scene_data.train]), (-3, 3), (-3, 3), (9, 9)
     )
     assert_array_equal(drawn.winner[4], rule.predict(np.c_[drawn.x, np.full(9, drawn.y[4])]))
 
@@ -154,9 +154,9 @@ def test_so_they_do_for_a_rule_with_its_own_fit_or_predict(rule_class, monkeypat
 
 
 def test_the_explanation_of_a_thinned_rule_points_at_the_rows_it_kept(monkeypatch):
-    choice = OPENING.choice(add_to_catalogue(monkeypatch, EveryTwelfthRow))
+    choice = OPENING.rule_spec(add_to_catalogue(monkeypatch, EveryTwelfthRow))
     table = explanation_table(OPENING, [choice], Query(x=0, y=0)).dropna()
-    assert_allclose(np.hypot(*Bench(OPENING).world.X[table.rows.astype(int)].T), table.distance)
+    assert_allclose(np.hypot(*SceneModels(OPENING).scene_data.X[table.rows.astype(int)].T), table.distance)
 
 
 @pytest.mark.parametrize(

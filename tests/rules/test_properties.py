@@ -10,9 +10,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nnlab
 from nnlab.errors import InputError
+from nnlab.rules.batch_predict import decide_together
 from nnlab.rules.catalogue import RULES
 from nnlab.rules.spheres import DAMPINGS
-from nnlab.rules.together import decide_together
 from tests.samples import build, every_rule, every_rule_and_metric, lattice, overlapping
 
 seeds = pytest.mark.parametrize("seed", range(3))

@@ -16,7 +16,7 @@ class Ambiguous(InputError):
 
 
 @dataclass(frozen=True)
-class Choices:
+class ReadOptions:
     """Overrules what would be assumed; see ``read_table``."""
 
     label: str | int | None = None

@@ -10,7 +10,7 @@ import pandas as pd
 from nnlab.data.tables.grid import HEAD_ROWS, SPARE_ROWS, Expected, Grid, Limits, TextFile, parsing
 from nnlab.data.tables.records import QUOTED_ROW, Splitter, unquote_rows
 from nnlab.errors import InputError
-from nnlab.limits import MOST_ROWS
+from nnlab.limits import MAX_ROWS
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
@@ -32,9 +32,9 @@ def _first_lines(text: str) -> list[str]:
 
 def _check_rows(text: str, limits: Limits) -> None:
     """Refuses far too many rows before the work of splitting them."""
-    if limits.apply and max(text.count("\n"), text.count("\r")) > MOST_ROWS:
+    if limits.apply and max(text.count("\n"), text.count("\r")) > MAX_ROWS:
         filled_lines = re.finditer(r"[^\s,;|][^\r\n]*", text)
-        n_lines = sum(1 for _ in islice(filled_lines, MOST_ROWS + SPARE_ROWS + 1))
+        n_lines = sum(1 for _ in islice(filled_lines, MAX_ROWS + SPARE_ROWS + 1))
         limits.check_shape(n_rows=n_lines - SPARE_ROWS)
 
 

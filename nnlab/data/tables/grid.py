@@ -8,7 +8,7 @@ from enum import Enum, auto
 import pandas as pd
 
 from nnlab.errors import InputError
-from nnlab.limits import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, refuse_above
+from nnlab.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, refuse_above
 
 SPARE_ROWS = 100  # For titles and headers, until the true number of rows is known.
 HEAD_ROWS = 120  # The header is looked for among so many rows.
@@ -105,21 +105,21 @@ class Limits:
     @property
     def bytes_to_read(self) -> int:
         """The argument for a stream's ``read``: everything, or just enough to see that it is too much."""
-        return MOST_BYTES + 1 if self.apply else -1
+        return MAX_BYTES + 1 if self.apply else -1
 
     def check_size(self, n_bytes: int) -> None:
         if self.apply:
-            refuse_above(MOST_BYTES, n_bytes, "bytes")
+            refuse_above(MAX_BYTES, n_bytes, "bytes")
 
     def check_unpacked_size(self, n_bytes: int) -> None:
         if self.apply:
-            refuse_above(MOST_BYTES, n_bytes, "bytes once unpacked")
+            refuse_above(MAX_BYTES, n_bytes, "bytes once unpacked")
 
     def check_shape(self, n_rows: int = 1, n_columns: int = 1) -> None:
         if self.apply:
-            refuse_above(MOST_ROWS, n_rows, "rows")
-            refuse_above(MOST_COLUMNS, n_columns, "columns")
-            refuse_above(MOST_CELLS, n_rows * n_columns, "cells")
+            refuse_above(MAX_ROWS, n_rows, "rows")
+            refuse_above(MAX_COLUMNS, n_columns, "columns")
+            refuse_above(MAX_CELLS, n_rows * n_columns, "cells")
 
 
 @contextmanager

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.data.tables.categories import lookalikes
 from nnlab.data.tables.choices import Ambiguous
 from nnlab.data.tables.columns import BLANK, MISSING, NO_NUMBER, Column, listed
 from nnlab.errors import InputError
-from nnlab.rules import checks
 
 _MAX_MEASURED_CLASSES = 20  # With more different numbers than this, a label may be a measurement.
 _MIN_ROWS_PER_CODE = 4  # Whole numbers that repeat so often, on average, are codes for classes all the same.

@@ -9,21 +9,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.data.dataset import Dataset
 from nnlab.data.tables import values, writing
 from nnlab.data.tables.categories import match_categories
-from nnlab.data.tables.choices import Choices, ColumnSpelling, TableSpelling
+from nnlab.data.tables.choices import ColumnSpelling, ReadOptions, TableSpelling
 from nnlab.data.tables.columns import Column, find_column, listed
 from nnlab.data.tables.framing import Layout, find_layout
 from nnlab.data.tables.grid import Expected, Grid, Limits, plain_name
 from nnlab.data.tables.sources import Source, load_grid, unpacked_name
 from nnlab.errors import InputError
 from nnlab.files import free_name
-from nnlab.rules import checks
 
 Labels = Sequence[Any] | NDArray[Any]
-_NO_CHOICES = Choices()
+_NO_CHOICES = ReadOptions()
 
 
 class Queries:
@@ -139,7 +139,7 @@ def _inherited_decimal(column: Column, decimal: str | None, is_same_dialect: boo
 
 
 def _spellings(
-    columns: dict[str, Column], grid: Grid, training: TableSpelling, choices: Choices
+    columns: dict[str, Column], grid: Grid, training: TableSpelling, choices: ReadOptions
 ) -> dict[str, ColumnSpelling]:
     """For each feature that is not nominal: as the user chooses or the new file shows, or else as in training."""
     if choices.decimal is not None:
@@ -163,7 +163,7 @@ def _spellings(
 def read_queries(
     source: Source,
     data: Dataset,
-    choices: Choices = _NO_CHOICES,
+    choices: ReadOptions = _NO_CHOICES,
     *,
     name: str | None = None,
     app_limits: bool = False,

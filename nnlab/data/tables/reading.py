@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nnlab import checks
 from nnlab.arrays import Bools
 from nnlab.data.dataset import Dataset
 from nnlab.data.tables import values
 from nnlab.data.tables.categories import find_categories
-from nnlab.data.tables.choices import Choices, ColumnSpelling, TableSpelling
+from nnlab.data.tables.choices import ColumnSpelling, ReadOptions, TableSpelling
 from nnlab.data.tables.columns import Column, find_column, listed
 from nnlab.data.tables.framing import find_layout
 from nnlab.data.tables.grid import Expected, Grid, Limits
@@ -19,8 +20,7 @@ from nnlab.data.tables.queries import Queries
 from nnlab.data.tables.roles import Roles, assign_roles
 from nnlab.data.tables.sources import Source, default_name, load_grid
 from nnlab.errors import InputError
-from nnlab.limits import MOST_CLASSES, refuse_above
-from nnlab.rules import checks
+from nnlab.limits import MAX_CLASSES, refuse_above
 
 __all__ = ["Table", "case_variants", "open_table", "read_table"]
 
@@ -51,33 +51,33 @@ class Table:
         """The first rows, as text."""
         return self._layout.cells(slice(n_rows))
 
-    def roles(self, choices: Choices) -> Roles:
+    def roles(self, choices: ReadOptions) -> Roles:
         return assign_roles(self.columns, choices)
 
-    def dataset(self, choices: Choices) -> Dataset:
+    def dataset(self, choices: ReadOptions) -> Dataset:
         data, _ = self._read(choices)
         return data
 
-    def unlabelled(self, choices: Choices) -> Queries:
+    def unlabelled(self, choices: ReadOptions) -> Queries:
         """The rows that have no label, with all their columns."""
         data, is_labelled = self._read(choices)
         features = [self.column(name) for name in data.feature_names]
         rows = np.flatnonzero(~is_labelled)
         return Queries(self._layout, data, data.queries, features=features, notes=[], rows=rows, name=self.name)
 
-    def _chosen_kinds(self, choices: Choices) -> dict[str, str]:
+    def _chosen_kinds(self, choices: ReadOptions) -> dict[str, str]:
         return {
             self.column(name).name: checks.one_of("A column's kind", kind, ("numeric", "nominal"))
             for name, kind in choices.kinds.items()
         }
 
-    def _decimal_mark(self, choices: Choices, kinds: dict[str, str]) -> str | None:
+    def _decimal_mark(self, choices: ReadOptions, kinds: dict[str, str]) -> str | None:
         if choices.decimal is not None:
             return checks.one_of("decimal", choices.decimal, (".", ","))
         numeric = [column for column in self.columns if kinds.get(column.name, column.kind) == "numeric"]
         return self._decimal or values.shared_decimal(numeric)
 
-    def _read(self, choices: Choices) -> tuple[Dataset, Bools]:
+    def _read(self, choices: ReadOptions) -> tuple[Dataset, Bools]:
         """The data set, and which of the table's rows have a label."""
         label, features, notes = self.roles(choices)
         if not features:
@@ -99,7 +99,7 @@ class Table:
         if not is_labelled.any():
             raise InputError(f"No row has a label in “{label.name}”.")
         if self._limits.apply:
-            refuse_above(MOST_CLASSES, labels.nunique(), f"classes in “{label.name}”")
+            refuse_above(MAX_CLASSES, labels.nunique(), f"classes in “{label.name}”")
 
         X = np.empty((len(labels), len(features)))
         categories = {}
@@ -217,4 +217,4 @@ def read_table(
     'kind'
     """
     table = open_table(source, sheet=sheet, header=header, separator=separator, encoding=encoding)
-    return table.dataset(Choices(label, **choices))
+    return table.dataset(ReadOptions(label, **choices))

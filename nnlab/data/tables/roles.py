@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nnlab.arrays import Bools
-from nnlab.data.tables.choices import Ambiguous, Choices, ColumnSpelling
+from nnlab.data.tables.choices import Ambiguous, ColumnSpelling, ReadOptions
 from nnlab.data.tables.columns import BLANK, Column, find_column
 from nnlab.data.tables.grid import Role
 from nnlab.data.tables.values import settle, to_numbers
@@ -176,7 +176,7 @@ def _guess_features(columns: list[Column], label: Column, notes: list[str]) -> l
     return features
 
 
-def assign_roles(columns: list[Column], choices: Choices) -> Roles:
+def assign_roles(columns: list[Column], choices: ReadOptions) -> Roles:
     """The user's choice comes first, then what the file declares, then a guess."""
     notes = []
     targets = [column for column in columns if column.declared.role is Role.TARGET]

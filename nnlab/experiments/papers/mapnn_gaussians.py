@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from nnlab.data.builtin import make_dataset
+from nnlab.data.catalogue import DATASETS
 from nnlab.data.gaussians import gaussians
-from nnlab.data.names import BUILTINS
 from nnlab.experiments.candidates import parse_all
 from nnlab.experiments.design import Design, results_table
 from nnlab.experiments.engine import Progress, part_of, run
@@ -66,7 +66,7 @@ def _size_claim(name: str, errors: pd.DataFrame) -> Claim:
         )
     if not model.variances.all():
         why += " The printed covariance is singular, so it is probably not the one that was used."
-    return Claim(f"Mean errors on {BUILTINS[name].title}", by_rule(theirs), by_rule(errors.mean()), outcome, why)
+    return Claim(f"Mean errors on {DATASETS[name].title}", by_rule(theirs), by_rule(errors.mean()), outcome, why)
 
 
 def _draws_by_k(name: str, progress: Progress | None) -> pd.DataFrame:
@@ -87,7 +87,7 @@ def gaussian_sets(datasets: PaperDatasets, progress: Progress | None = None) -> 
     names = [*printed.GAUSSIAN_ERRORS, "van-ness"]
     tables = []
     for number, name in enumerate(names):
-        title = BUILTINS[name].title
+        title = DATASETS[name].title
         draws = _draws_by_k(name, part_of(progress, number, len(names)))
         curve = _curve(draws, "k")
         tables.append(curve.assign(data=name))
@@ -125,7 +125,7 @@ def learning_curves(datasets: PaperDatasets, progress: Progress | None = None) -
     finding = Finding("Learning curves", method)
     tables = []
     for number, (name, setting) in enumerate(LEARNING_CURVES.items()):
-        title = f"{BUILTINS[name].title}, k = {setting.k}"
+        title = f"{DATASETS[name].title}, k = {setting.k}"
         draws = _draws_by_size(name, part_of(progress, number, len(LEARNING_CURVES)))
         curve = _curve(draws, "size")
         tables.append(curve.assign(data=name, k=setting.k))

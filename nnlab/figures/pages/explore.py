@@ -10,24 +10,24 @@ from nnlab.figures.curves import slider_curve
 from nnlab.figures.hints import TOOL_HINTS
 from nnlab.figures.maps import MapStyle, Sheet, slider_for
 from nnlab.figures.model import Box, Text
-from nnlab.lab.bench import predictions
-from nnlab.lab.world import TEST, unedited
 from nnlab.rules.catalogue import describe
-from nnlab.scene import Choice, Scene
+from nnlab.scene.fitting import predictions
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.rows import TEST, unedited
 
 MATRIX_FEATURES = 4
 
 
 def _matrix(sheet: Sheet, box: Box) -> None:
     """The best features in pairs, each with the rule refitted on it."""
-    scene, choice, world = sheet.scene, sheet.scene.choice(), sheet.bench.world
+    scene, choice, scene_data = sheet.scene, sheet.scene.rule_spec(), sheet.models.scene_data
     best = np.argsort(-unedited(scene.data, scene.handling).fisher, kind="stable")[:MATRIX_FEATURES].tolist()
     sheet.figure.caption, sheet.figure.slider, sheet.figure.tools = (
         describe(choice.name, choice.settings),
         slider_for(choice),
         "",
     )
-    heading = f"Rule refitted on each pair of the {len(best)} best of {world.X.shape[1]} features."
+    heading = f"Rule refitted on each pair of the {len(best)} best of {scene_data.X.shape[1]} features."
     if sheet.look.tool:
         heading += " Click a pair to open it."
     room = charts.write(sheet.figure, box, [Text(sheet.figure.caption, "title"), Text(heading, "small")])
@@ -47,15 +47,15 @@ def _matrix(sheet: Sheet, box: Box) -> None:
         panel.event = {"type": "pair", "pair": pair}
 
 
-def rules_shown(scene: Scene) -> list[Choice]:
-    return [scene.choice()]
+def rules_shown(scene: Scene) -> list[RuleSpec]:
+    return [scene.rule_spec()]
 
 
 def draw(sheet: Sheet) -> None:
-    scene, bench, figure, choice = sheet.scene, sheet.bench, sheet.figure, sheet.scene.choice()
+    scene, models, figure, choice = sheet.scene, sheet.models, sheet.figure, sheet.scene.rule_spec()
     picture, aside = sheet.split()
-    fisher = (bench.world.data.feature_names, unedited(scene.data, scene.handling).fisher)
-    if scene.view.kind == "matrix" and bench.hides_features:
+    fisher = (models.scene_data.dataset.feature_names, unedited(scene.data, scene.handling).fisher)
+    if scene.view.kind == "matrix" and models.hides_features:
         _matrix(sheet, picture)
         if aside:
             charts.fisher_chart(
@@ -66,24 +66,24 @@ def draw(sheet: Sheet) -> None:
     if aside is None or not drawn.is_fitted:
         return
     if drawn.worked:
-        aside = explain_in(figure, aside, bench, drawn.worked, share=0.68 if figure.slider else 1)
-        best, is_crowded = drawn.worked.leading[0][1], len(sheet.settled.world.train) > 80
-        if is_crowded and aside.height > 320 and 0 < len(best.neighbors) <= 100 and "radius" not in best.details:
+        aside = explain_in(figure, aside, models, drawn.worked, share=0.68 if figure.slider else 1)
+        best, is_crowded = drawn.worked.leading[0][1], len(sheet.settled.scene_data.train) > 80
+        if is_crowded and aside.height > 320 and 0 < len(best.neighbors) <= 100 and not hasattr(best.details, "radius"):
             lens, aside = aside.cut_top(aside.height - 170, gap=8)
             sheet.lens(lens, drawn)
     else:
         if sheet.look.tool:
             aside = charts.write(figure, aside, [Text(TOOL_HINTS[sheet.look.tool])]).inset(top=8)
-        if bench.hides_features:
+        if models.hides_features:
             bars, aside = aside.cut_top(min(aside.height * 0.58, 60 + 22 * len(fisher[0])), gap=8)
-            charts.fisher_chart(figure, bars, *fisher, bench.projection.columns)
-    if not slider_curve(sheet, aside, choice) and len(rows := bench.world.drawn(TEST)) and aside.height > 100:
+            charts.fisher_chart(figure, bars, *fisher, models.projection.columns)
+    if not slider_curve(sheet, aside, choice) and len(rows := models.scene_data.drawn(TEST)) and aside.height > 100:
         title = "Held-out rows: true class down, predicted across"
         charts.confusion_chart(
             figure,
             aside,
             title,
-            bench.world.labels[rows],
-            predictions(bench.shown, (choice,), TEST)[0],
-            bench.world.classes,
+            models.scene_data.labels[rows],
+            predictions(models.shown, (choice,), TEST)[0],
+            models.scene_data.classes,
         )

@@ -1,4 +1,5 @@
 """Hypothesis tests: a query's two samples of distances, a map of p-values, and the outlier rule."""
+# mypy: disable-error-code="attr-defined"
 
 import numpy as np
 
@@ -10,22 +11,22 @@ from nnlab.figures.curves import slider_curve
 from nnlab.figures.maps import MapStyle, Sheet
 from nnlab.figures.model import Axis, Box, Labels, Lines, Markers, Slider, Text
 from nnlab.figures.references import REFERENCES
-from nnlab.lab.bench import Bench, Sight, fit
-from nnlab.lab.cache import remembered
-from nnlab.lab.world import TEST
 from nnlab.rules.catalogue import describe
-from nnlab.rules.explanation import Account, show
+from nnlab.rules.explanation import ClassExplanation, format_number
 from nnlab.rules.p_values import least_alpha
-from nnlab.scene import Choice, Scene
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView, SceneModels, fit
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.rows import TEST
 
 ALPHAS = [step / 200 for step in range(1, 101)]
-MOST_DOTS = 400
+MAX_DOTS = 400
 
 
-def rules_shown(scene: Scene) -> list[Choice]:
+def rules_shown(scene: Scene) -> list[RuleSpec]:
     """Only IBT has p-values, so the other two are offered in the view of samples alone."""
     is_offered = scene.rule in ("tbc", "idc") and scene.show.tests == "samples"
-    return [scene.choice(scene.rule if is_offered else "ibt")]
+    return [scene.rule_spec(scene.rule if is_offered else "ibt")]
 
 
 def weakness(scores: Floats, typical_margin: float) -> Floats:
@@ -33,11 +34,11 @@ def weakness(scores: Floats, typical_margin: float) -> Floats:
     return (scores[:, 0] - np.log(0.001)) / (np.log(0.5) - np.log(0.001))
 
 
-def _samples(sheet: Sheet, box: Box, c: int, account: Account, reach: float) -> None:
+def _samples(sheet: Sheet, box: Box, c: int, account: ClassExplanation, reach: float) -> None:
     """Both samples on one axis, with their distribution functions and, where there are few, their ranks."""
-    samples = ((account.details["rest_distances"], "muted", "dash", -0.3), (account.distances, c, "solid", -0.13))
+    samples = ((account.details.rest_distances, "muted", "dash", -0.3), (account.distances, c, "solid", -0.13))
     y = Axis(-0.42, 1.05, [(0, "0"), (1, "1")], "CDF")
-    title = f"“{account.label}” against the rest (grey): p = {show(account.details['p'])}"
+    title = f"“{account.label}” against the rest (grey): p = {format_number(account.details.p)}"
     panel = charts.chart(
         sheet.figure, box, title, charts.axis(0, reach * 1.06, box.width, "distance from the query"), y
     )
@@ -45,7 +46,7 @@ def _samples(sheet: Sheet, box: Box, c: int, account: Account, reach: float) -> 
     for distances, color, dash, height in samples:
         if not len(distances):
             continue
-        kept = np.unique(np.linspace(0, len(distances) - 1, MOST_DOTS).astype(int))
+        kept = np.unique(np.linspace(0, len(distances) - 1, MAX_DOTS).astype(int))
         values, shares = distances[kept], (kept + 1) / len(distances)
         stairs = np.c_[np.r_[0, values.repeat(2), panel.x.high], np.r_[0, shares].repeat(2)]
         dots = np.c_[values, np.full(len(values), height)]
@@ -66,31 +67,33 @@ def _samples(sheet: Sheet, box: Box, c: int, account: Account, reach: float) -> 
 
 
 def _two_samples(sheet: Sheet, box: Box, worked: Worked) -> None:
-    room = charts.write(sheet.figure, box, explanation_lines(sheet.bench, worked), most=0.4).inset(top=6)
+    room = charts.write(sheet.figure, box, explanation_lines(sheet.models, worked), most=0.4).inset(top=6)
     leading = worked.leading[: 2 if room.height < 450 else 3]
-    reach = max(np.r_[own.distances, own.details["rest_distances"]].max() for _, own in leading)
+    reach = max(np.r_[own.distances, own.details.rest_distances].max() for _, own in leading)
     for (c, account), own in zip(leading, room.grid(len(leading), 1), strict=True):
         _samples(sheet, own, c, account, reach)
 
 
-@remembered
-def _p_values(sight: Sight, choice: Choice, rows: tuple[int, ...], extra: tuple[float, ...]) -> Floats:
-    X = np.r_[sight.world.X[list(rows)], np.reshape(extra, (-1, sight.world.X.shape[1]))]
-    return np.exp(fit(sight, choice).rule.class_scores(sight.features(X)))
+@cached
+def _p_values(feature_view: FeatureView, choice: RuleSpec, rows: tuple[int, ...], extra: tuple[float, ...]) -> Floats:
+    X = np.r_[feature_view.scene_data.X[list(rows)], np.reshape(extra, (-1, feature_view.scene_data.X.shape[1]))]
+    return np.exp(fit(feature_view, choice).rule.class_scores(feature_view.features(X)))
 
 
-def outlier_batch(bench: Bench) -> tuple[Ints, Floats, Bools]:
+def outlier_batch(models: SceneModels) -> tuple[Ints, Floats, Bools]:
     """The held-out rows tested, their p-values in all features, and which are outliers. The query comes last."""
-    scene, world = bench.scene, bench.world
-    rows, query = world.drawn(TEST), scene.query
-    if scene.show.only_unseen and scene.handling.unseen in world.classes:
-        rows = rows[world.labels[rows] == world.classes.index(scene.handling.unseen)]
+    scene, scene_data = models.scene, models.scene_data
+    rows, query = scene_data.drawn(TEST), scene.query
+    if scene.show.only_unseen and scene.handling.unseen in scene_data.classes:
+        rows = rows[scene_data.labels[rows] == scene_data.classes.index(scene.handling.unseen)]
     extra = (
-        bench.projection.moved(world, bench.anchor, query.x, query.y) if query and query.row is None else np.empty(0)
+        models.projection.moved(scene_data, models.anchor, query.x, query.y)
+        if query and query.row is None
+        else np.empty(0)
     )
     if not len(rows) + len(extra):
         raise InputError("No rows are held out to test. Hold some out under “Data options”, or click to place a query.")
-    p_values = _p_values(bench.full, scene.choice("ibt"), tuple(rows.tolist()), tuple(extra.tolist()))
+    p_values = _p_values(models.full, scene.rule_spec("ibt"), tuple(rows.tolist()), tuple(extra.tolist()))
     return rows, p_values, least_alpha(p_values).min(axis=1) > scene.show.alpha
 
 
@@ -114,14 +117,14 @@ def _staircase(sheet: Sheet, box: Box, p_values: Floats, classes: Ints) -> None:
 
 
 def _outliers(sheet: Sheet, picture: Box, aside: Box | None) -> None:
-    scene, bench, figure, choice = sheet.scene, sheet.bench, sheet.figure, sheet.scene.choice("ibt")
+    scene, models, figure, choice = sheet.scene, sheet.models, sheet.figure, sheet.scene.rule_spec("ibt")
     figure.slider = Slider("show.alpha", "α", ALPHAS, 0.999)
     figure.caption = f"{describe(choice.name, choice.settings)}, α = {scene.show.alpha:g}"
-    rows, p_values, flagged = outlier_batch(bench)
+    rows, p_values, flagged = outlier_batch(models)
     title = f"α = {scene.show.alpha:g}: {flagged[: len(rows)].sum()} of {len(rows)} held-out points are outliers"
     where = (
-        f"Tested in all {bench.world.X.shape[1]} features. {sheet.mode(None).replace('Rule', 'Map')}"
-        * bench.hides_features
+        f"Tested in all {models.scene_data.X.shape[1]} features. {sheet.mode(None).replace('Rule', 'Map')}"
+        * models.hides_features
     )
     room = charts.write(
         figure, picture, [Text(title, "title"), Text(where or "Pale where no class has a small p-value.", "small")]
@@ -129,18 +132,18 @@ def _outliers(sheet: Sheet, picture: Box, aside: Box | None) -> None:
     panel = sheet.panel(room)
     sheet.regions(panel, choice, MapStyle(shading=weakness))
     sheet.points(panel, None, dimmed=True)
-    places = bench.projection.drawn_places(bench.world, rows)
+    places = models.projection.drawn_places(models.scene_data, rows)
     lines = [Text("A point that no class accepts is an outlier. That catches ambiguous points, not far ones.")]
     if scene.query:
-        panel.layers.append(query_marker(bench.place_of(scene.query)))
+        panel.layers.append(query_marker(models.place_of(scene.query)))
     if len(flagged) > len(rows) and scene.query:
-        places = np.r_[places, [bench.place_of(scene.query)]]
+        places = np.r_[places, [models.place_of(scene.query)]]
         outcome = "is an outlier" if flagged[-1] else "is not an outlier"
-        lines.append(Text(f"The query {outcome}: its smallest p-value is {show(p_values[-1].min())}."))
+        lines.append(Text(f"The query {outcome}: its smallest p-value is {format_number(p_values[-1].min())}."))
     panel.layers.append(Markers(places[flagged], np.zeros(flagged.sum(), int), 8, True, "red", "square", role="ring"))
     sheet.key("outlier", "red", "square")
     if aside:
-        _staircase(sheet, charts.write(figure, aside, lines).inset(top=8), p_values, fit(bench.full, choice).classes)
+        _staircase(sheet, charts.write(figure, aside, lines).inset(top=8), p_values, fit(models.full, choice).classes)
 
 
 def draw(sheet: Sheet) -> None:
@@ -148,7 +151,7 @@ def draw(sheet: Sheet) -> None:
     view = sheet.scene.show.tests
     if view == "outliers":
         return _outliers(sheet, picture, aside)
-    scene = sheet.scene = sheet.scene.updated({"query": sheet.bench.query_or_centre})
+    scene = sheet.scene = sheet.scene.updated({"query": sheet.models.query_or_centre})
     (choice,) = rules_shown(scene)
     remark = "Full colour where the best p-value is 0.001 or less; none at ½." if view == "p-values" else ""
     drawn = sheet.headed_map(
@@ -158,8 +161,8 @@ def draw(sheet: Sheet) -> None:
         for name, classes in drawn.references.items():
             agreement = f"Agrees with {REFERENCES[name].name} on {(classes == drawn.classes).mean():.1%} of this area."
             aside = charts.write(sheet.figure, aside, [Text(agreement, "title")])
-        if "rest" in drawn.worked.leading[0][1].details:
+        if hasattr(drawn.worked.leading[0][1].details, "rest"):
             _two_samples(sheet, aside, drawn.worked)
         else:
-            slider_curve(sheet, explain_in(sheet.figure, aside, sheet.bench, drawn.worked), choice)
+            slider_curve(sheet, explain_in(sheet.figure, aside, sheet.models, drawn.worked), choice)
     return None

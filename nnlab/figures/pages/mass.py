@@ -12,12 +12,12 @@ from nnlab.figures.construction import query_marker
 from nnlab.figures.contours import level_lines
 from nnlab.figures.maps import Sheet, window_of
 from nnlab.figures.model import Bars, Lines, Markers, Panel, Text, joined
-from nnlab.lab.progressive import grid_places, pixel_centres
-from nnlab.lab.warps import warp_of
-from nnlab.lab.world import TRAIN
-from nnlab.rules.explanation import show
-from nnlab.rules.space import Space
-from nnlab.scene import Choice, Scene
+from nnlab.rules.explanation import format_number
+from nnlab.rules.fitted_metric import FittedMetric
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.progressive import grid_places, pixel_centres
+from nnlab.scene.rows import TRAIN
+from nnlab.scene.warps import warp_of
 
 NEAREST = 10
 _CONTOUR_SHARES = (0.03, 0.1, 0.2, 0.35, 0.55, 0.8)
@@ -50,7 +50,7 @@ def _slabs(panel: Panel, places: Floats, ends: Floats, p: float, value: float, n
     else:
         inside = f"(({' + '.join(f'{share}^{p:g}' for share in shares)}) / {m})^(1/{p:g})"
     return [
-        Text(f"Mass from ★ to the ringed point: {inside} = {show(value)}", "title"),
+        Text(f"Mass from ★ to the ringed point: {inside} = {format_number(value)}", "title"),
         Text(
             f"The upright slab holds {counts[0]} training values of {names[0]}, and the level one "
             f"{counts[1]} of {names[1]}.",
@@ -60,14 +60,14 @@ def _slabs(panel: Panel, places: Floats, ends: Floats, p: float, value: float, n
 
 
 def _contours(sheet: Sheet) -> None:
-    scene, bench, figure, world = sheet.scene, sheet.bench, sheet.figure, sheet.bench.world
-    axes, p = bench.projection, scene.settings.p
-    if len(world.train) <= NEAREST or not axes.is_metric:
+    scene, models, figure, scene_data = sheet.scene, sheet.models, sheet.figure, sheet.models.scene_data
+    axes, p = models.projection, scene.settings.p
+    if len(scene_data.train) <= NEAREST or not axes.is_metric:
         raise InputError("The contours need more than ten training points and two numeric features. Try “Retrieval”.")
-    warp = warp_of(bench)
-    scale = scene.handling.scale or world.data.scale
-    plain = axes.places(world, world.X[world.train])
-    query = bench.place_of(scene.query) if scene.query else np.quantile(plain, 0.42, axis=0)
+    warp = warp_of(models)
+    scale = scene.handling.scale or scene_data.dataset.scale
+    plain = axes.places(scene_data, scene_data.X[scene_data.train])
+    query = models.place_of(scene.query) if scene.query else np.quantile(plain, 0.42, axis=0)
 
     def warped(places: Floats) -> Floats:
         return np.c_[warp.forward(places[:, 0]), places[:, 1]]
@@ -76,10 +76,12 @@ def _contours(sheet: Sheet) -> None:
         """As if the data had come warped, so any scaling is fitted to the warped values."""
         scaling = fit_scaling(training, scale if axes.columns else "none")
         origin, places, training = (scaling.apply(part) for part in (origin, places, training))
-        space = Space(training, str(metric["metric"]), metric.get("p", 2))
-        return space.distances(space.features(origin), space.columns(space.features(places).T))[0]
+        fitted_metric = FittedMetric(training, str(metric["metric"]), metric.get("p", 2))
+        return fitted_metric.distances(
+            fitted_metric.features(origin), fitted_metric.columns(fitted_metric.features(places).T)
+        )[0]
 
-    places, spot, drawn = warped(plain), warped(query[None]), np.searchsorted(world.train, world.drawn(TRAIN))
+    places, spot, drawn = warped(plain), warped(query[None]), np.searchsorted(scene_data.train, scene_data.drawn(TRAIN))
     metrics: dict[str, dict[str, Any]] = {
         f"Mass, p = {p:g}": {"metric": "mass", "p": p},
         f"Minkowski, p = {p or 2:g}": {"metric": "minkowski", "p": p or 2},
@@ -109,17 +111,22 @@ def _contours(sheet: Sheet) -> None:
             for level in np.quantile(distances, _CONTOUR_SHARES)
             for path in level_lines(field, window_of(panel), level)
         ]
-        labels = world.labels[world.train]
+        labels = scene_data.labels[scene_data.train]
         panel.layers += [
             _histograms(panel, places),
             Lines(joined(rings), "ink", 1.1, opacity=0.75),
             Markers(
-                places[drawn], labels[drawn], 3, opacity=np.full(len(drawn), 0.6), rows=world.train[drawn], role="train"
+                places[drawn],
+                labels[drawn],
+                3,
+                opacity=np.full(len(drawn), 0.6),
+                rows=scene_data.train[drawn],
+                role="train",
             ),
             Markers(places[order[:NEAREST]], labels[order[:NEAREST]], 5.5),
         ]
         if metric["metric"] == "mass":
-            chosen = np.flatnonzero(world.train == scene.show.partner)
+            chosen = np.flatnonzero(scene_data.train == scene.show.partner)
             partner = chosen[0] if len(chosen) else order[len(order) // 4]
             charts.write(
                 figure,
@@ -136,7 +143,7 @@ def _contours(sheet: Sheet) -> None:
     sheet.key("contours hold 3, 10, 20, 35, 55 and 80% of the points", "ink", "solid")
 
 
-def rules_shown(scene: Scene) -> list[Choice]:
+def rules_shown(scene: Scene) -> list[RuleSpec]:
     return []
 
 

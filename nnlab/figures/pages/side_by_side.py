@@ -8,28 +8,28 @@ from nnlab.figures import charts
 from nnlab.figures.maps import MapStyle, Sheet, percent, slider_for, window_of
 from nnlab.figures.model import Note, Shade, Text
 from nnlab.figures.references import bayes_error, densities
-from nnlab.lab.bench import accuracies, predictions
-from nnlab.lab.world import TEST
 from nnlab.rules.catalogue import describe, parse_rule
-from nnlab.scene import Choice, Scene
+from nnlab.scene.fitting import accuracies, predictions
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.rows import TEST
 
 
 def _bayes(sheet: Sheet) -> str:
-    recipe, bench = sheet.scene.data, sheet.bench
+    recipe, models = sheet.scene.data, sheet.models
     if densities(recipe) is None:
         return ""
     text = f"Bayes error of the Gaussians: {bayes_error(recipe, None):.1%}"
-    if bench.hides_features and not bench.is_slice and bench.projection.columns:
-        text += f" in all features, {bayes_error(recipe, bench.projection.columns):.1%} in these two"
+    if models.hides_features and not models.is_slice and models.projection.columns:
+        text += f" in all features, {bayes_error(recipe, models.projection.columns):.1%} in these two"
     return text + "."
 
 
-def rules_shown(scene: Scene) -> list[Choice]:
-    return [scene.choice(text) for text in scene.compared]
+def rules_shown(scene: Scene) -> list[RuleSpec]:
+    return [scene.rule_spec(text) for text in scene.compared]
 
 
 def draw(sheet: Sheet) -> None:
-    scene, bench, figure = sheet.scene, sheet.bench, sheet.figure
+    scene, models, figure = sheet.scene, sheet.models, sheet.figure
     choices = rules_shown(scene)
     names = [describe(choice.name, choice.settings) for choice in choices]
     sliders = [(slider_for(choice), parse_rule(text)[1]) for choice, text in zip(choices, scene.compared, strict=True)]
@@ -44,7 +44,7 @@ def draw(sheet: Sheet) -> None:
     for choice, name, cell in zip(choices, names, room.grid(len(choices), columns), strict=True):
         label, below = cell.cut_top(37)
         maps.append(drawn := sheet.draw_map(sheet.panel(below, ticks=len(choices) == 2), choice, style))
-        error = f"test error {percent(1 - accuracies(bench.shown, [choice])[0])}" if drawn.is_fitted else ""
+        error = f"test error {percent(1 - accuracies(models.shown, [choice])[0])}" if drawn.is_fitted else ""
         result = Text(error, "small")
         if drawn.worked:
             result = Text(f"query: {drawn.worked.explanation.winner}  ·  {error}", "small", drawn.worked.winner)
@@ -62,12 +62,14 @@ def draw(sheet: Sheet) -> None:
     figure.notes.append(
         Note(heading, [Text(f"They disagree on {about}{disputed.mean():.1%} of this area", "title"), *remarks])
     )
-    if aside and len(rows := bench.world.drawn(TEST)):
+    if aside and len(rows := models.scene_data.drawn(TEST)):
         room = charts.write(figure, aside, [Text("Held-out rows: true class down, predicted across", "small")]).inset(
             top=4
         )
         boxes = room.grid(len(choices), math.ceil(len(choices) / 3), gap=6)
         for choice, name, box in zip(choices, names, boxes, strict=True):
-            predicted = predictions(bench.shown, (choice,), TEST)[0]
+            predicted = predictions(models.shown, (choice,), TEST)[0]
             title = charts.shortened(name, int(box.width / 6.2))
-            charts.confusion_chart(figure, box, title, bench.world.labels[rows], predicted, bench.world.classes)
+            charts.confusion_chart(
+                figure, box, title, models.scene_data.labels[rows], predicted, models.scene_data.classes
+            )

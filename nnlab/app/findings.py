@@ -1,0 +1,109 @@
+"""Running an experiment with progress and a way to stop, and showing what it found."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import joblib
+import streamlit as st
+
+from nnlab.app import scheduling
+from nnlab.app.page import literal
+from nnlab.app.stage import stage
+from nnlab.errors import InputError
+from nnlab.experiments.engine import Progress
+from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
+from nnlab.figures.results import draw_charts, has_standard_errors
+from nnlab.files import csv_bytes, latex_bytes, slug
+from nnlab.kernels.threads import CORES
+
+BADGES = {
+    AGREES: ":blue-badge[✓ agrees]",
+    DIFFERS: ":orange-badge[≠ differs]",
+    TOO_CLOSE: ":gray-badge[≈ too close to call]",
+    CANNOT_HOLD: ":violet-badge[✕ cannot hold]",
+    NOT_RUN: ":gray-badge[– not run]",
+}
+CLAIM_WIDTHS = (3, 3, 3, 4)  # The claim, the printed figure, ours, and the verdict with its reason.
+CHARTS_AT_A_TIME = 4
+PICTURE_WIDTH = 1000
+
+
+def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
+    """Any click, such as on Stop, makes Streamlit end this run at the next report of progress."""
+    place = st.empty()
+    with place.container(horizontal=True, vertical_alignment="center"):
+        bar = st.progress(0.0, "Running")
+        st.button("Stop")
+
+    def report(done: int, total: int) -> None:
+        bar.progress(done / total, f"Running: {done / total:.0%}")
+        scheduling.give_way()
+
+    try:
+        with joblib.parallel_config(n_jobs=max(CORES // 2, 1)):  # The other half stay free for other visitors.
+            finding = work(report)
+    except InputError as error:
+        place.warning(literal(error))
+        return None
+    place.empty()
+    return finding
+
+
+def _show_claim(claim: Claim) -> None:
+    """Columns and not a table, because a phone stacks them."""
+    with st.container(border=True):
+        text, printed, ours, verdict = st.columns(CLAIM_WIDTHS)
+    text.markdown(f"**{literal(claim.claim)}**")
+    printed.markdown(f":gray[Printed:] {literal(claim.printed)}")
+    ours.markdown(f":gray[Ours:] {literal(claim.ours or '–')}")
+    verdict.markdown(f"{BADGES[claim.verdict]} {literal(claim.why)}")
+
+
+def _picture(finding: Finding, kind: str) -> bytes:
+    from nnlab.figures.printing import render  # Only a download pays for Matplotlib.
+
+    return render(draw_charts(finding.charts, PICTURE_WIDTH), kind)
+
+
+def _download(label: str, make: Callable[[], bytes], file_name: str, key: str) -> None:
+    st.download_button(label, make, file_name, key=f"{key} {label}", on_click="ignore")
+
+
+def _show_charts(finding: Finding, name: str) -> None:
+    n_pages = math.ceil(len(finding.charts) / CHARTS_AT_A_TIME)
+    page = st.pagination(n_pages, key=f"{name} page of charts") if n_pages > 1 else 1
+    first = CHARTS_AT_A_TIME * (page - 1)
+    shown = finding.charts[first : first + CHARTS_AT_A_TIME]
+    stage(lambda scene, look: draw_charts(shown, look.width), name="charts", version=(finding, first), fills=False)
+    if any(map(has_standard_errors, shown)):
+        st.caption("Bands and whiskers reach one standard error to each side.")
+    with st.container(horizontal=True):
+        for kind in ("png", "svg", "pdf"):
+            _download(kind.upper(), partial(_picture, finding, kind), f"{slug(finding.title)}.{kind}", key=name)
+
+
+def _show_tables(finding: Finding, name: str) -> None:
+    tabs = st.tabs([literal(title[:1].upper() + title[1:]) for title in finding.tables])
+    for tab, (title, table) in zip(tabs, finding.tables.items(), strict=True):
+        stem = slug(finding.title, title)
+        tab.dataframe(table, hide_index=True)
+        with tab.container(horizontal=True):
+            _download("CSV", partial(csv_bytes, table), f"{stem}.csv", key=f"{name} {title}")
+            _download("LaTeX", partial(latex_bytes, table), f"{stem}.tex", key=f"{name} {title}")
+
+
+def show_finding(finding: Finding, name: str = "finding") -> None:
+    """A page shows one finding at a time. ``name`` keeps its widgets apart from those of the page's others."""
+    st.caption(literal(finding.method))
+    # One container, so that the charts keep their place on the page whatever the number of claims.
+    with st.container(gap="xsmall"):
+        for claim in finding.claims:
+            _show_claim(claim)
+        if finding.remarks:
+            st.text("\n".join(finding.remarks))
+    if finding.charts:
+        _show_charts(finding, name)
+    if finding.tables:
+        _show_tables(finding, name)
+    st.space()

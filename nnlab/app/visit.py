@@ -1,0 +1,120 @@
+"""One visitor's scene, their own work, and the address that holds the scene."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from nnlab.app.history import History, has_same_points
+from nnlab.app.study_form import StudyForm
+from nnlab.app.uploads import Refusal, Upload
+from nnlab.errors import InputError
+from nnlab.experiments.findings import Finding
+from nnlab.figures.model import Look
+from nnlab.scene import storage
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Recipe, Scene, StoredTable
+from nnlab.scene.sources import check_width
+
+
+@dataclass
+class Visit:
+    scene: Scene = OPENING
+    history: History = field(default_factory=History)
+    tool: str = "query"
+    place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
+    problem: str = ""  # Shown once, at the top of the page.
+
+    # The visitor's own work. Their browser keeps a copy: see ``kept_work``.
+    work_id: str = field(default_factory=lambda: secrets.token_urlsafe(6))
+    own_table: Recipe | None = None  # Stays in the Data menu while other data is shown.
+    uploads: dict[StoredTable, Upload] = field(default_factory=dict)  # What each table was read from.
+    refusal: Refusal | None = None
+    new_rows: Upload | None = None
+    own_lesson: bytes | None = None
+    study: StudyForm = field(default_factory=StudyForm)
+    findings: dict[str, Finding] = field(default_factory=dict)
+
+    # What the stage last showed, for exports.
+    look: Look = field(default_factory=Look)
+    mode: str = "light"
+    has_slider: bool = False
+    obstacle: str = ""
+
+    @property
+    def upload(self) -> Upload | None:
+        """What the scene's table was read from. For a table from a scene file, that is the table itself."""
+        table = self.scene.data.table
+        if table and table not in self.uploads:
+            self.uploads[table] = Upload.of_scene(table)
+        return self.uploads[table] if table else None
+
+    def go(self, scene: Scene) -> None:
+        """Show this scene, if it can be laid out. Any change of data or points can be undone."""
+        scene_data = SceneModels(scene).scene_data
+        if scene.data is not self.scene.data:
+            check_width(scene_data.dataset)
+        if not has_same_points(scene, self.scene):
+            self.history.record(self.scene)
+        self._show(scene)
+
+    def change(self, changes: Mapping[str, Any]) -> None:
+        self.go(self.scene.updated(changes))
+
+    def use_data(self, recipe: Recipe) -> None:
+        self.go(self.scene.with_data(recipe))
+
+    def undo(self) -> None:
+        self._show(self.history.undo(self.scene))
+
+    def redo(self) -> None:
+        self._show(self.history.redo(self.scene))
+
+    def _show(self, scene: Scene) -> None:
+        is_other_data = scene.data != self.scene.data
+        if is_other_data or scene.page != self.scene.page:
+            self.tool = "query"
+        self.scene = scene
+        if scene.data.table:
+            self.own_table = scene.data
+        if is_other_data:
+            self.refusal = None
+            self._let_go_of_old_uploads()
+
+    def _let_go_of_old_uploads(self) -> None:
+        scenes = [*self.history.past, *self.history.future]
+        reachable = {scene.data.table for scene in scenes} | {self.own_table and self.own_table.table}
+        self.uploads = {table: upload for table, upload in self.uploads.items() if table in reachable}
+        for table, upload in self.uploads.items():
+            if table != self.scene.data.table:
+                upload.close()
+
+    def write_address(self) -> None:
+        wanted = {"scene": storage.to_link(self.scene) or ""}
+        if not wanted["scene"]:
+            settings = storage.to_link(storage.without_own_data(self.scene)) or ""
+            wanted = {"scene": settings, "partial": "1", "work": self.work_id}
+        wanted |= self.place
+        if st.query_params.to_dict() != wanted:
+            st.query_params.from_dict(wanted)
+
+
+def _arrive() -> Visit:
+    visit = Visit(place={key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params})
+    if "scene" in st.query_params:
+        try:
+            visit.go(storage.from_link(st.query_params["scene"]))
+            visit.history = History()
+        except InputError as error:
+            visit.problem = str(error)
+    if "partial" in st.query_params:
+        visit.problem = storage.PARTIAL_LINK
+    return visit
+
+
+def current() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = _arrive()
+    return st.session_state.visit

@@ -1,0 +1,48 @@
+"""Starts the app from any folder, with the safe settings of its own ``.streamlit/config.toml``."""
+
+import ipaddress
+import os
+import socket
+from pathlib import Path
+
+from nnlab.cli import warmup
+
+DATA_VARIABLE = "NNLAB_PAPER_DATA"
+
+
+def app_script() -> Path:
+    """A wheel carries the app inside the package; a checkout has it next to the package."""
+    packaged = Path(__file__).parents[1] / "entry" / "app.py"
+    return packaged if packaged.exists() else Path(__file__).parents[2] / "app.py"
+
+
+def allowed_hosts(host: str, extra: list[str]) -> list[str]:
+    """The names under which a browser may reach the app. Any other could be a hostile site's, pointed at us."""
+    names = ["localhost", "127.0.0.1", host, *extra]
+    try:
+        is_everywhere = ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        is_everywhere = False
+    if is_everywhere:
+        import psutil
+
+        name = socket.gethostname()
+        addresses = [
+            own.address for listed in psutil.net_if_addrs().values() for own in listed if own.family == socket.AF_INET
+        ]
+        names += [name, f"{name}.local", *addresses]
+    return list(dict.fromkeys(names))
+
+
+def serve(host: str, port: int | None, open_browser: bool, extra_hosts: list[str], data: Path | None) -> None:
+    warmup.progress()  # The first compile starts before anything else loads.
+    from streamlit.web import cli
+
+    if data:
+        os.environ[DATA_VARIABLE] = str(data.resolve())
+    options = [
+        f"--server.address={host}",
+        *(f"--server.allowedHosts={name}" for name in allowed_hosts(host, extra_hosts)),
+    ]
+    options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not open_browser)
+    cli.main(["run", str(app_script()), *options], prog_name="nnlab")
