@@ -4,11 +4,13 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.kernels.distance import MASS, Metric, mass_between, measure
-from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.numba_workarounds import FROM_START
 
 
 @helper
 def _unit_vectors(features: Floats, count: int, out: Floats) -> None:
+    """Scale each point to length 1. The extra last row of ``out`` holds squared lengths, then flags zero vectors."""
     flag = len(features)
     for i in range(unsigned(count)):
         out[flag, i] = 0.0
@@ -36,10 +38,10 @@ def _end_of_equals(ordered: Floats, place: int, value: float) -> int:
 
 
 @helper
-def _ranks(training: Floats, features: Floats, count: int, out: Floats) -> None:
+def _ranks(sorted_features: Floats, features: Floats, count: int, out: Floats) -> None:
     """Binary searches, many points in step: one search alone would wait for each of its loads."""
     for f in range(len(features)):
-        ordered, values, below, up_to = training[f], features[f], out[2 * f], out[2 * f + 1]
+        ordered, values, below, up_to = sorted_features[f], features[f], out[2 * f], out[2 * f + 1]
         for first in range(0, count, 64):
             start, stop = unsigned(first), unsigned(min(first + 64, count))
             for i in range(start, stop):
@@ -56,17 +58,17 @@ def _ranks(training: Floats, features: Floats, count: int, out: Floats) -> None:
 
 
 @helper
-def embed(metric: Metric, training: Floats, features: Floats, count: int, out: Floats) -> None:
-    """Cosine or mass coordinates of the first ``count`` points. ``training`` holds each feature's sorted values."""
+def embed(metric: Metric, sorted_features: Floats, features: Floats, count: int, out: Floats) -> None:
+    """Cosine or mass coordinates of the first ``count`` points. Mass ranks them among the training values."""
     if metric.kind == MASS:
-        _ranks(training, features, count, out)
+        _ranks(sorted_features, features, count, out)
     else:
         _unit_vectors(features, count, out)
 
 
 @kernel
-def embed_all(metric: Metric, training: Floats, features: Floats, out: Floats) -> None:
-    embed(metric, training, features, features.shape[1], out)
+def embed_all(metric: Metric, sorted_features: Floats, features: Floats, out: Floats) -> None:
+    embed(metric, sorted_features, features, features.shape[1], out)
 
 
 @helper

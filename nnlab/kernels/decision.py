@@ -5,7 +5,7 @@ import numpy as np
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels.jit import brief_kernel, inlined, kernel, smaller
 
-TOLERANCE = 1e-12
+TOLERANCE = 1e-12  # Scores that differ by no more than this share of the best are tied.
 SAFE_MARGIN = 1e-9  # Far more than rounding and the tolerance can close.
 
 
@@ -33,8 +33,8 @@ def decide(scores: Floats, nearness: Ints, winner: Ints, tied: Bools) -> None:
 
 
 @brief_kernel
-def find_contenders(low: Floats, high: Floats, contends: Bools, sole: Ints) -> None:
-    """From bounds on the scores in each tile: the classes that may win there, and the winner if only one may."""
+def find_contenders(low: Floats, high: Floats, contends: Bools, sole_winner: Ints) -> None:
+    """From bounds on the scores in each tile: the classes that may win there, and the winner (−1 if several may)."""
     for tile in range(len(low)):
         best = np.inf
         for c in range(low.shape[1]):
@@ -43,6 +43,7 @@ def find_contenders(low: Floats, high: Floats, contends: Bools, sole: Ints) -> N
         for c in range(low.shape[1]):
             contends[tile, c] = low[tile, c] <= best + SAFE_MARGIN * abs(best)
             if contends[tile, c]:
-                count, sole[tile] = count + 1, c
+                count += 1
+                sole_winner[tile] = c
         if count > 1:
-            sole[tile] = -1
+            sole_winner[tile] = -1

@@ -2,7 +2,6 @@
 
 Kernels see *coordinates*. For Minkowski they are the features. For cosine they are the unit vector and a flag
 for the zero vector. For mass they are two ranks per feature: the training values below, and those not above.
-*Columns* are coordinates stored feature by feature, so that a loop over points vectorises.
 """
 
 from typing import NamedTuple
@@ -18,13 +17,14 @@ RUN = 512  # Points measured at a time: their sums stay in the first-level cache
 
 class Metric(NamedTuple):
     kind: int
-    p: float
+    p: float  # Minkowski: up to and including infinity.
     n_ordered: int = 0  # Mass: the features from this one on are nominal.
     unit: float = 1.0  # Mass: 1 / (N · M^(1/p)), which turns a norm of counts into m_p.
 
 
 @inlined
 def power(gap: float, p: float) -> float:
+    """|gap|^p, for the three powers that need no ``pow``: 2, 1 and ½."""
     if p == 2:
         return gap * gap
     return abs(gap) if p == 1 else np.sqrt(abs(gap))
@@ -32,6 +32,7 @@ def power(gap: float, p: float) -> float:
 
 @inlined
 def root(total: float, p: float) -> float:
+    """Undoes ``power``."""
     if p == 2:
         return np.sqrt(total)
     return total if p == 1 else total * total
@@ -62,7 +63,7 @@ def _whole_power(base: float, exponent: int) -> float:
 
 @helper
 def any_norm(metric: Metric, query: Floats, columns: Floats, i: int) -> float:
-    """The distance to column i at any power. Mass takes the mean of the powers, and at p = 0 the geometric mean."""
+    """The distance to column i at any finite power. Mass takes the mean of the powers; at p = 0, the geometric."""
     p = metric.p
     n_features = len(query) // 2 if metric.kind == MASS else len(query)
     if p == 0:
@@ -140,6 +141,17 @@ def cosine_from_chord(squared_chord: float, zero_vectors: float) -> float:
 
 
 @helper
+def _widest_gaps(query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
+    """The norm at p = ∞, where the widest gap outweighs all others."""
+    for i in range(start, stop):
+        out[i] = 0.0
+    for f in range(len(query)):
+        value = query[f]
+        for i in range(start, stop):
+            out[i] = larger(abs(value - columns[f, i]), out[i])
+
+
+@helper
 def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
     """Set ``out[i]`` to the distance from the query to column i, for i in start … stop − 1."""
     first, last = unsigned(start), unsigned(stop)
@@ -149,6 +161,8 @@ def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: in
         _norms(1.0, metric, query, columns, first, last, out)
     elif metric.p == 0.5:
         _norms(0.5, metric, query, columns, first, last, out)
+    elif metric.p == np.inf:
+        _widest_gaps(query, columns, first, last, out)
     else:
         for i in range(start, stop):
             out[i] = any_norm(metric, query, columns, i)

@@ -10,8 +10,10 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.coordinates import embed, measure_pairs
+from nnlab.kernels.decision import SAFE_MARGIN
 from nnlab.kernels.distance import MINKOWSKI, Metric, measure
-from nnlab.kernels.jit import FROM_START, helper, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.tiles import Lanes, keep_smallest
 
@@ -22,97 +24,100 @@ class Averaging(NamedTuple):
     """The neighbours to average: lane l searched from queries[:, query[l]] and found nearest[l]."""
 
     metric: Metric
-    training: Floats  # For ``embed``.
-    features: Floats
+    sorted_features: Floats  # For ``embed``.
+    features: Floats  # Of the training rows.
     queries: Floats
     query: Ints
     nearest: Nearest
 
 
-class Workbench(NamedTuple):
-    """Scratch for one block of lanes."""
+class Scratch(NamedTuple):
+    """Working arrays for one block of lanes."""
 
     x: Floats  # Rank × feature × lane. Under Minkowski, seen from the query, so that large offsets cancel first.
     z: Floats  # Feature × lane: the pseudo neighbour being built.
-    total: Floats
+    total: Floats  # Feature × lane: the running sum behind a mean.
     embedded_z: Floats
     embedded_query: Floats
-    origin: Floats
-    found: Floats
-    n_neighbors: Ints
+    origin: Floats  # Zeros.
+    found: Floats  # Each lane's distance to z.
+    n_neighbors: Ints  # Below k in the lanes of a short class.
 
     @classmethod
-    def sized(cls, k: int, n_features: int, n_coordinates: int) -> "Workbench":
-        width = BLOCK if k * n_features < 2_000 else BLOCK // 3
+    def sized(cls, k: int, n_features: int, n_coordinates: int) -> "Scratch":
+        width = BLOCK if k * n_features < 2_000 else BLOCK // 3  # So that ``x`` stays in the cache.
         z, total = np.empty((2, n_features, width))
         embedded_z, embedded_query = np.empty((2, n_coordinates, width))
-        x, count = np.empty((k, n_features, width)), np.empty(width, np.int64)
-        return cls(x, z, total, embedded_z, embedded_query, np.zeros(n_coordinates), np.empty(width), count)
+        x = np.empty((k, n_features, width))
+        n_neighbors = np.empty(width, np.int64)
+        return cls(x, z, total, embedded_z, embedded_query, np.zeros(n_coordinates), np.empty(width), n_neighbors)
 
 
 @helper
-def _load(job: Averaging, first: int, width: int, bench: Workbench) -> None:
-    k, n_features = bench.x.shape[:2]
-    moves = job.metric.kind == MINKOWSKI
+def _load(job: Averaging, first: int, width: int, scratch: Scratch) -> None:
+    """Copy the neighbours and the queries of ``width`` lanes, from lane ``first`` on, into the scratch arrays."""
+    k, n_features = scratch.x.shape[:2]
+    is_norm = job.metric.kind == MINKOWSKI
     for lane in range(unsigned(width)):
         source = unsigned(first) + lane
         count = k
         while job.nearest.distances[source, count - 1] == np.inf and count > 1:
             count -= 1
-        bench.n_neighbors[lane] = count
+        scratch.n_neighbors[lane] = count
         for f in range(unsigned(n_features)):
             query = job.queries[f, job.query[source]]
-            bench.z[f, lane] = query
+            scratch.z[f, lane] = query
+            shift = query if is_norm else 0.0
             for j in range(unsigned(k)):
-                bench.x[j, f, lane] = job.features[unsigned(job.nearest.rows[source, j]), f] - query * moves
-    if not moves:
-        embed(job.metric, job.training, bench.z, width, bench.embedded_query)
+                scratch.x[j, f, lane] = job.features[unsigned(job.nearest.rows[source, j]), f] - shift
+    if not is_norm:
+        embed(job.metric, job.sorted_features, scratch.z, width, scratch.embedded_query)
 
 
 @helper
-def _measure_z(job: Averaging, bench: Workbench, needs: int, first: int, width: int, out: Floats) -> None:
+def _measure_z(job: Averaging, scratch: Scratch, needs: int, first: int, width: int, out: Floats) -> None:
     """Write d(query, z) for each lane that has the ``needs`` neighbours which z was built from."""
     if job.metric.kind == MINKOWSKI:
-        measure(job.metric, bench.origin, bench.z, FROM_START, width, bench.found)
+        measure(job.metric, scratch.origin, scratch.z, FROM_START, width, scratch.found)
     else:
-        embed(job.metric, job.training, bench.z, width, bench.embedded_z)
-        measure_pairs(job.metric, bench.embedded_z, bench.embedded_query, width, bench.origin, bench.found)
+        embed(job.metric, job.sorted_features, scratch.z, width, scratch.embedded_z)
+        measure_pairs(job.metric, scratch.embedded_z, scratch.embedded_query, width, scratch.origin, scratch.found)
     offset = unsigned(first)
     for lane in range(unsigned(width)):
-        distance = bench.found[lane]
-        out[offset + lane] = distance if bench.n_neighbors[lane] >= needs else np.inf
+        distance = scratch.found[lane]
+        out[offset + lane] = distance if scratch.n_neighbors[lane] >= needs else np.inf
 
 
 @kernel
-def running_mean_distances(job: Averaging, bench: Workbench, out: Floats) -> None:
+def running_mean_distances(job: Averaging, scratch: Scratch, out: Floats) -> None:
     """out[j] = d(query, z_j), where z_j is the mean of x₁ … x_j."""
-    x, z, total = bench.x, bench.z, bench.total
-    for first in range(0, len(job.query), len(bench.found)):
-        width = min(len(bench.found), len(job.query) - first)
-        _load(job, first, width, bench)
+    x, z, total = scratch.x, scratch.z, scratch.total
+    for first in range(0, len(job.query), len(scratch.found)):
+        width = min(len(scratch.found), len(job.query) - first)
+        _load(job, first, width, scratch)
         for j in range(len(x)):
             for f in range(len(z)):
                 for lane in range(unsigned(width)):  # Summed as steps from x₁, the mean of equal values is exact.
                     total[f, lane] = (total[f, lane] if j else 0.0) + (x[j, f, lane] - x[0, f, lane])
                 for lane in range(unsigned(width)):
                     z[f, lane] = x[0, f, lane] + total[f, lane] / (j + 1)
-            _measure_z(job, bench, j + 1, first, width, out[j])
+            _measure_z(job, scratch, j + 1, first, width, out[j])
 
 
 @kernel
-def midpoint_distances(job: Averaging, bench: Workbench, out: Floats) -> None:
+def midpoint_distances(job: Averaging, scratch: Scratch, out: Floats) -> None:
     """d(query, (x_a + x_b)/2) for the pairs in the order 12, 13, 23, 14 …, so that a smaller k is a prefix."""
-    x, z = bench.x, bench.z
-    for first in range(0, len(job.query), len(bench.found)):
-        width = min(len(bench.found), len(job.query) - first)
-        _load(job, first, width, bench)
+    x, z = scratch.x, scratch.z
+    for first in range(0, len(job.query), len(scratch.found)):
+        width = min(len(scratch.found), len(job.query) - first)
+        _load(job, first, width, scratch)
         pair = 0
         for b in range(1, len(x)):
             for a in range(b):
                 for f in range(len(z)):
                     for lane in range(unsigned(width)):
                         z[f, lane] = (x[a, f, lane] + x[b, f, lane]) / 2
-                _measure_z(job, bench, b + 1, first, width, out[pair])
+                _measure_z(job, scratch, b + 1, first, width, out[pair])
                 pair += 1
 
 
@@ -125,9 +130,11 @@ def keep_nearest(distances: Floats, n_earlier: int, nearest: Floats) -> None:
     best = np.empty((len(nearest) + 1, BLOCK))
     for first in range(0, nearest.shape[1], BLOCK):
         offset, width = unsigned(first), unsigned(min(BLOCK, nearest.shape[1] - first))
-        for j in range(len(best)):
+        for lane in range(width):
+            best[0, lane] = -np.inf  # A stop, which no distance moves past.
+        for j in range(1, len(best)):
             for lane in range(width):
-                best[j, lane] = -np.inf if j == 0 else nearest[j - 1, offset + lane] if j <= n_earlier else np.inf
+                best[j, lane] = nearest[j - 1, offset + lane] if j <= n_earlier else np.inf
         for i in range(len(distances)):
             for j in range(min(n_earlier + i + 1, len(nearest)), 0, -1):
                 place, moves_on = unsigned(j), False
@@ -156,7 +163,9 @@ def weighted_sum(distances: Floats, out: Floats) -> None:
         if out[lane] == np.inf:
             total, partial, j = 0.0, 0.0, 0
             while j < len(distances) and distances[j, lane] < np.inf:
-                total, partial, j = total + distances[j, lane] / (j + 1), partial + 1 / (j + 1), j + 1
+                total += distances[j, lane] / (j + 1)
+                partial += 1 / (j + 1)
+                j += 1
             out[lane] = total * full / partial
 
 
@@ -171,6 +180,23 @@ def harmonic_mean(distances: Floats, out: Floats) -> None:
         out[lane] = m / inverses
 
 
+@inlined
+def _dual_norm_bound(direction: Floats, p: float) -> float:
+    """The most that direction · v can be for a v of p-norm 1. Exact at p = 1, 2 and ∞, and otherwise above it."""
+    total = 0.0
+    if p == 1:
+        for f in range(len(direction)):
+            total = max(total, abs(direction[f]))
+        return total
+    if p == np.inf:
+        for f in range(len(direction)):
+            total += abs(direction[f])
+        return total
+    for f in range(len(direction)):
+        total += direction[f] ** 2
+    return np.sqrt(total) * len(direction) ** max(0.5 - 1 / p, 0.0)
+
+
 @kernel
 def depths(p: float, features: Floats, centres: Floats, radii: Floats, lanes: Lanes, out: Floats) -> None:
     """How far each lane's k shallowest candidates lie beyond its tile, along the direction from the tile to them all.
@@ -178,25 +204,22 @@ def depths(p: float, features: Floats, centres: Floats, radii: Floats, lanes: La
     Depth is linear and never above the p-norm, so an average of points is at least as far as the same average of
     these depths. All are 0 where a candidate lies on the near side, since averaging could then cancel.
     """
-    most = 1
+    max_candidates = 1
     for lane in range(len(lanes.tile)):
-        most = max(most, lanes.stop[lane] - lanes.start[lane])
-    direction, depth = np.empty(centres.shape[1]), np.empty(most)
+        max_candidates = max(max_candidates, lanes.stop[lane] - lanes.start[lane])
+    direction, depth = np.empty(centres.shape[1]), np.empty(max_candidates)
     for lane in range(len(lanes.tile)):
         tile, start, count = lanes.tile[lane], lanes.start[lane], lanes.stop[lane] - lanes.start[lane]
-        squares, widest = 0.0, 0.0
         for f in range(len(direction)):
             direction[f] = 0.0
             for i in range(count):
                 direction[f] += features[lanes.rows[start + i], f] - centres[tile, f]
-            squares, widest = squares + direction[f] ** 2, max(widest, abs(direction[f]))
-        # At least the dual norm of the direction.
-        length = widest if p == 1 else np.sqrt(squares) * len(direction) ** max(0.5 - 1 / p, 0.0)
+        length = _dual_norm_bound(direction, p)
         for i in range(count):
             along = 0.0
             for f in range(len(direction)):
                 along += direction[f] * (features[lanes.rows[start + i], f] - centres[tile, f])
-            depth[i] = along / length * (1 - 1e-9) - radii[tile] if length > 0 else 0.0
+            depth[i] = along / length * (1 - SAFE_MARGIN) - radii[tile] if length > 0 else 0.0
         keep_smallest(depth, count, out[lane])
         if out[lane, 0] <= 0:
             for j in range(min(count, out.shape[1])):

@@ -31,7 +31,7 @@ def _snake(row: int, step: int, size: int) -> int:
 
 
 @brief_kernel
-def quarter(grid: Grid, corners: Ints, is_open: Bools, size: int, children: Ints, child_corners: Ints) -> int:
+def split_tiles(grid: Grid, corners: Ints, is_open: Bools, size: int, children: Ints, child_corners: Ints) -> int:
     """Split the open tiles into children of this size, leaving out what is off the picture. Returns their number."""
     count = 0
     for tile in range(len(corners)):
@@ -46,7 +46,7 @@ def quarter(grid: Grid, corners: Ints, is_open: Bools, size: int, children: Ints
 
 
 @brief_kernel
-def landmarks(grid: Grid, corners: Ints, size: int, out: Floats) -> None:
+def centres_and_corners(grid: Grid, corners: Ints, size: int, out: Floats) -> None:
     """The centre of each tile in ``out[0]`` and, if there is room, its four corner pixels after it."""
     for tile in range(len(corners)):
         i, j = corners[tile, 0], corners[tile, 1]
@@ -88,25 +88,25 @@ def paint_pixels(corners: Ints, size: int, winner: Ints, tied: Bools, winner_ima
 
 
 @kernel
-def paint_tiles(corners: Ints, size: int, sole: Ints, winner_image: Ints) -> None:
-    """Fill each tile that has a sole winner."""
+def paint_tiles(corners: Ints, size: int, sole_winner: Ints, winner_image: Ints) -> None:
+    """Fill each tile that one class wins whole. ``sole_winner`` is −1 for the others."""
     height, width = winner_image.shape
     for tile in range(len(corners)):
-        if sole[tile] >= 0:
+        if sole_winner[tile] >= 0:
             for i in range(corners[tile, 0], min(corners[tile, 0] + size, height)):
                 for j in range(unsigned(corners[tile, 1]), unsigned(min(corners[tile, 1] + size, width))):
-                    winner_image[i, j] = sole[tile]
+                    winner_image[i, j] = sole_winner[tile]
 
 
 @brief_kernel
-def keep_contending(lanes: Lanes, contends: Bools, sole: Ints, per_class: bool) -> int:
+def keep_contending(lanes: Lanes, contends: Bools, sole_winner: Ints, per_class: bool) -> int:
     """Move to the front the lanes whose tile is open and whose class may win it, and return their number."""
     count = 0
     for lane in range(len(lanes.tile)):
         tile, group = lanes.tile[lane], lanes.group[lane]
         lanes.tile[count], lanes.group[count] = tile, group
         lanes.start[count], lanes.stop[count] = lanes.start[lane], lanes.stop[lane]
-        count += sole[tile] < 0 and (not per_class or contends[tile, group])
+        count += sole_winner[tile] < 0 and (not per_class or contends[tile, group])
     return count
 
 

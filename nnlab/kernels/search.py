@@ -6,7 +6,8 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import RUN, Metric, measure
-from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, unsigned
+from nnlab.kernels.numba_workarounds import FROM_START
 
 
 class Nearest(NamedTuple):

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, cosine_from_chord, power, root
-from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Nearest, offer
 
-Singles = NDArray[np.float32]
+Floats32 = NDArray[np.float32]
 STRIPES = 128  # Estimates are read as rows of this length; a stripe is one column of those rows.
 
 
@@ -24,7 +25,7 @@ class Proposals(NamedTuple):
     places: Ints
     rows: Ints
     found: Floats
-    stripe_minima: Singles
+    stripe_minima: Floats32
 
     @classmethod
     def sized(cls, n_points: int) -> "Proposals":
@@ -33,7 +34,7 @@ class Proposals(NamedTuple):
 
 
 @kernel
-def factors(points: Floats, centre: Floats, scale: float, of_queries: bool, out: Singles) -> None:
+def factors(points: Floats, centre: Floats, scale: float, of_queries: bool, out: Floats32) -> None:
     """Rows (−2q, ‖q‖², 1) or (x, 1, ‖x‖²), whose product is ‖q − x‖².
 
     Rounding in a product of n terms is below (n + 2)·2⁻²³·(‖q‖² + ‖x‖²). Twice that comes off the norms.
@@ -45,7 +46,7 @@ def factors(points: Floats, centre: Floats, scale: float, of_queries: bool, out:
         for f in range(unsigned(n)):
             value = (points[i, f] - centre[f]) * scale
             out[i, f] = -2 * value if of_queries else value
-            even, odd = odd + value * value, even
+            even, odd = odd + value * value, even  # Two sums in turn, so that neither waits for the other.
         squares = even + odd
         if squares > 1e24:  # A query too far out for float32 estimates 0 for all, and so checks all.
             for f in range(n + 2):
@@ -55,7 +56,7 @@ def factors(points: Floats, centre: Floats, scale: float, of_queries: bool, out:
 
 
 @helper
-def _minima_of_stripes(estimates: Singles, out: Singles) -> None:
+def _minima_of_stripes(estimates: Floats32, out: Floats32) -> None:
     for s in range(unsigned(STRIPES)):
         out[s] = np.inf
     for first in range(0, len(estimates), STRIPES):
@@ -65,7 +66,7 @@ def _minima_of_stripes(estimates: Singles, out: Singles) -> None:
 
 
 @helper
-def _level_for(k: int, values: Singles, minima: Singles) -> float:
+def _level_for(k: int, values: Floats32, minima: Floats32) -> float:
     """By bisection, a level that k of the values do not exceed, and not many more. Any level would be correct."""
     low, high = np.inf, -np.inf
     for value in minima:
@@ -110,7 +111,7 @@ def _measure_waiting(metric: Metric, query: Floats, points: Floats, waiting: Pro
 
 
 @helper
-def _propose(estimates: Singles, above: float, limit: float, rows: Ints, waiting: Proposals) -> int:
+def _propose(estimates: Floats32, above: float, limit: float, rows: Ints, waiting: Proposals) -> int:
     """List the points whose estimate is above the one bound and not above the other, and return their number."""
     count = 0
     for stripe in range(STRIPES):
@@ -126,7 +127,7 @@ def _propose(estimates: Singles, above: float, limit: float, rows: Ints, waiting
 def confirm(
     metric: Metric,
     queries: Floats,
-    estimates: Singles,
+    estimates: Floats32,
     scale: float,
     points: Floats,
     rows: Ints,

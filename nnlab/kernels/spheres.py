@@ -5,7 +5,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.jit import brief_kernel, kernel, smaller, unsigned
 from nnlab.kernels.search import Correction, corrected
-from nnlab.kernels.tiles import Lanes, Reach
+from nnlab.kernels.tiles import DistanceBounds, Lanes
 
 DAMPING_POWERS = {"none": None, "linear": 1.0, "square": 2.0, "sqrt": 0.5}
 
@@ -51,11 +51,11 @@ def class_minima(s: Floats, correction: Correction, labels: Ints, scores: Floats
 
 
 @brief_kernel
-def bound_spheres(lanes: Lanes, reach: Reach, low: Floats, high: Floats) -> None:
+def bound_spheres(lanes: Lanes, bounds: DistanceBounds, low: Floats, high: Floats) -> None:
     """A class's score is its nearest corrected distance, so the search's own bounds are the score's."""
     for tile in range(len(low)):
         for c in range(low.shape[1]):
             low[tile, c], high[tile, c] = np.inf, np.inf
     for lane in range(len(lanes.tile)):
         tile, c = lanes.tile[lane], lanes.group[lane]
-        low[tile, c], high[tile, c] = reach.near[lane, 0], reach.far[lane, 0]
+        low[tile, c], high[tile, c] = bounds.near[lane, 0], bounds.far[lane, 0]

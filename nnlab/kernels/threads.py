@@ -15,7 +15,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 CORES: int = cpu_count()
-BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 22  # The working memory of one job.
+MIN_SHARED_WORK = 400_000  # Fewer operations than this are done before a second thread could help.
 _thread = threading.local()
 
 
@@ -64,7 +65,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it
 def blocks(count: int, item_bytes: int, item_work: int = 0) -> list[slice]:
     """Cut ``count`` items into slices of bounded memory, with a share for each core if the work is worth it."""
     pieces = -(-count * item_bytes // BLOCK_BYTES)
-    if pieces > 1 or count * item_work > 400_000:
+    if pieces > 1 or count * item_work > MIN_SHARED_WORK:
         pieces = -(-pieces // CORES) * CORES
     size = max(-(-count // max(pieces, 1)), 1)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]

@@ -10,10 +10,11 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, measure
-from nnlab.kernels.jit import FROM_START, helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, Nearest, corrected, is_nearer
 
-ROUNDING = 1e-12
+ROUNDING = 1e-12  # Bounds are widened by this share, so that rounding cannot break them.
 
 
 class Lanes(NamedTuple):
@@ -26,7 +27,7 @@ class Lanes(NamedTuple):
     rows: Ints
 
 
-class Reach(NamedTuple):
+class DistanceBounds(NamedTuple):
     """How near and how far, anywhere in its tile, a lane's j-th neighbour and each of its candidates can be."""
 
     near: Floats  # Lanes × (k + 1)
@@ -35,14 +36,14 @@ class Reach(NamedTuple):
     candidate_far: Floats
 
 
-class Training(NamedTuple):
+class TrainingPoints(NamedTuple):
     metric: Metric
     coordinates: Floats
     correction: Correction
 
 
 @helper
-def _gather(training: Training, rows: Ints, start: int, stop: int, columns: Floats) -> None:
+def _gather(training: TrainingPoints, rows: Ints, start: int, stop: int, columns: Floats) -> None:
     for i in range(stop - start):
         for f in range(len(columns)):
             columns[f, i] = training.coordinates[rows[start + i], f]
@@ -50,6 +51,7 @@ def _gather(training: Training, rows: Ints, start: int, stop: int, columns: Floa
 
 @helper
 def _widen(metric: Metric, found: Floats, count: int, radius: float, near: Floats, far: Floats) -> None:
+    """From distances to a tile's centre, the least and the greatest distances to any of its pixels."""
     # The triangle inequality holds for this power of the dissimilarity.
     power = 0.5 if metric.kind == COSINE else min(metric.p, 1.0)
     if power == 1:
@@ -57,9 +59,10 @@ def _widen(metric: Metric, found: Floats, count: int, radius: float, near: Float
             slack = radius + ROUNDING * (found[i] + radius)
             near[i], far[i] = larger(found[i] - slack, 0.0), found[i] + slack
     elif power == 0.5:
+        unit_length = 1.0 if metric.kind == COSINE else 0.0  # Unit vectors are rounded too, however close they lie.
         for i in range(unsigned(count)):
             centre = np.sqrt(found[i])
-            slack = np.sqrt(radius) + ROUNDING * (centre + 1.0 * (metric.kind == COSINE) + np.sqrt(radius))
+            slack = np.sqrt(radius) + ROUNDING * (centre + unit_length + np.sqrt(radius))
             near[i], far[i] = max(centre - slack, 0.0) ** 2, (centre + slack) ** 2
     else:
         for i in range(count):
@@ -84,17 +87,23 @@ def keep_smallest(values: Floats, count: int, out: Floats) -> None:
 
 @kernel
 def narrow(
-    training: Training, parents: Lanes, children: Ints, centres: Floats, radii: Floats, lanes: Lanes, reach: Reach
+    training: TrainingPoints,
+    parents: Lanes,
+    children: Ints,
+    centres: Floats,
+    radii: Floats,
+    lanes: Lanes,
+    bounds: DistanceBounds,
 ) -> int:
     """Give each child of each parent lane its candidates, and return the number of new lanes.
 
     ``children`` holds, for each parent tile, the numbers of its children, padded with −1.
     """
-    metric, correction, k = training.metric, training.correction, reach.far.shape[1]
-    most = k + 1
+    metric, correction, k = training.metric, training.correction, bounds.far.shape[1]
+    max_candidates = k + 1
     for parent in range(len(parents.tile)):
-        most = max(most, parents.stop[parent] - parents.start[parent])
-    columns, scratch = np.empty((centres.shape[1], most)), np.empty((4, most))
+        max_candidates = max(max_candidates, parents.stop[parent] - parents.start[parent])
+    columns, scratch = np.empty((centres.shape[1], max_candidates)), np.empty((4, max_candidates))
     found, near, far, ordered = scratch[0], scratch[1], scratch[2], scratch[3, : k + 1]
     lane, kept = 0, 0
     for parent in range(len(parents.tile)):
@@ -112,21 +121,21 @@ def narrow(
                     row = unsigned(parents.rows[unsigned(start) + i])
                     near[i], far[i] = corrected(correction, row, near[i]), corrected(correction, row, far[i])
                     least_near, least_far = smaller(least_near, near[i]), smaller(least_far, far[i])
-                reach.near[lane, 0], reach.far[lane, 0] = least_near, least_far
+                bounds.near[lane, 0], bounds.far[lane, 0] = least_near, least_far
             else:  # Both bounds grow with the distance, so one selection serves them.
                 keep_smallest(found, count, ordered)
-                _widen(metric, ordered, k + 1, radii[tile], reach.near[lane], found)
+                _widen(metric, ordered, k + 1, radii[tile], bounds.near[lane], found)
                 for j in range(k + 1):
                     if j >= count:
-                        reach.near[lane, j] = np.inf
+                        bounds.near[lane, j] = np.inf
                     if j < k:
-                        reach.far[lane, j] = found[j]
+                        bounds.far[lane, j] = found[j]
             lanes.tile[lane], lanes.group[lane], lanes.start[lane] = tile, parents.group[parent], kept
-            limit = reach.far[lane, k - 1]
+            limit = bounds.far[lane, k - 1]
             for i in range(count):
                 place = unsigned(kept)
                 lanes.rows[place] = parents.rows[start + i]
-                reach.candidate_near[place], reach.candidate_far[place] = near[i], far[i]
+                bounds.candidate_near[place], bounds.candidate_far[place] = near[i], far[i]
                 kept += near[i] <= limit
             lanes.stop[lane] = kept
             lane += 1
@@ -152,13 +161,14 @@ def _reorder(distances: Floats, order: Ints, count: int, k: int) -> None:
 
 
 @kernel
-def search_pixels(training: Training, lanes: Lanes, pixels: Floats, area: int, out: Nearest) -> None:
+def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, area: int, out: Nearest) -> None:
     """Search each lane's candidates from each of its tile's ``area`` pixels, which are columns of ``pixels``."""
-    k, most = out.rows.shape[1], 1
+    k = out.rows.shape[1]
+    max_candidates = 1
     for lane in range(len(lanes.tile)):
-        most = max(most, lanes.stop[lane] - lanes.start[lane])
-    found, columns = np.empty((most, area)), np.empty((len(pixels), area))
-    distances, order = np.empty(most), np.empty(most, np.uint32)
+        max_candidates = max(max_candidates, lanes.stop[lane] - lanes.start[lane])
+    found, columns = np.empty((max_candidates, area)), np.empty((len(pixels), area))
+    distances, order = np.empty(max_candidates), np.empty(max_candidates, np.uint32)
     for lane in range(len(lanes.tile)):
         rows = lanes.rows[lanes.start[lane] : lanes.stop[lane]]
         first = unsigned(lanes.tile[lane] * area)

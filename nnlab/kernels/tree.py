@@ -6,7 +6,8 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import Metric, measure
-from nnlab.kernels.jit import FROM_START, helper, kernel, larger, smaller
+from nnlab.kernels.jit import helper, kernel, larger, smaller
+from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, Nearest, correct, corrected, offer
 
 

@@ -1,4 +1,7 @@
-"""One-sided statistics for "the class's distances are smaller than the rest's", on distances in ascending order."""
+"""One-sided statistics for "the class's distances are smaller than the rest's", on distances in ascending order.
+
+The two samples lie merged in ``values``. ``own`` marks the a values of the class; the other b belong to the rest.
+"""
 
 import numpy as np
 
@@ -6,6 +9,7 @@ from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels.jit import helper, kernel
 
 RANKSUM, STUDENT, KOLMOGOROV = 0, 1, 2
+OWN, REST = np.True_, np.False_  # For True and False, numba would compile a helper twice.
 
 
 @helper
@@ -23,7 +27,7 @@ def _rank_sum_z(values: Floats, own: Bools, a: int, b: int) -> float:
 
 
 @helper
-def _mean_and_squares(values: Floats, own: Bools, side: bool, size: int, n: int) -> tuple[float, float]:
+def _mean_and_squares(values: Floats, own: Bools, side: np.bool_, size: int, n: int) -> tuple[float, float]:
     first = 0
     while own[first] != side:
         first += 1
@@ -37,23 +41,23 @@ def _mean_and_squares(values: Floats, own: Bools, side: bool, size: int, n: int)
 
 @helper
 def _pooled_t(values: Floats, own: Bools, a: int, b: int) -> float:
-    mean_a, squares_a = _mean_and_squares(values, own, a > 0, a, a + b)
-    mean_b, squares_b = _mean_and_squares(values, own, a < 0, b, a + b)
+    mean_a, squares_a = _mean_and_squares(values, own, OWN, a, a + b)
+    mean_b, squares_b = _mean_and_squares(values, own, REST, b, a + b)
     return (mean_a - mean_b) / np.sqrt((squares_a + squares_b) / (a + b - 2) * (1 / a + 1 / b))
 
 
 @helper
 def _cdf_excess(values: Floats, own: Bools, a: int, b: int) -> float:
-    most, members = 0, 0
+    lead, members = 0, 0
     for i in range(a + b):
         members += own[i]
         if i == a + b - 1 or values[i + 1] != values[i]:
-            most = max(most, members * b - (i + 1 - members) * a)
-    return most / (a * b)
+            lead = max(lead, members * b - (i + 1 - members) * a)
+    return lead / (a * b)
 
 
 @helper
-def _draw(distances: Floats, labels: Ints, c: int, take: Ints, values: Floats, own: Bools) -> tuple[int, int]:
+def _take_samples(distances: Floats, labels: Ints, c: int, take: Ints, values: Floats, own: Bools) -> tuple[int, int]:
     a, b = 0, 0
     for i in range(len(distances)):
         is_own = labels[i] == c
@@ -74,7 +78,7 @@ def statistics(distances: Floats, labels: Ints, take: Ints, test: int, out: Floa
     values, own = np.empty(distances.shape[1] + 1), np.empty(distances.shape[1] + 1, np.bool_)
     for q in range(len(distances)):
         for c in range(len(take)):
-            a, b = _draw(distances[q], labels[q], c, take[c], values, own)
+            a, b = _take_samples(distances[q], labels[q], c, take[c], values, own)
             sizes[0, q, c], sizes[1, q, c] = a, b
             if a == 0 or b == 0 or values[0] == values[a + b - 1]:
                 out[q, c] = np.nan

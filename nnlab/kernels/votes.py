@@ -5,7 +5,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.jit import inlined, kernel, unsigned
 from nnlab.kernels.search import Nearest
-from nnlab.kernels.tiles import Lanes, Reach
+from nnlab.kernels.tiles import DistanceBounds, Lanes
 
 
 @inlined
@@ -37,20 +37,20 @@ def count_votes(nearest: Nearest, labels: Ints, ks: Ints, weighted: bool, scores
 
 
 @kernel
-def bound_votes(lanes: Lanes, reach: Reach, labels: Ints, weighted: bool, low: Floats, high: Floats) -> None:
+def bound_votes(lanes: Lanes, bounds: DistanceBounds, labels: Ints, weighted: bool, low: Floats, high: Floats) -> None:
     """Bound each class's score over each tile. A class with no candidate cannot win, and is bounded by infinity.
 
     WKNN is bounded without its divisor d_k − d₁, which all classes share.
     """
-    k = reach.far.shape[1]
+    k = bounds.far.shape[1]
     for lane in range(len(lanes.tile)):
         tile, start, stop = lanes.tile[lane], lanes.start[lane], lanes.stop[lane]
-        near_k, near_next, far_k = reach.near[lane, k - 1], reach.near[lane, k], reach.far[lane, k - 1]
+        near_k, near_next, far_k = bounds.near[lane, k - 1], bounds.near[lane, k], bounds.far[lane, k - 1]
         for c in range(low.shape[1]):
             low[tile, c], high[tile, c] = 0.0, 0.0
         all_sure = 0
         for i in range(start, stop):
-            c, near, far = labels[lanes.rows[i]], reach.candidate_near[i], reach.candidate_far[i]
+            c, near, far = labels[lanes.rows[i]], bounds.candidate_near[i], bounds.candidate_far[i]
             if weighted:
                 low[tile, c] -= max(far_k - near, 1e-300)
                 high[tile, c] -= max(near_k - far, 0.0)

@@ -18,7 +18,7 @@ from nnlab.arrays import Bools, Floats, Ints
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.decision import TOLERANCE, decide
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.kernels.tiles import Lanes, Reach
+from nnlab.kernels.tiles import DistanceBounds, Lanes
 from nnlab.rules.explanation import ClassExplanation, Explanation, format_number
 from nnlab.rules.fitted_metric import FittedMetric, array_options
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
@@ -46,7 +46,7 @@ class Tiles(NamedTuple):
     centres: Floats
     radii: Floats
     lanes: Lanes
-    reach: Reach
+    reach: DistanceBounds
 
 
 def _is_plain(X: object) -> TypeGuard[Floats]:

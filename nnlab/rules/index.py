@@ -66,7 +66,7 @@ class Index:
         extent = max(self.points.max() - centre.min(), centre.max() - self.points.min())
         return centre, 1 / max(extent, 1e-150)
 
-    def _factors(self, points: Floats, of_queries: bool) -> shortlist.Singles:
+    def _factors(self, points: Floats, of_queries: bool) -> shortlist.Floats32:
         n_rows = len(points) if of_queries else -(-len(points) // shortlist.STRIPES) * shortlist.STRIPES
         out = np.zeros((n_rows, points.shape[1] + 2), np.float32)
         out[len(points) :, -1] = 1e30  # Padding to whole stripes, far from every query.
@@ -74,7 +74,7 @@ class Index:
         return out
 
     @cached_property
-    def _point_factors(self) -> shortlist.Singles:
+    def _point_factors(self) -> shortlist.Floats32:
         return self._factors(self.points, of_queries=False)
 
     def _multiply(self, queries: Floats, out: Nearest) -> None:

@@ -19,7 +19,7 @@ from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI
 from nnlab.kernels.raster import Grid
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.threads import BLOCK_BYTES, CORES, blocks, on_all_cores
-from nnlab.kernels.tiles import Lanes, Reach, Training, narrow, search_pixels
+from nnlab.kernels.tiles import DistanceBounds, Lanes, TrainingPoints, narrow, search_pixels
 from nnlab.rules.base import Decision, Rule, Tiles, judge
 from nnlab.rules.batch_predict import predicted_classes
 from nnlab.rules.fitted_metric import LARGEST_VALUE
@@ -82,7 +82,7 @@ class _Quadtree:
     def __init__(self, rule: Rule, search: Search, grid: Grid, image: Decision) -> None:
         self.rule, self.search, self.grid, self.image = rule, search, grid, image
         self.fitted_metric = rule.training_.fitted_metric
-        self.training = Training(self.fitted_metric.metric, rule.training_.coordinates, search.correction)
+        self.training = TrainingPoints(self.fitted_metric.metric, rule.training_.coordinates, search.correction)
         self._norm_radii: dict[int, float] = {}
 
     def paint(self) -> None:
@@ -122,7 +122,7 @@ class _Quadtree:
     def _split(self, parents: _Batch) -> _Batch:
         size, n_tiles = parents.size // 2, len(parents.corners)
         children, corners = np.empty((n_tiles, 4), np.int32), np.empty((4 * n_tiles, 2), np.int64)
-        count = raster.quarter(self.grid, parents.corners, parents.is_open, size, children, corners)
+        count = raster.split_tiles(self.grid, parents.corners, parents.is_open, size, children, corners)
         return self._hand_down(parents.lanes, children, corners[:count], size)
 
     def _hand_down(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> _Batch:
@@ -133,10 +133,10 @@ class _Quadtree:
         tile, group = np.empty((2, n_lanes), np.int32)
         start, stop = np.empty((2, n_lanes), np.int64)
         lanes = Lanes(tile, group, start, stop, np.empty(room, np.int32))
-        reach = Reach(np.empty((n_lanes, k + 1)), np.empty((n_lanes, k)), np.empty(room), np.empty(room))
+        reach = DistanceBounds(np.empty((n_lanes, k + 1)), np.empty((n_lanes, k)), np.empty(room), np.empty(room))
         n = narrow(self.training, parents, children, self.fitted_metric.coordinates(centres), radii, lanes, reach)
         lanes = _some(lanes, slice(n))
-        reach = Reach(reach.near[:n], reach.far[:n], reach.candidate_near, reach.candidate_far)
+        reach = DistanceBounds(reach.near[:n], reach.far[:n], reach.candidate_near, reach.candidate_far)
 
         # Large tiles are seldom decided, and the attempt costs more than it saves.
         bounds = self.rule.bound_scores(Tiles(centres, radii, lanes, reach)) if size <= LARGEST_FILLED else None
@@ -152,7 +152,7 @@ class _Quadtree:
         """Each tile's centre, and a distance from it that no pixel exceeds."""
         kind = self.fitted_metric.metric.kind
         marks = np.empty((1 if kind == MINKOWSKI else 5, len(corners), len(self.grid.origin)))
-        raster.landmarks(self.grid, corners, size, marks)
+        raster.centres_and_corners(self.grid, corners, size, marks)
         if kind == MINKOWSKI:
             return marks[0], np.full(len(corners), self._norm_radius(size))
         to_corners = self.fitted_metric.paired(np.tile(marks[0], (4, 1)), marks[1:].reshape(4 * len(corners), -1))

@@ -9,7 +9,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import MINKOWSKI, Metric
 from nnlab.kernels.pseudo import (
     Averaging,
-    Workbench,
+    Scratch,
     depths,
     harmonic_mean,
     keep_nearest,
@@ -25,10 +25,10 @@ from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.training import Neighborhood
 
 
-def _measure_averages(averages: Callable[[Averaging, Workbench, Floats], None], job: Averaging, out: Floats) -> None:
+def _measure_averages(averages: Callable[[Averaging, Scratch, Floats], None], job: Averaging, out: Floats) -> None:
     n_features = job.features.shape[1]
     n_coordinates = n_features if job.metric.kind == MINKOWSKI else len(job.training) * 2 or n_features + 1
-    averages(job, Workbench.sized(job.nearest.rows.shape[1], n_features, n_coordinates), out)
+    averages(job, Scratch.sized(job.nearest.rows.shape[1], n_features, n_coordinates), out)
 
 
 class PseudoNeighborRule(NeighborsRule):

@@ -1,0 +1,52 @@
+"""Everything that leans on numba's undocumented settings. No other file imports numba.
+
+``tests/test_numba_workarounds.py`` checks the effect of each. Run it before raising the bound on numba's version.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+_numba: Any = import_module("numba")  # Its type stubs lack the options used here.
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A literal 0 has a type of its own in numba, so a helper that is passed one would be compiled a second time.
+FROM_START: int = np.int64(0)  # type: ignore[assignment]
+
+
+@contextmanager
+def _caching_in(folder: str) -> Iterator[None]:
+    """numba has one cache folder for the whole process, which it reads when a function is decorated."""
+    usual_folder = _numba.config.CACHE_DIR
+    _numba.config.CACHE_DIR = folder
+    try:
+        yield
+    finally:
+        _numba.config.CACHE_DIR = usual_folder
+
+
+def compile_for_python(function: Function, *, cache_folder: str, frees_gil: bool) -> Function:
+    """Compile on the first call, and keep the machine code in ``cache_folder``."""
+    decorator = _numba.njit(
+        cache=True,
+        nogil=frees_gil,
+        error_model="numpy",  # Dividing by zero gives infinity, with no check that would stop a loop vectorising.
+        no_cfunc_wrapper=True,  # An entry point for C, which would only take time to compile.
+    )
+    with _caching_in(cache_folder):
+        return cast(Function, decorator(function))
+
+
+def compile_for_kernels(function: Function, *, inline: bool) -> Function:
+    """Compile a function that only compiled code can call, and that cannot allocate."""
+    decorator = _numba.njit(
+        error_model="numpy",
+        _nrt=False,  # No counting of references to arrays, which would cost more than these short bodies do.
+        forceinline=inline,
+        no_cpython_wrapper=True,  # The entry point for Python takes longer to compile than the body.
+        no_cfunc_wrapper=True,
+    )
+    return cast(Function, decorator(function))

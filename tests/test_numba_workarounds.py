@@ -1,0 +1,118 @@
+"""Each undocumented numba setting still has its effect. Where it can, a test shows plain numba lacking that effect."""
+
+import ast
+import re
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+from numba.core.errors import NumbaError
+
+import nnlab
+from nnlab.kernels.jit import helper, inlined
+from nnlab.kernels.numba_workarounds import FROM_START, compile_for_python
+
+
+def first_value(values):
+    return values[0]
+
+
+def itself(values):
+    return values
+
+
+def allocates(values):
+    return np.zeros(3)[0] + values[0]
+
+
+def too_long_to_inline_unasked(values):
+    total = 0.0
+    for x in values:
+        total += np.sin(x) ** x + np.cos(x) ** total + np.tan(x) ** x + np.exp(total) ** x + np.arctan(x) ** total
+        total += np.sinh(x) ** x + np.cosh(x) ** total + np.tanh(x) ** x + np.log(total) ** x + np.log1p(x) ** total
+    return total
+
+
+def call_from_compiled_code(function, argument):
+    """Returns the caller. It calls twice, since a compiler gladly inlines a function that has only one call."""
+    caller = numba.njit(lambda values: (function(values), function(values[1:])))
+    caller(argument)
+    return caller
+
+
+def llvm_code(function):
+    return function.inspect_llvm(function.signatures[0])
+
+
+def entry_points(function):
+    """The languages, besides numba's own, from which the compiled function can be called."""
+    definitions = " ".join(re.findall(r"(?m)^define .*", llvm_code(function)))
+    return {language for language in ("cpython", "cfunc") if language in definitions}
+
+
+def test_a_kernel_is_cached_in_the_given_folder_and_loaded_from_there(tmp_path):
+    compile_for_python(first_value, cache_folder=str(tmp_path), frees_gil=True)(np.ones(2))
+    assert list(tmp_path.rglob("*first_value*.nbc"))
+
+    again = compile_for_python(first_value, cache_folder=str(tmp_path), frees_gil=True)
+    again(np.ones(2))
+    assert again.stats.cache_hits.total() == 1
+
+
+def test_other_peoples_functions_keep_their_cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "theirs"))
+    compile_for_python(first_value, cache_folder=str(tmp_path / "ours"), frees_gil=True)
+    assert Path(numba.njit(cache=True)(first_value).stats.cache_path).is_relative_to(tmp_path / "theirs")
+
+
+def test_only_the_entry_points_that_are_used_are_compiled(tmp_path):
+    plain = numba.njit(first_value)
+    our_kernel = compile_for_python(first_value, cache_folder=str(tmp_path), frees_gil=True)
+    our_helper = helper(first_value)
+    for function in (plain, our_kernel, our_helper):
+        call_from_compiled_code(function, np.ones(2))
+
+    assert entry_points(plain) == {"cpython", "cfunc"}
+    assert entry_points(our_kernel) == {"cpython"}
+    assert entry_points(our_helper) == set()
+
+
+@pytest.mark.parametrize(("decorator", "counts"), [(numba.njit, True), (helper, False), (inlined, False)])
+def test_a_helper_counts_no_references(decorator, counts):
+    function = decorator(itself)
+    function.compile((numba.float64[::1],))
+    assert ("call void @NRT_incref" in llvm_code(function)) == counts
+
+
+def test_a_helper_that_allocates_is_refused():
+    call_from_compiled_code(numba.njit(allocates), np.ones(2))
+    with pytest.raises(NumbaError, match="NRT"):
+        call_from_compiled_code(helper(allocates), np.ones(2))
+
+
+@pytest.mark.parametrize(("decorator", "is_called"), [(helper, True), (inlined, False)])
+def test_an_inlined_helper_leaves_no_call(decorator, is_called):
+    caller = call_from_compiled_code(decorator(too_long_to_inline_unasked), np.ones(2))
+    assert bool(re.search(r"call [^\n]*too_long_to_inline_unasked", llvm_code(caller))) == is_called
+
+
+@pytest.mark.parametrize(("start", "n_compiled"), [(0, 2), (FROM_START, 1)], ids=["literal", "FROM_START"])
+def test_from_start_spares_a_second_compile(start, n_compiled):
+    following = helper(lambda index: index + 1)
+    assert numba.njit(lambda index: following(start) + following(index))(5) == 7
+    assert len(following.signatures) == n_compiled
+
+
+def test_no_other_file_imports_numba():
+    def imports_numba(node):
+        is_import = isinstance(node, ast.Import | ast.ImportFrom | ast.Call)
+        return is_import and re.match(r"(import |from |.*import_module\(')numba\b", ast.unparse(node))
+
+    sources = {path: path.read_text(encoding="utf-8") for path in Path(nnlab.__file__).parent.rglob("*.py")}
+    users = [
+        path.name
+        for path, source in sources.items()
+        if "numba" in source and any(map(imports_numba, ast.walk(ast.parse(source))))
+    ]
+    assert users == ["numba_workarounds.py"]
