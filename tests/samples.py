@@ -4,18 +4,21 @@ import numpy as np
 import pytest
 
 from nnlab.rules.catalogue import RULES
+from nnlab.rules.metrics import METRICS
 
-METRICS = [
-    {"metric": "euclidean"},
-    {"metric": "manhattan"},
-    {"metric": "minkowski", "p": 0.5},
-    {"metric": "minkowski", "p": 3},
-    {"metric": "cosine"},
-    {"metric": "mass", "p": 2},
-    {"metric": "mass", "p": 0.5},
-    {"metric": "mass", "p": 0},
-    {"metric": "mass", "p": 1.5},
-]
+POWERS = (0, 0.5, 1.5, 2, 3)  # The kernels treat each of these in a different way.
+
+
+def metric_settings(entry):
+    """A metric at every power that it allows, less those at which it is another metric of the catalogue."""
+    if not entry.takes_p:
+        return [{"metric": entry.name}]
+    named_powers = [other.fixed_p for other in METRICS.values() if other.family is entry.family]
+    allowed_powers = [p for p in POWERS if p > 0 or entry.allows_zero_p]
+    return [{"metric": entry.name, "p": p} for p in allowed_powers if p not in named_powers]
+
+
+METRIC_SETTINGS = [settings for entry in METRICS.values() for settings in metric_settings(entry)]
 
 
 def metric_id(metric):
@@ -23,13 +26,13 @@ def metric_id(metric):
 
 
 every_rule = pytest.mark.parametrize("name", RULES)
-every_metric = pytest.mark.parametrize("metric", METRICS, ids=metric_id)
+every_metric = pytest.mark.parametrize("metric", METRIC_SETTINGS, ids=metric_id)
 every_rule_and_metric = pytest.mark.parametrize(
     ("name", "metric"),
     [
         pytest.param(name, metric, id=f"{name}-{metric_id(metric)}")
         for name, entry in RULES.items()
-        for metric in (METRICS if "metric" in entry.parameters else [{}])
+        for metric in (METRIC_SETTINGS if "metric" in entry.parameters else [{}])
     ],
 )
 

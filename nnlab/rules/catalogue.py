@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from nnlab.errors import InputError
 from nnlab.limits import MAX_NEIGHBORS
+from nnlab.rules.metrics import DEFAULT_METRIC, DEFAULT_SCENE_METRIC, METRICS, METRICS_WITH_P
 
 if TYPE_CHECKING:
     from nnlab.rules.base import Rule
@@ -18,7 +19,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Parameter:
-    """An estimator's argument. The type of ``default`` is its type; a slider runs from ``low`` to ``live_high``."""
+    """An argument of the estimators, as controls and the command line offer it.
+
+    Attributes
+    ----------
+    name : str
+        The argument's name.
+    symbol : str
+        Its name on screen.
+    help : str
+        What it does, in a few words.
+    default : int, float, bool or str
+        The value that a control starts from. Its type is the parameter's type.
+    choices : tuple of str
+        The values allowed, if it is text.
+    low, high, step : float
+        The range and the step, if it is a number.
+    live_high : float or None
+        Where its slider ends. None means that it has no slider.
+    """
 
     name: str
     symbol: str
@@ -35,34 +54,88 @@ class Parameter:
         """The values of its slider; none if it has no slider."""
         if self.live_high is None:
             return []
-        count = round((self.live_high - self.low) / self.step) + 1
-        return [type(self.default)(round(self.low + stop * self.step, 6)) for stop in range(count)]
+        n_stops = round((self.live_high - self.low) / self.step) + 1
+        number_type = type(self.default)
+        # Rounding turns 0.35000000000000003 into the 0.35 that a user would type.
+        return [number_type(round(self.low + stop * self.step, 6)) for stop in range(n_stops)]
 
 
 PARAMETERS = {
     parameter.name: parameter
     for parameter in (
-        Parameter("n_neighbors", "k", "number of neighbours", 5, low=1, high=MAX_NEIGHBORS, step=1, live_high=20),
         Parameter(
-            "lam", "λ", "0 is the adaptive rule, 1 the hypersphere classifier", 0.2, high=1, step=0.01, live_high=1
+            name="n_neighbors",
+            symbol="k",
+            help="number of neighbours",
+            default=5,
+            low=1,
+            high=MAX_NEIGHBORS,
+            step=1,
+            live_high=20,
         ),
-        Parameter("damping", "damping", "δ is √λ, λ, λ² or 0", "sqrt", ("sqrt", "linear", "square", "none")),
-        Parameter("g", "g", "share of the radius taken off, in halves", 2.0, high=10, step=0.05, live_high=4),
-        Parameter("log_distances", "log distances", "run on the logarithms of s and r", False),
-        Parameter("test", "test", "the two-sample test", "ranksum", ("ranksum", "t", "ks", "precedence")),
-        Parameter("neighbors", "samples", "which distances are tested", "direct", ("direct", "separate", "all")),
         Parameter(
-            "metric",
-            "metric",
-            "the dissimilarity",
-            "euclidean",
-            ("euclidean", "manhattan", "minkowski", "cosine", "mass"),
+            name="lam",
+            symbol="λ",
+            help="0 is the adaptive rule, 1 the hypersphere classifier",
+            default=0.2,
+            high=1,
+            step=0.01,
+            live_high=1,
         ),
-        Parameter("p", "p", "power of the Minkowski and mass dissimilarities", 2.0, high=100, step=0.5),
+        Parameter(
+            name="damping",
+            symbol="damping",
+            help="δ is √λ, λ, λ² or 0",
+            default="sqrt",
+            choices=("sqrt", "linear", "square", "none"),
+        ),
+        Parameter(
+            name="g",
+            symbol="g",
+            help="share of the radius taken off, in halves",
+            default=2.0,
+            high=10,
+            step=0.05,
+            live_high=4,
+        ),
+        Parameter(
+            name="log_distances",
+            symbol="log distances",
+            help="run on the logarithms of s and r",
+            default=False,
+        ),
+        Parameter(
+            name="test",
+            symbol="test",
+            help="the two-sample test",
+            default="ranksum",
+            choices=("ranksum", "t", "ks", "precedence"),
+        ),
+        Parameter(
+            name="neighbors",
+            symbol="samples",
+            help="which distances are tested",
+            default="direct",
+            choices=("direct", "separate", "all"),
+        ),
+        Parameter(
+            name="metric",
+            symbol="metric",
+            help="the dissimilarity",
+            default=DEFAULT_SCENE_METRIC,
+            choices=tuple(METRICS),
+        ),
+        Parameter(
+            name="p",
+            symbol="p",
+            help=f"power of the dissimilarity, for {' and '.join(METRICS_WITH_P)}",
+            default=2.0,
+            high=100,
+            step=0.5,
+        ),
     )
 }
 
-METRICS_WITH_P = ("minkowski", "mass")
 TUNED = "tuned"  # In place of a value: chosen by validation inside each training split.
 
 MAPNN_PAPER = "A multi-average based pseudo nearest neighbor classifier"
@@ -79,167 +152,282 @@ MASS_PAPER = (
 
 @dataclass(frozen=True)
 class RuleEntry:
+    """A rule, as the app, the command line and the experiments know it.
+
+    Attributes
+    ----------
+    name : str
+        Its name in links, scenes and commands.
+    short : str
+        Its abbreviation.
+    title : str
+        What the abbreviation stands for.
+    estimator : str
+        Its class, as ``module.Class`` within ``nnlab.rules``.
+    parameters : tuple of str
+        The names in ``PARAMETERS`` that it takes.
+    formula : str
+        The score of class c, in LaTeX.
+    idea : str
+        How it decides, in a sentence or two.
+    source : str
+        The paper that defines or compares it.
+    """
+
     name: str
     short: str
     title: str
-    estimator: str  # As module.Class, within nnlab.rules.
+    estimator: str
     parameters: tuple[str, ...]
-    formula: str  # The score of class c, in LaTeX.
+    formula: str
     idea: str
     source: str
 
     @cached_property
     def estimator_class(self) -> "type[Rule]":
-        module, name = self.estimator.split(".")
-        return getattr(import_module(f"nnlab.rules.{module}"), name)
+        """The class, which is imported on first use."""
+        module, class_name = self.estimator.split(".")
+        return getattr(import_module(f"nnlab.rules.{module}"), class_name)
 
     def build(self, **settings: Any) -> "Rule":
+        """A new estimator with these parameters, not yet fitted."""
         return self.estimator_class(**settings)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        return {name: getattr(self.build(), name) for name in self.parameters}
+        """The estimator's own default for each of its parameters."""
+        estimator = self.build()
+        return {name: getattr(estimator, name) for name in self.parameters}
 
 
-_WITH_K = ("n_neighbors", "metric", "p")
+_K_AND_METRIC = ("n_neighbors", "metric", "p")
 
 RULES = {
     entry.name: entry
     for entry in (
         RuleEntry(
-            "knn", "KNN", "k nearest neighbours", "votes.KNNClassifier", _WITH_K,
-            r"-\,\#\{\,j \le k : x_j \in c\,\}",
-            "The k nearest training points each cast one vote. A small k follows every point; a large k smooths.",
-            MAPNN_PAPER,
+            name="knn",
+            short="KNN",
+            title="k nearest neighbours",
+            estimator="votes.KNNClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"-\,\#\{\,j \le k : x_j \in c\,\}",
+            idea="The k nearest training points each cast one vote. A small k follows every point; a large k smooths.",
+            source=MAPNN_PAPER,
         ),
         RuleEntry(
-            "wknn", "WKNN", "distance-weighted votes", "votes.WKNNClassifier", _WITH_K,
-            r"-\sum_{j \le k,\; x_j \in c} \frac{d_k - d_j}{d_k - d_1}",
-            "Dudani's votes weigh 1 at the nearest neighbour and fall to 0 at the k-th. So a large k blurs less.",
-            MAPNN_PAPER,
+            name="wknn",
+            short="WKNN",
+            title="distance-weighted votes",
+            estimator="votes.WKNNClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"-\sum_{j \le k,\; x_j \in c} \frac{d_k - d_j}{d_k - d_1}",
+            idea="Dudani's votes weigh 1 at the nearest neighbour and fall to 0 at the k-th. So a large k blurs less.",
+            source=MAPNN_PAPER,
         ),
         RuleEntry(
-            "lmknn", "LMKNN", "local means", "pseudo.LMKNNClassifier", _WITH_K,
-            r"d\Big(q,\ \tfrac1k \sum_{j \le k} x_j\Big)",
-            "Each class averages its own k nearest points, and the nearest mean wins. One stray point is diluted.",
-            MAPNN_PAPER,
+            name="lmknn",
+            short="LMKNN",
+            title="local means",
+            estimator="pseudo.LMKNNClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"d\Big(q,\ \tfrac1k \sum_{j \le k} x_j\Big)",
+            idea="Each class averages its own k nearest points, and the nearest mean wins. One stray point is diluted.",
+            source=MAPNN_PAPER,
         ),
         RuleEntry(
-            "pnn", "PNN", "pseudo nearest neighbour", "pseudo.PNNClassifier", _WITH_K,
-            r"\sum_{j \le k} \frac{d(q, x_j)}{j}",
-            "Each class adds up the distances to its own k nearest points. The j-th counts one j-th as much.",
-            MAPNN_PAPER,
+            name="pnn",
+            short="PNN",
+            title="pseudo nearest neighbour",
+            estimator="pseudo.PNNClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"\sum_{j \le k} \frac{d(q, x_j)}{j}",
+            idea="Each class adds up the distances to its own k nearest points. The j-th counts one j-th as much.",
+            source=MAPNN_PAPER,
         ),
         RuleEntry(
-            "lmpnn", "LMPNN", "running means", "pseudo.LMPNNClassifier", _WITH_K,
-            r"\sum_{j \le k} \frac{d(q, z_j)}{j},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
-            "PNN's sum, taken to the running means of the neighbours. A class that surrounds the query draws its "
-            "means close.",
-            MAPNN_PAPER,
+            name="lmpnn",
+            short="LMPNN",
+            title="running means",
+            estimator="pseudo.LMPNNClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"\sum_{j \le k} \frac{d(q, z_j)}{j},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
+            idea=(
+                "PNN's sum, taken to the running means of the neighbours. A class that surrounds the query draws its "
+                "means close."
+            ),
+            source=MAPNN_PAPER,
         ),
         RuleEntry(
-            "mapnn", "MAPNN", "nearest midpoints", "pseudo.MAPNNClassifier", _WITH_K,
-            r"\sum_{j \le k} \frac{d(q, z_j)}{j},\quad z_j \in \Big\{\frac{x_a + x_b}{2}\Big\}",
-            "Each class joins all pairs of its k nearest points and keeps the k midpoints nearest the query. "
-            "They fill the gaps in a small sample.",
-            MAPNN_PAPER,
+            name="mapnn",
+            short="MAPNN",
+            title="nearest midpoints",
+            estimator="pseudo.MAPNNClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"\sum_{j \le k} \frac{d(q, z_j)}{j},\quad z_j \in \Big\{\frac{x_a + x_b}{2}\Big\}",
+            idea=(
+                "Each class joins all pairs of its k nearest points and keeps the k midpoints nearest the query. "
+                "They fill the gaps in a small sample."
+            ),
+            source=MAPNN_PAPER,
         ),
         RuleEntry(
-            "hlm", "HLM", "harmonic local means", "pseudo.HarmonicLMClassifier", _WITH_K,
-            r"k \Big/ \sum_{j \le k} \frac{1}{d(q, z_j)},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
-            "The distances to LMPNN's running means are averaged harmonically. "
-            "So whichever mean comes closest counts most, wherever it is in the chain.",
-            "Nearest Neighbor Lab's example of adding a rule; it is in none of the four papers",
+            name="hlm",
+            short="HLM",
+            title="harmonic local means",
+            estimator="pseudo.HarmonicLMClassifier",
+            parameters=_K_AND_METRIC,
+            formula=r"k \Big/ \sum_{j \le k} \frac{1}{d(q, z_j)},\quad z_j = \tfrac1j \sum_{i \le j} x_i",
+            idea=(
+                "The distances to LMPNN's running means are averaged harmonically. "
+                "So whichever mean comes closest counts most, wherever it is in the chain."
+            ),
+            source="Nearest Neighbor Lab's example of adding a rule; it is in none of the four papers",
         ),
         RuleEntry(
-            "ann", "ANN", "adaptive nearest neighbour", "spheres.AdaptiveNNClassifier", ("metric", "p"),
-            r"\min_{i \in c}\ \frac{s_i}{r_i}",
-            "Each distance s is divided by the point's radius r, its distance to the nearest other class. "
-            "Points deep inside their class reach far; strays hardly reach at all.",
-            HYPERSPHERE_PAPER,
+            name="ann",
+            short="ANN",
+            title="adaptive nearest neighbour",
+            estimator="spheres.AdaptiveNNClassifier",
+            parameters=("metric", "p"),
+            formula=r"\min_{i \in c}\ \frac{s_i}{r_i}",
+            idea=(
+                "Each distance s is divided by the point's radius r, its distance to the nearest other class. "
+                "Points deep inside their class reach far; strays hardly reach at all."
+            ),
+            source=HYPERSPHERE_PAPER,
         ),
         RuleEntry(
-            "hc", "HC", "hypersphere classifier", "spheres.HypersphereClassifier",
-            ("g", "log_distances", "metric", "p"),
-            r"\min_{i \in c}\ s_i - \frac{g\, r_i}{2}",
-            "Distance is measured to the surface of each point's sphere, and is negative inside. "
-            "Big spheres push the boundary away.",
-            HYPERSPHERE_PAPER,
+            name="hc",
+            short="HC",
+            title="hypersphere classifier",
+            estimator="spheres.HypersphereClassifier",
+            parameters=("g", "log_distances", "metric", "p"),
+            formula=r"\min_{i \in c}\ s_i - \frac{g\, r_i}{2}",
+            idea=(
+                "Distance is measured to the surface of each point's sphere, and is negative inside. "
+                "Big spheres push the boundary away."
+            ),
+            source=HYPERSPHERE_PAPER,
         ),
         RuleEntry(
-            "blend", "Blend", "from ANN to HC", "spheres.BlendClassifier", ("lam", "damping", "metric", "p"),
-            r"\min_{i \in c}\ \frac{(1-\lambda)\, s_i}{r_i + \delta} + \lambda\,(s_i - r_i)",
-            "λ moves from dividing by the radius (ANN) to subtracting it (HC). "
-            "The damping δ keeps tiny spheres from vanishing on the way.",
-            HYPERSPHERE_PAPER,
+            name="blend",
+            short="Blend",
+            title="from ANN to HC",
+            estimator="spheres.BlendClassifier",
+            parameters=("lam", "damping", "metric", "p"),
+            formula=r"\min_{i \in c}\ \frac{(1-\lambda)\, s_i}{r_i + \delta} + \lambda\,(s_i - r_i)",
+            idea=(
+                "λ moves from dividing by the radius (ANN) to subtracting it (HC). "
+                "The damping δ keeps tiny spheres from vanishing on the way."
+            ),
+            source=HYPERSPHERE_PAPER,
         ),
         RuleEntry(
-            "ibt", "IBT", "hypothesis test", "ibt.IBTClassifier", ("n_neighbors", "test", "neighbors", "metric", "p"),
-            r"\log p\,(\,\text{class } c \text{ is no nearer}\,)",
-            "The query's distances to a class are tested against its distances to all others. "
-            "The smallest one-sided p-value wins.",
-            IBT_PAPER,
+            name="ibt",
+            short="IBT",
+            title="hypothesis test",
+            estimator="ibt.IBTClassifier",
+            parameters=("n_neighbors", "test", "neighbors", "metric", "p"),
+            formula=r"\log p\,(\,\text{class } c \text{ is no nearer}\,)",
+            idea=(
+                "The query's distances to a class are tested against its distances to all others. "
+                "The smallest one-sided p-value wins."
+            ),
+            source=IBT_PAPER,
         ),
         RuleEntry(
-            "tbc", "TBC", "Hotelling's T²", "tbc_idc.TBCClassifier", (),
-            r"T^2_{\,q \to \text{rest}} - T^2_{\,q \to c}",
-            "The query joins the class, and then the rest. It belongs where it leaves the two further apart.",
-            IBT_PAPER,
+            name="tbc",
+            short="TBC",
+            title="Hotelling's T²",
+            estimator="tbc_idc.TBCClassifier",
+            parameters=(),
+            formula=r"T^2_{\,q \to \text{rest}} - T^2_{\,q \to c}",
+            idea="The query joins the class, and then the rest. It belongs where it leaves the two further apart.",
+            source=IBT_PAPER,
         ),
         RuleEntry(
-            "idc", "IDC", "interpoint distances", "tbc_idc.IDCClassifier", ("metric", "p"),
-            r"|\Delta \mathrm{BF}_{q \to c}| - |\Delta \mathrm{BF}_{q \to \text{rest}}|",
-            "BF is twice the mean distance between two groups, less the mean within each. "
-            "The query belongs where it changes BF least.",
-            IBT_PAPER,
+            name="idc",
+            short="IDC",
+            title="interpoint distances",
+            estimator="tbc_idc.IDCClassifier",
+            parameters=("metric", "p"),
+            formula=r"|\Delta \mathrm{BF}_{q \to c}| - |\Delta \mathrm{BF}_{q \to \text{rest}}|",
+            idea=(
+                "BF is twice the mean distance between two groups, less the mean within each. "
+                "The query belongs where it changes BF least."
+            ),
+            source=IBT_PAPER,
         ),
     )
-}  # fmt: skip
-
+}
 
 SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")  # Those that the MAPNN paper compares.
 
 
-def _value(parameter: Parameter, text: str) -> Any:
+def _parse_value(parameter: Parameter, text: str) -> Any:
     if text == TUNED and parameter.live_high:
         return text
+    value_type = type(parameter.default)
     try:
-        if parameter.default is False:
+        if value_type is bool:
             return {"true": True, "false": False}[text.lower()]
-        return type(parameter.default)(text)
+        return value_type(text)
     except (KeyError, ValueError):
         raise InputError(f"{text!r} is no value for {parameter.symbol}.") from None
 
 
 def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
-    """A name and its settings from text such as ``mapnn``, ``knn:k=1`` or ``blend:lam=tuned:damping=none``."""
+    """Read a rule's name and the settings that follow it after colons.
+
+    Parameters
+    ----------
+    text : str
+        Such as ``mapnn``, ``knn:k=1`` or ``blend:lam=tuned:damping=none``.
+
+    Returns
+    -------
+    name : str
+        The name, which need not be in ``RULES``: experiments know other classifiers too.
+    settings : dict
+        The values by parameter name.
+
+    Examples
+    --------
+    >>> parse_rule("knn:k=1")
+    ('knn', {'n_neighbors': 1})
+    """
     name, *assignments = (part.strip() for part in text.split(":"))
-    allowed, settings = RULES[name].parameters if name in RULES else (), {}
+    allowed = RULES[name].parameters if name in RULES else ()
+    settings = {}
     for assignment in assignments:
         key, _, value = assignment.partition("=")
-        key = "n_neighbors" if key == "k" else key
+        if key == "k":
+            key = "n_neighbors"
         if key not in allowed:
             raise InputError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
-        settings[key] = _value(PARAMETERS[key], value)
+        settings[key] = _parse_value(PARAMETERS[key], value)
     return name, settings
 
 
 def metric_for_p(given: Mapping[str, Any], metric: str) -> dict[str, Any]:
     """The settings given, with Minkowski named if they set a p that ``metric`` would ignore, and name no other."""
     if "p" in given and "metric" not in given and metric not in METRICS_WITH_P:
-        return {**given, "metric": "minkowski"}
+        return {**given, "metric": DEFAULT_METRIC}
     return dict(given)
 
 
 def parameters_in_effect(name: str, settings: dict[str, Any]) -> list[Parameter]:
-    """The rule's parameters, less those that its other settings make idle."""
-    idle = set() if settings.get("metric") in METRICS_WITH_P else {"p"}
+    """The rule's parameters, less those that its other settings make it ignore."""
+    ignored = set()
+    if settings.get("metric") not in METRICS_WITH_P:
+        ignored.add("p")
     if "test" in RULES[name].parameters:
         if settings.get("test") == "precedence":
-            idle.add("neighbors")
+            ignored.add("neighbors")
         elif settings.get("neighbors") == "all":
-            idle.add("n_neighbors")
-    return [PARAMETERS[key] for key in RULES[name].parameters if key not in idle]
+            ignored.add("n_neighbors")
+    return [PARAMETERS[key] for key in RULES[name].parameters if key not in ignored]
 
 
 def short_name(text: str) -> str:
@@ -248,16 +436,43 @@ def short_name(text: str) -> str:
 
 
 def describe(name: str, settings: dict[str, Any]) -> str:
-    """Such as ``MAPNN, k = 7, cosine``."""
-    if settings.get("metric") == "minkowski" and settings.get("p") == 2:
-        settings = settings | {"metric": "euclidean"}
+    """Write a rule and its settings as a caption.
+
+    Parameters
+    ----------
+    name : str
+        A name in ``RULES``.
+    settings : dict
+        Values by parameter name. Those that the rule lacks or ignores are left out, as is the Euclidean distance.
+
+    Returns
+    -------
+    caption : str
+        The abbreviation and the settings, with commas between.
+
+    Examples
+    --------
+    >>> describe("mapnn", {"n_neighbors": 7, "metric": "cosine", "p": 3})
+    'MAPNN, k = 7, cosine'
+    """
+    metric = METRICS.get(settings.get("metric", ""))
+    is_euclidean = metric is not None and metric.norm_power(settings.get("p")) == 2
     words = [RULES[name].short]
     for parameter in parameters_in_effect(name, settings):
         value = settings.get(parameter.name)
-        if value is True:
-            words.append(parameter.symbol)
-        elif isinstance(value, str):
-            words += [] if value == "euclidean" else [f"{value} damping" if parameter.name == "damping" else value]
-        elif value is not None and value is not False:
-            words.append(f"{parameter.symbol} = {value:g}")
+        if value is None or value is False:
+            continue
+        if is_euclidean and parameter.name in ("metric", "p"):
+            continue
+        words.append(_describe_value(parameter, value))
     return ", ".join(words)
+
+
+def _describe_value(parameter: Parameter, value: Any) -> str:
+    if value is True:
+        return parameter.symbol
+    if not isinstance(value, str):
+        return f"{parameter.symbol} = {value:g}"
+    if parameter.name == "damping":
+        return f"{value} damping"
+    return value

@@ -1,4 +1,11 @@
-"""A dissimilarity fitted to training rows: rows → features (what can be averaged) → coordinates (what is measured)."""
+"""A dissimilarity fitted to training rows.
+
+A row passes through three forms:
+
+1. *Rows* are what the user gives. Nominal columns may hold text.
+2. *Features* are numbers that can be averaged.
+3. *Coordinates* are what the kernels measure. *Columns* are coordinates stored feature by feature.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,128 +21,231 @@ from nnlab.errors import InputError, checking_input
 from nnlab.kernels.coordinates import embed_all, paired_distances
 from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_matrix
 from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.rules.metrics import METRICS, Family
 
-METRICS = ("euclidean", "manhattan", "minkowski", "cosine", "mass")
-LARGEST_VALUE = 1e150  # Squares of larger ones overflow.
+MAX_VALUE = 1e150  # Squares of larger ones overflow.
+MAX_FLOAT32_RANK = 2**22  # Sums of ranks below this are exact in float32.
+MIN_FLOAT32_QUERIES = 200  # Up to this many queries do not repay a float32 copy of the ranks.
+WORK_PER_RANK = 20  # Roughly the steps of one binary search.
 
 
 def array_options(nominal: Sequence[int] | None) -> dict[str, Any]:
-    """How scikit-learn should check rows. Nominal columns may hold text, and ``Space`` checks for NaN."""
-    return {"dtype": np.float64 if nominal is None or len(nominal) == 0 else None, "ensure_all_finite": False}
+    """How scikit-learn should check rows. Nominal columns may hold text, and ``FittedMetric`` checks for NaN."""
+    is_numeric = nominal is None or len(nominal) == 0
+    return {"dtype": np.float64 if is_numeric else None, "ensure_all_finite": False}
 
 
 def _checked_numbers(values: NDArray[Any]) -> Floats:
     with checking_input():
-        numbers = np.require(values, np.float64, ["C", "W", "A"])
-    if numbers.size and not max(numbers.max(), -numbers.min()) <= LARGEST_VALUE:
-        if gaps := np.isnan(numbers).any(axis=1).sum():
-            raise InputError(f"X contains NaN (missing values) in {gaps} of its rows. Drop or fill them first.")
-        raise InputError(f"X contains infinity or a value too large to measure (above {LARGEST_VALUE:g}).")
-    return numbers
+        numbers = np.require(values, np.float64, ["C_CONTIGUOUS", "WRITEABLE", "ALIGNED"])
+    if numbers.size == 0 or max(numbers.max(), -numbers.min()) <= MAX_VALUE:  # NaN fails the comparison too.
+        return numbers
+    n_incomplete = np.isnan(numbers).any(axis=1).sum()
+    if n_incomplete:
+        raise InputError(f"X contains NaN (missing values) in {n_incomplete} of its rows. Drop or fill them first.")
+    raise InputError(f"X contains infinity or a value too large to measure (above {MAX_VALUE:g}).")
 
 
 class FittedMetric:
-    """``averages`` says that points will be averaged, which nominal columns allow only one-hot."""
+    """A metric, with what it has learnt from the training rows: their categories and, for mass, their values.
+
+    Parameters
+    ----------
+    X : ndarray of shape (n_samples, n_features)
+        The training rows.
+    metric : str
+        A name in ``nnlab.rules.metrics.METRICS``.
+    p : float
+        The power, for the metrics that take one.
+    nominal : sequence of int, default=None
+        The columns that hold categories.
+    averages : bool, default=False
+        Whether points will be averaged, which nominal columns allow only one-hot.
+
+    Attributes
+    ----------
+    metric : Metric
+        The metric as the kernels take it.
+    nominal : list of int
+        The nominal columns, in ascending order.
+    norm_power : float or None
+        The p of the norm, which may be infinity. None if the metric is no norm.
+    sorted_features : ndarray of shape (n_varying_features, n_samples)
+        For mass, each feature's training values in ascending order. Otherwise empty.
+    """
 
     def __init__(
         self, X: NDArray[Any], metric: str, p: float, nominal: Sequence[int] | None = None, averages: bool = False
     ) -> None:
-        is_mass = checks.one_of("metric", metric, METRICS) == "mass"
-        if metric in ("minkowski", "mass"):
-            p = checks.number("p", p, 0, open_ends=not is_mass)
+        entry = METRICS[checks.one_of("metric", metric, METRICS)]
+        if entry.fixed_p is None:
+            p = checks.number("p", p, low=0, open_ends=not entry.allows_zero_p)
         else:
-            p = 1.0 if metric == "manhattan" else 2.0
-        self.nominal = checks.nominal_columns(nominal, X.shape[1])
-        self._ordered = [column for column in range(X.shape[1]) if column not in self.nominal]
-        self._categories = [pd.Index(pd.unique(X[:, column])) for column in self.nominal]
-        self._one_hot = averages or not is_mass
-        self._varying: NDArray[np.intp] | None = None
-        self.sorted_features = np.empty((0, 0))
-        self.metric = Metric(COSINE if metric == "cosine" else MINKOWSKI, p)
-        if is_mass:
-            self._count_mass(self.features(X), p)
+            p = float(entry.fixed_p)
+        self.norm_power: float | None = entry.norm_power(p)
 
-    def _count_mass(self, features: Floats, p: float) -> None:
-        ordered = np.sort(np.ascontiguousarray(features.T), axis=1)
-        varying = np.flatnonzero(ordered[:, 0] < ordered[:, -1])
+        self.nominal = checks.nominal_columns(nominal, X.shape[1])
+        self._ordered_columns = [column for column in range(X.shape[1]) if column not in self.nominal]
+        self._categories = [pd.Index(pd.unique(X[:, column])) for column in self.nominal]
+        self._is_one_hot = averages or entry.family is not Family.MASS
+
+        self._kept_features: NDArray[np.intp] | None = None  # None keeps all.
+        self.sorted_features = np.empty((0, 0))
+        if entry.family is Family.NORM:
+            self.metric = Metric(MINKOWSKI, p)
+        elif entry.family is Family.ANGLE:
+            self.metric = Metric(COSINE, p)
+        else:
+            self._fit_mass(self.features(X), p)
+
+    def _fit_mass(self, features: Floats, p: float) -> None:
+        sorted_features = np.sort(np.ascontiguousarray(features.T), axis=1)
+        varying = np.flatnonzero(sorted_features[:, 0] < sorted_features[:, -1])
         if not len(varying):
             raise InputError("Every feature is constant in the training rows, so there is no mass to count.")
-        self._varying, self.sorted_features = varying, ordered[varying]
-        n_ordered = len(varying) if self._one_hot else int((varying < len(self._ordered)).sum())
-        mean = len(varying) ** (1 / p) if p in (0.5, 1, 2) else 1.0  # ``any_norm`` takes the mean itself.
-        self.metric = Metric(MASS, p, n_ordered, 1 / (len(features) * mean))
+        self._kept_features = varying
+        self.sorted_features = sorted_features[varying]
+
+        n_ordered = len(varying) if self._is_one_hot else int((varying < len(self._ordered_columns)).sum())
+        # At these three powers the kernels give a norm, which this turns into a mean. At others they give the mean.
+        norm_over_mean = len(varying) ** (1 / p) if p in (0.5, 1, 2) else 1.0
+        self.metric = Metric(MASS, p, n_ordered, unit=1 / (len(features) * norm_over_mean))
 
     def features(self, X: NDArray[Any]) -> Floats:
-        """Rows as numbers. A category that training never showed matches none of those that it did."""
+        """Rows as numbers: the ordered columns first, then the nominal ones.
+
+        A category that training never showed matches none of those that it did.
+        """
         if self.nominal:
-            parts = [_checked_numbers(X[:, self._ordered])]
-            for column, categories in zip(self.nominal, self._categories, strict=True):
-                if pd.isna(X[:, column]).any():
-                    raise InputError(f"X contains NaN (missing values) in column {column}. Drop or fill them first.")
-                codes = categories.get_indexer(pd.Index(X[:, column]))[:, None]
-                parts.append(codes == np.arange(len(categories)) if self._one_hot else codes)
-            X = np.hstack(parts)
+            X = self._encode_categories(X)
         numbers = _checked_numbers(X)
-        return numbers if self._varying is None else np.ascontiguousarray(numbers[:, self._varying])
+        if self._kept_features is None:
+            return numbers
+        return np.ascontiguousarray(numbers[:, self._kept_features])
+
+    def _encode_categories(self, X: NDArray[Any]) -> Floats:
+        parts = [_checked_numbers(X[:, self._ordered_columns])]
+        for column, categories in zip(self.nominal, self._categories, strict=True):
+            if pd.isna(X[:, column]).any():
+                raise InputError(f"X contains NaN (missing values) in column {column}. Drop or fill them first.")
+            codes = categories.get_indexer(pd.Index(X[:, column]))[:, None]
+            if self._is_one_hot:
+                parts.append(codes == np.arange(len(categories)))
+            else:
+                parts.append(codes)
+        return np.hstack(parts)
 
     def direction(self, step: Floats) -> Floats:
         """A step between rows that differ in no nominal column, as a step between their features."""
-        n_nominal = sum(map(len, self._categories)) if self._one_hot else len(self.nominal)
-        step = np.concatenate([step[self._ordered], np.zeros(n_nominal)])
-        return step if self._varying is None else step[self._varying]
+        n_nominal_features = sum(map(len, self._categories)) if self._is_one_hot else len(self.nominal)
+        step = np.concatenate([step[self._ordered_columns], np.zeros(n_nominal_features)])
+        if self._kept_features is None:
+            return step
+        return step[self._kept_features]
 
     def columns(self, feature_columns: Floats) -> Floats:
         """Coordinates from features, both stored feature by feature."""
         feature_columns = np.ascontiguousarray(feature_columns)
         if self.metric.kind == MINKOWSKI:
             return feature_columns
-        n_features, n_points = feature_columns.shape
-        out = np.empty((2 * n_features if self.metric.kind == MASS else n_features + 1, n_points))
-
-        def rank(some: slice) -> None:
-            embed_all(
-                self.metric, self.sorted_features[some], feature_columns[some], out[2 * some.start : 2 * some.stop]
-            )
-
         if self.metric.kind == MASS:
-            on_all_cores(rank, blocks(n_features, 0, 20 * n_points))
-        else:
-            embed_all(self.metric, self.sorted_features, feature_columns, out)
-        return out
+            return self._ranks(feature_columns)
+        n_features, n_points = feature_columns.shape
+        unit_vectors = np.empty((n_features + 1, n_points))
+        embed_all(self.metric, self.sorted_features, feature_columns, unit_vectors)
+        return unit_vectors
+
+    def _ranks(self, feature_columns: Floats) -> Floats:
+        """Two rows a feature: the number of training values below each point, and the number not above it."""
+        n_features, n_points = feature_columns.shape
+        ranks = np.empty((2 * n_features, n_points))
+
+        def rank(block: slice) -> None:
+            out = ranks[2 * block.start : 2 * block.stop]
+            embed_all(self.metric, self.sorted_features[block], feature_columns[block], out)
+
+        on_all_cores(rank, blocks(n_features, item_bytes=0, item_work=WORK_PER_RANK * n_points))
+        return ranks
 
     def coordinates(self, features: Floats) -> Floats:
-        return features if self.metric.kind == MINKOWSKI else np.ascontiguousarray(self.columns(features.T).T)
+        """Coordinates from features, both stored point by point."""
+        if self.metric.kind == MINKOWSKI:
+            return features
+        return np.ascontiguousarray(self.columns(features.T).T)
 
     def distances(self, features: Floats, columns: Floats) -> Floats:
-        """Queries × points."""
-        out = np.empty((len(features), columns.shape[1]))
+        """Queries × points: the distances from the queries' features to the points' columns."""
+        distances = np.empty((len(features), columns.shape[1]))
 
         # Ranks are whole numbers that float32 holds exactly, and half the bytes are measured sooner.
-        is_narrow = self.metric.kind == MASS and self.sorted_features.shape[1] < 2**22 and len(features) > 200
-        stored: Any = columns.astype(np.float32 if is_narrow else np.float64, copy=False)
+        use_float32 = (
+            self.metric.kind == MASS
+            and self.sorted_features.shape[1] < MAX_FLOAT32_RANK
+            and len(features) > MIN_FLOAT32_QUERIES
+        )
+        points: Any = columns.astype(np.float32 if use_float32 else np.float64, copy=False)
 
-        def fill(block: slice) -> None:
-            queries = self.coordinates(features[block]).astype(stored.dtype, copy=False)
-            distance_matrix(self.metric, queries, stored, out[block])
+        def measure(block: slice) -> None:
+            queries = self.coordinates(features[block]).astype(points.dtype, copy=False)
+            distance_matrix(self.metric, queries, points, distances[block])
 
-        on_all_cores(fill, blocks(len(features), 8 * len(columns), columns.size))
-        return out
+        on_all_cores(measure, blocks(len(features), item_bytes=8 * len(columns), item_work=columns.size))
+        return distances
 
     def paired(self, a: Floats, b: Floats) -> Floats:
-        """The distance from each row of a to the same row of b."""
+        """The distance from each row of the features a to the same row of b."""
         if self.metric.kind == MINKOWSKI:
-            return self.distances(np.zeros((1, a.shape[1])), self.columns((a - b).T))[0]
-        columns, out = self.columns(a.T), np.empty(len(a))
-        paired_distances(self.metric, columns, self.columns(b.T), np.zeros(len(columns)), out)
-        return out
+            origin = np.zeros((1, a.shape[1]))
+            return self.distances(origin, self.columns((a - b).T))[0]
+        columns_a = self.columns(a.T)
+        columns_b = self.columns(b.T)
+        distances = np.empty(len(a))
+        paired_distances(self.metric, columns_a, columns_b, np.zeros(len(columns_a)), distances)
+        return distances
 
 
 def dissimilarity(
     Q: ArrayLike, X: ArrayLike, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None
 ) -> Floats:
-    """The dissimilarity of each row of Q to each training row of X. Mass counts the rows of X.
+    """Compute the dissimilarity of each query to each training row, exactly as the rules do.
 
-    >>> dissimilarity([[1.0]], [[1.0], [2.0], [3.0], [100.0]], metric="mass")
+    Parameters
+    ----------
+    Q : array-like of shape (n_queries, n_features)
+        The queries.
+    X : array-like of shape (n_samples, n_features)
+        The training rows. The mass dissimilarity counts how many of them lie between two rows.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Returns
+    -------
+    distances : ndarray of shape (n_queries, n_samples)
+        The dissimilarities.
+
+    Raises
+    ------
+    InputError
+        If Q and X have different columns, a value is missing or infinite, or a parameter is not allowed.
+
+    References
+    ----------
+    Aryal, Ting, Washio and Haffari (2017). Data-dependent dissimilarity measure: an effective alternative to
+    geometric distance measures. doi:10.1007/s10115-017-1046-0
+
+    Examples
+    --------
+    >>> from nnlab import dissimilarity
+    >>> dissimilarity([[0, 0]], [[3, 4], [1, 0]])
+    array([[5., 1.]])
+
+    Mass ignores how far away 100 is. It only counts the training values from the query to there.
+
+    >>> dissimilarity([[1]], [[1], [2], [3], [100]], metric="mass")
     array([[0.25, 0.5 , 0.75, 1.  ]])
     """
     if isinstance(Q, pd.DataFrame) and isinstance(X, pd.DataFrame) and not Q.columns.equals(X.columns):
@@ -145,7 +255,8 @@ def dissimilarity(
         training = check_array(X, **array_options(nominal))
     if queries.shape[1] != training.shape[1]:
         raise InputError(f"Q has {queries.shape[1]} features, but X has {training.shape[1]}.")
+
     fitted_metric = FittedMetric(training, metric, p, nominal)
-    return fitted_metric.distances(
-        fitted_metric.features(queries), fitted_metric.columns(fitted_metric.features(training).T)
-    )
+    query_features = fitted_metric.features(queries)
+    training_columns = fitted_metric.columns(fitted_metric.features(training).T)
+    return fitted_metric.distances(query_features, training_columns)

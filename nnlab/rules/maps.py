@@ -22,7 +22,7 @@ from nnlab.kernels.threads import BLOCK_BYTES, CORES, blocks, on_all_cores
 from nnlab.kernels.tiles import DistanceBounds, Lanes, TrainingPoints, narrow, search_pixels
 from nnlab.rules.base import Decision, Rule, Tiles, judge
 from nnlab.rules.batch_predict import predicted_classes
-from nnlab.rules.fitted_metric import LARGEST_VALUE
+from nnlab.rules.fitted_metric import MAX_VALUE
 from nnlab.rules.training import Neighborhood, Search
 
 LARGEST_FILLED = 32
@@ -226,7 +226,7 @@ def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap
 
 
 def _axis(name: str, limits: Sequence[float], count: int) -> Floats:
-    if len(limits) != 2 or not -LARGEST_VALUE < limits[0] < limits[1] < LARGEST_VALUE:
+    if len(limits) != 2 or not -MAX_VALUE < limits[0] < limits[1] < MAX_VALUE:
         raise InputError(f"{name} must be two finite numbers, the smaller first, not {limits!r}.")
     return np.linspace(limits[0], limits[1], checks.whole("Each side of shape", count, 1))
 

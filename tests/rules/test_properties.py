@@ -144,7 +144,7 @@ def test_unmeasurable_values_are_named(name, value, cause):
         (build("blend", lam=1.1), "aab", "from 0 to 1"),
         (build("blend", damping="cubic"), "aab", "damping must be one of"),
         (build("hc", g=-1), "aab", "g must be"),
-        (build("ann", metric="chebyshev"), "aab", "metric must be one of"),
+        (build("ann", metric="no such metric"), "aab", "metric must be one of"),
         (build("ann", metric="minkowski", p=0), "aab", "p must be a number above 0"),
         (build("ann", metric="mass", p=-1), "aab", "p must be a number of at least 0"),
         (build("ann", nominal=[1]), "aab", "nominal column"),
