@@ -87,7 +87,7 @@ def test_a_helper_counts_no_references(decorator, counts):
 
 def test_a_helper_that_allocates_is_refused():
     call_from_compiled_code(numba.njit(allocates), np.ones(2))
-    with pytest.raises(NumbaError, match="NRT"):
+    with pytest.raises(NumbaError, match="zeros"):
         call_from_compiled_code(helper(allocates), np.ones(2))
 
 
