@@ -1,4 +1,4 @@
-"""Checks of parameters, with messages that name the parameter and what it may be."""
+"""Checks of parameters. Each returns the value, or raises an ``InputError`` that says what the parameter may be."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -9,9 +9,12 @@ from nnlab.errors import InputError
 
 
 def number(name: str, value: Any, low: float, high: float = math.inf, *, open_ends: bool = False) -> float:
-    is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-    if is_number and (low < value < high if open_ends else low <= value <= high):
-        return float(value)
+    """A finite number from ``low`` to ``high``. With ``open_ends``, those two are not allowed themselves."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if is_number and math.isfinite(value):
+        is_in_range = low < value < high if open_ends else low <= value <= high
+        if is_in_range:
+            return float(value)
     if high == math.inf:
         allowed = f"above {low:g}" if open_ends else f"of at least {low:g}"
     else:
@@ -20,6 +23,7 @@ def number(name: str, value: Any, low: float, high: float = math.inf, *, open_en
 
 
 def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    """A whole number from ``low`` to ``high``."""
     if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
         return int(value)
     allowed = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
@@ -27,19 +31,24 @@ def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    """One of these strings."""
     if isinstance(value, str) and value in choices:
         return value
     raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 
 
 def neighbor_count(k: Any, n_rows: int) -> int:
+    """A number of neighbours that so many training rows can supply."""
     if type(k) is int and 1 <= k <= n_rows:  # A sweep asks this thousands of times.
         return k
-    if whole("n_neighbors (k)", k, 1) > n_rows:
+    if whole("n_neighbors (k)", k, low=1) > n_rows:
         raise InputError(f"k (n_neighbors) is {k}, but there are only {n_rows} training rows. Choose a smaller k.")
     return int(k)
 
 
 def nominal_columns(nominal: Iterable[Any] | None, n_columns: int) -> list[int]:
-    listed = [] if nominal is None else nominal
-    return sorted({whole("Each nominal column", column, 0, n_columns - 1) for column in listed})
+    """Numbers of columns, in ascending order and each once."""
+    if nominal is None:
+        return []
+    columns = {whole("Each nominal column", column, low=0, high=n_columns - 1) for column in nominal}
+    return sorted(columns)

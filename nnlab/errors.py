@@ -5,7 +5,19 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """The data, file or setting that was given is at fault, and the message says how."""
+    """The data, file or setting that was given is at fault, and the message says how.
+
+    It is a ``ValueError``. The app and the command line show its message to the user as it is.
+
+    Examples
+    --------
+    >>> from nnlab import InputError, KNNClassifier
+    >>> try:
+    ...     KNNClassifier(n_neighbors=5).fit([[0], [1]], ["a", "b"])
+    ... except InputError as error:
+    ...     print(error)
+    k (n_neighbors) is 5, but there are only 2 training rows. Choose a smaller k.
+    """
 
 
 @contextmanager

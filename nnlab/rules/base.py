@@ -1,10 +1,10 @@
-"""What every rule shares: the scikit-learn interface, and the way from a table of scores to a prediction."""
+"""What every rule shares: the scikit-learn interface, and the way from a query to a prediction or an explanation."""
 
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self, TypeGuard, TypeVar
+from typing import Any, ClassVar, Self, TypeGuard, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,51 +14,26 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from nnlab.arrays import Bools, Floats, Ints
+from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError, checking_input
-from nnlab.kernels.decision import TOLERANCE, decide
+from nnlab.kernels.decision import TOLERANCE
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.kernels.tiles import DistanceBounds, Lanes
-from nnlab.rules.explanation import ClassExplanation, Explanation, format_number
+from nnlab.rules.explanation import ClassExplanation, Explanation, format_apart, format_number
 from nnlab.rules.fitted_metric import FittedMetric, array_options
+from nnlab.rules.scores import Decision, ScoreTable, Tiles, pick_winners
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
 
 Result = TypeVar("Result")
 RuleClass = TypeVar("RuleClass", bound=type)
-UNRANKED = np.empty((0, 0), np.int32)
 
-
-class ScoreTable(NamedTuple):
-    """Queries × classes. ``nearness`` orders the classes by their nearest point, if the search happened to show it."""
-
-    scores: Floats
-    nearness: Ints = UNRANKED
-
-
-class Decision(NamedTuple):
-    winner: Ints
-    tied: Bools
-
-
-class Tiles(NamedTuple):
-    """Parts of a map, each within ``radii`` of its centre, and the training points that still matter there."""
-
-    centres: Floats
-    radii: Floats
-    lanes: Lanes
-    reach: DistanceBounds
-
-
-def _is_plain(X: object) -> TypeGuard[Floats]:
-    """Such rows can skip scikit-learn's conversions, which take longer than a small prediction."""
-    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
-
+BYTES_PER_NEIGHBOR = 24  # A distance and a row number, and the copies that scoring makes of them.
+BYTES_PER_SCORE = 12  # A score and a rank that breaks ties.
 
 SHARING_RULES: set[type] = set()
 
 
 def shares_search(rule_class: RuleClass) -> RuleClass:
-    """Lets experiments and the app take a shortcut: several rules then use one training set and one search.
+    """Let experiments and the app take a shortcut: several rules then use one training set and one search.
 
     The shortcut skips ``fit`` and ``predict``, so it is for classes that override neither. It is not inherited.
     """
@@ -66,30 +41,62 @@ def shares_search(rule_class: RuleClass) -> RuleClass:
     return rule_class
 
 
+def _is_float_matrix(X: object) -> TypeGuard[Floats]:
+    """Such rows can skip scikit-learn's conversions, which take longer than a small prediction."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
+
+
+def _is_label_vector(y: object, n_rows: int) -> TypeGuard[NDArray[Any]]:
+    """An array of whole numbers or strings, one for each row, in which no label can be missing."""
+    return type(y) is np.ndarray and y.shape == (n_rows,) and y.dtype.kind in "iuU"
+
+
 @cache
 def _parameter_names(rule_class: type) -> list[str]:
     return [name for name in inspect.signature(rule_class).parameters if name != "nominal"]
 
 
-def judge(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
-    """The smallest score wins; of equal ones, that of the class with the nearest training point."""
-    decision = Decision(np.empty(len(table.scores), np.int32), np.empty(len(table.scores), np.bool_))
-    decide(table.scores, table.nearness, *decision)
-    if not len(table.nearness) and decision.tied.any():
-        ties = np.flatnonzero(decision.tied)
-        nearness = training.nearness(np.ascontiguousarray(features[ties % len(features)]))
-        decision.winner[ties] = judge(ScoreTable(table.scores[ties], nearness), training, features).winner
-    return decision
-
-
 class Rule(ClassifierMixin, BaseEstimator):
-    """A rule states the neighbours it needs in ``_prepare``, scores them in ``score_neighborhood``, and lays its
-    work open in ``_accounts``. One that needs all training points overrides ``score_table`` instead.
+    """The base of all rules. A rule gives a query one score per class, and the smallest score wins.
+
+    A new family of rules writes three methods:
+
+    1. ``_prepare`` checks the parameters and says which neighbours are needed.
+    2. ``score_neighborhood`` turns those neighbours into scores. A rule that needs all training points returns
+       None from ``_prepare`` and overrides ``score_table`` instead.
+    3. ``_explain_classes`` shows the work for one query.
+
+    Predictions, maps and experiments follow from these. ``bound_scores`` is optional, and only makes maps faster.
+
+    Parameters
+    ----------
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+    training_ : TrainingSet
+        The training rows under the metric, with their search indexes.
+    search_ : Search or None
+        The neighbours that the rule needs. None means all training points.
     """
 
-    averages: ClassVar[bool] = False
+    averages: ClassVar[bool] = False  # Whether the rule averages points, and so needs nominal columns one-hot.
     leaf_size: ClassVar[int] = 4  # The side of the tiles in which a map stops pruning and scores each pixel.
-    merit: ClassVar[str] = "it has the smallest score"
+    win_reason: ClassVar[str] = "it has the smallest score"  # Completes "“A” wins because …".
+
+    classes_: NDArray[Any]
+    n_features_in_: int
     training_: TrainingSet
     search_: Search | None
     _fitted_parameters: list[Any] | None
@@ -99,17 +106,262 @@ class Rule(ClassifierMixin, BaseEstimator):
         self.p = p
         self.nominal = nominal
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Keep the training rows. Features are used as they are: scale them first if their units differ."""
-        labels: Ints
-        if _is_plain(X) and type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "iuU":
-            rows, (classes, labels) = X.copy(), np.unique(y, return_inverse=True)
-            self.__dict__.pop("feature_names_in_", None)
-        else:
-            rows, classes, labels = self._checked_rows(X, y)
-        return self._learn(rows, classes, labels)
+    # What a user calls.
 
-    def _checked_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], Ints]:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Keep the training rows, and check the parameters against them.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The training rows. They are used as they are, so scale them first if their units differ.
+        y : array-like of shape (n_samples,)
+            The class labels, of at least two classes.
+
+        Returns
+        -------
+        self : Rule
+            The fitted rule.
+
+        Raises
+        ------
+        InputError
+            If a value or a label is missing, there is only one class, or a parameter is not allowed.
+
+        Examples
+        --------
+        >>> from nnlab import KNNClassifier
+        >>> KNNClassifier(n_neighbors=1).fit([[0], [3]], ["zebra", "ant"]).classes_.tolist()
+        ['ant', 'zebra']
+        """
+        labels: Ints
+        if _is_float_matrix(X) and _is_label_vector(y, len(X)):
+            rows = X.copy()
+            classes, labels = np.unique(y, return_inverse=True)
+            self.__dict__.pop("feature_names_in_", None)  # From an earlier fit on a DataFrame.
+        else:
+            rows, classes, labels = self._check_training_rows(X, y)
+        return self._fit_checked(rows, classes, labels)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Predict the class with the smallest score. Of tied classes, the one with the nearest training point wins.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+
+        Returns
+        -------
+        y : ndarray of shape (n_queries,)
+            A label from ``classes_`` for each query.
+
+        Examples
+        --------
+        Each class has one vote here, so the nearer point decides.
+
+        >>> from nnlab import KNNClassifier
+        >>> KNNClassifier(n_neighbors=2).fit([[0], [3]], ["zebra", "ant"]).predict([[1], [2]]).tolist()
+        ['zebra', 'ant']
+        """
+        winner = self.decide(self._query_features(X)).winner
+        return self.classes_[winner]
+
+    def class_scores(self, X: ArrayLike) -> Floats:
+        """Compute each class's score for each query. The smallest score wins.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_queries, n_classes)
+            The scores, with the classes in the order of ``classes_``.
+
+        Examples
+        --------
+        >>> from nnlab import PNNClassifier
+        >>> PNNClassifier(n_neighbors=1).fit([[0], [3]], ["a", "b"]).class_scores([[1]])
+        array([[1., 2.]])
+        """
+        features = self._query_features(X)
+        score_blocks = self._in_blocks(lambda block: self.score_table(block).scores, features)
+        return np.concatenate(score_blocks)
+
+    def explain(self, q: ArrayLike) -> Explanation:
+        """Show how the rule decides one query.
+
+        Parameters
+        ----------
+        q : array-like of shape (n_features,) or (1, n_features)
+            The query. It may be a row of a DataFrame.
+
+        Returns
+        -------
+        explanation : Explanation
+            Each class's neighbours, terms and score, the winner, and any tie.
+
+        Examples
+        --------
+        >>> from nnlab import PNNClassifier
+        >>> rule = PNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], ["a", "a", "b", "b"])
+        >>> [explained.arithmetic for explained in rule.explain([0]).classes]
+        ['1/1 + 2/2', '3/1 + 4/2']
+        """
+        row = self._as_one_row(q)
+        features = self._query_features(row)
+        if len(features) != 1:
+            raise InputError(f"explain takes one query, not {len(features)}.")
+
+        table = self.score_table(features)
+        decision = pick_winners(table, self.training_, features)
+        scores = table.scores[0]
+        labels = self.classes_.tolist()
+        classes = tuple(
+            replace(explained, label=label, score=score)
+            for explained, label, score in zip(self._explain_classes(features), labels, scores.tolist(), strict=True)
+        )
+        best = classes[decision.winner[0]]
+
+        if decision.tied[0]:
+            is_tied = scores - scores.min() <= TOLERANCE * abs(scores.min())
+            tied = tuple(labels[c] for c in np.flatnonzero(is_tied))
+            reason = _reason_for_tie(best, tied)
+        else:
+            tied = ()
+            reason = _reason_for_win(best, classes, self.win_reason)
+        query = np.asarray(row)[0]
+        return Explanation(rule=self, query=query, classes=classes, winner=best.label, tied=tied, reason=reason)
+
+    # What a family of rules writes.
+
+    def _prepare(self) -> Search | None:
+        """Check the parameters against ``training_``, and say which neighbours are needed."""
+        raise NotImplementedError
+
+    def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
+        """Turn the neighbours of some queries into scores. Predictions and maps both call this.
+
+        Parameters
+        ----------
+        neighborhood : Neighborhood
+            The neighbours that ``search_`` asks for.
+
+        Returns
+        -------
+        table : ScoreTable
+            Queries × classes.
+        """
+        raise NotImplementedError
+
+    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
+        """For one query, how each class comes to its score. ``explain`` fills in the labels and the scores."""
+        raise NotImplementedError
+
+    def score_table(self, features: Floats) -> ScoreTable:
+        """Score one block of queries, on this thread.
+
+        Parameters
+        ----------
+        features : ndarray of shape (n_queries, n_encoded_features)
+            The queries, as ``FittedMetric.features`` gives them.
+
+        Returns
+        -------
+        table : ScoreTable
+            Queries × classes.
+        """
+        assert self.search_ is not None
+        return self.score_neighborhood(self.training_.search(features, self.search_))
+
+    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+        """Bound each class's score over whole tiles of a map. The map fills a tile that only one class can win.
+
+        Parameters
+        ----------
+        tiles : Tiles
+            The tiles, with the training points that can be neighbours in each.
+
+        Returns
+        -------
+        bounds : tuple of two ndarrays of shape (n_tiles, n_classes), or None
+            The least and the greatest score. None means that the rule knows no bounds.
+        """
+        return None
+
+    def bytes_per_query(self) -> int:
+        """Estimate the working memory that scoring takes, by which queries are cut into blocks.
+
+        Returns
+        -------
+        n_bytes : int
+            The bytes for one query.
+        """
+        n_classes = len(self.classes_)
+        n_rows, n_coordinates = self.training_.coordinates.shape
+        if self.search_ is None:
+            return BYTES_PER_NEIGHBOR * n_rows + 8 * n_coordinates  # The query in float64.
+        n_neighbors = self.search_.k * n_classes if self.search_.per_class else self.search_.k
+        return BYTES_PER_NEIGHBOR * n_neighbors + BYTES_PER_SCORE * n_classes + 4 * n_coordinates  # In float32.
+
+    # What maps and experiments call.
+
+    def fit_prepared(self, training: TrainingSet) -> Self:
+        """Fit on a training set that is already prepared, sharing its search indexes and radii.
+
+        Parameters
+        ----------
+        training : TrainingSet
+            The ``training_`` of another rule with the same metric.
+
+        Returns
+        -------
+        self : Rule
+            The fitted rule.
+        """
+        self.training_ = training
+        self.classes_ = training.classes
+        self.n_features_in_ = training.X.shape[1]
+        self._fitted_parameters = None  # Stays so if a parameter is refused.
+        self.search_ = self._prepare()
+        self._fitted_parameters = self._parameter_values()
+        return self
+
+    def refit_if_changed(self) -> None:
+        """Apply any parameter that was changed after ``fit``, so that no result mixes old and new values.
+
+        Raises
+        ------
+        NotFittedError
+            If ``fit`` has not been called.
+        """
+        if not hasattr(self, "training_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        if self._parameter_values() != self._fitted_parameters:
+            self._fit_checked(self.training_.X, self.training_.classes, self.training_.labels)
+
+    def decide(self, features: Floats) -> Decision:
+        """Find the winners of queries that are already checked, on all cores.
+
+        Parameters
+        ----------
+        features : ndarray of shape (n_queries, n_encoded_features)
+            The queries, as ``FittedMetric.features`` gives them.
+
+        Returns
+        -------
+        decision : Decision
+            Each winner's place in ``classes_``, and whether a tie was broken.
+        """
+        parts = self._in_blocks(lambda block: pick_winners(self.score_table(block), self.training_, block), features)
+        winners, ties = zip(*parts, strict=True)
+        return Decision(np.concatenate(winners), np.concatenate(ties))
+
+    # The steps of the methods above.
+
+    def _check_training_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], Ints]:
         """The rows, the classes, and the number of each row's class."""
         with checking_input():
             rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
@@ -122,116 +374,48 @@ class Rule(ClassifierMixin, BaseEstimator):
             check_classification_targets(classes.repeat(2))
         return rows, classes, labels
 
-    def _learn(self, rows: NDArray[Any], classes: NDArray[Any], labels: Ints) -> Self:
+    def _fit_checked(self, rows: NDArray[Any], classes: NDArray[Any], labels: Ints) -> Self:
         fitted_metric = FittedMetric(rows, self.metric, self.p, self.nominal, self.averages)
-        return self.adopt(TrainingSet(rows, classes, labels, fitted_metric))
+        return self.fit_prepared(TrainingSet(rows, classes, labels, fitted_metric))
 
-    def adopt(self, training: TrainingSet) -> Self:
-        """Fit on a training set that another rule with this metric has prepared, sharing its indexes and radii."""
-        self.training_, self.classes_, self.n_features_in_ = training, training.classes, training.X.shape[1]
-        self._fitted_parameters = None  # Stays so if a parameter is refused.
-        self.search_ = self._prepare()
-        self._fitted_parameters = self._parameters()
-        return self
-
-    def _parameters(self) -> list[Any]:
+    def _parameter_values(self) -> list[Any]:
+        """A flat list that == can compare, even if ``nominal`` is an array. ``get_params`` is too slow for this."""
         rule_class: type = type(self)
-        nominal = [] if self.nominal is None else list(self.nominal)
-        return [getattr(self, name) for name in _parameter_names(rule_class)] + nominal
+        values = [getattr(self, name) for name in _parameter_names(rule_class)]
+        if self.nominal is not None:
+            values.extend(self.nominal)
+        return values
 
-    def follow_parameters(self) -> None:
-        """Apply any parameter that was changed after ``fit``, so that no result mixes old and new values."""
-        if not hasattr(self, "training_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        if self._parameters() != self._fitted_parameters:
-            self._learn(self.training_.X, self.training_.classes, self.training_.labels)
+    def _as_one_row(self, q: ArrayLike) -> Any:
+        """A flat query as a table of one row. Anything else is left for ``_query_features`` to check."""
+        if isinstance(q, pd.Series):
+            return q.to_frame().T.infer_objects()
+        if np.ndim(q) != 1:
+            return q
+        dtype = array_options(self.nominal)["dtype"] or object  # Or text would turn the numbers into text too.
+        with checking_input():
+            return np.array([q], dtype=dtype)
 
-    def class_scores(self, X: ArrayLike) -> Floats:
-        """Queries × ``classes_``. The smallest score wins."""
-        return np.concatenate(self._in_blocks(lambda block: self.score_table(block).scores, self._features(X)))
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class with the smallest score; of tied ones, that which owns the nearest training point."""
-        winner = self.decide(self._features(X)).winner
-        return self.classes_[winner]
-
-    def explain(self, q: ArrayLike) -> Explanation:
-        """Each class's neighbours, terms and score for one query, the winner, and any tie."""
-        row: Any = q.to_frame().T.infer_objects() if isinstance(q, pd.Series) else q
-        if np.ndim(row) == 1:
-            with checking_input():
-                row = np.array([row], dtype=array_options(self.nominal)["dtype"] or object)
-        features = self._features(row)
-        if len(features) != 1:
-            raise InputError(f"explain takes one query, not {len(features)}.")
-        table = self.score_table(features)
-        scores, (winner, tied) = table.scores[0], judge(table, self.training_, features)
-        labels = self.classes_.tolist()
-        accounts = tuple(
-            replace(account, label=label, score=score)
-            for account, label, score in zip(self._explain_classes(features), labels, scores.tolist(), strict=True)
-        )
-        equal = np.flatnonzero(scores - scores.min() <= TOLERANCE * abs(scores.min()))
-        ties = tuple(labels[c] for c in equal) if tied[0] else ()
-        return Explanation(
-            self, np.asarray(row)[0], accounts, labels[winner[0]], ties, self._why(accounts, winner[0], ties)
-        )
-
-    def decide(self, features: Floats) -> Decision:
-        parts = self._in_blocks(lambda block: judge(self.score_table(block), self.training_, block), features)
-        return Decision(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def score_table(self, features: Floats) -> ScoreTable:
-        assert self.search_ is not None
-        return self.score_neighborhood(self.training_.search(features, self.search_))
-
-    def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
-        raise NotImplementedError
-
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
-        """The least and greatest score of each class in each tile, if known. A map fills a tile that they decide."""
-        return None
-
-    def bytes_per_query(self) -> int:
-        """The working memory that scoring takes, by which queries are cut into blocks."""
-        n_classes, (n_rows, n_coordinates) = len(self.classes_), self.training_.coordinates.shape
-        if self.search_ is None:
-            return 24 * n_rows + 8 * n_coordinates
-        return 24 * self.search_.k * (n_classes if self.search_.per_class else 1) + 12 * n_classes + 4 * n_coordinates
-
-    def _prepare(self) -> Search | None:
-        """Check the parameters against ``training_``, and say which neighbours are needed."""
-        raise NotImplementedError
-
-    def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
-        raise NotImplementedError
-
-    def _features(self, X: ArrayLike) -> Floats:
-        self.follow_parameters()
-        if _is_plain(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
+    def _query_features(self, X: ArrayLike) -> Floats:
+        self.refit_if_changed()
+        if _is_float_matrix(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
             return self.training_.fitted_metric.features(X)
         with checking_input():
             rows = validate_data(self, X, reset=False, **array_options(self.nominal))
         return self.training_.fitted_metric.features(rows)
 
     def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
-        cuts = blocks(len(features), self.bytes_per_query(), self.training_.coordinates.size)
-        return on_all_cores(lambda cut: work(features[cut]), cuts)
+        query_blocks = blocks(len(features), self.bytes_per_query(), item_work=self.training_.coordinates.size)
+        return on_all_cores(lambda block: work(features[block]), query_blocks)
 
-    def _place(self, rows: Sequence[int] | Ints) -> Floats:
-        """The mean of these training rows, in the columns of X."""
-        values = self.training_.X[list(rows)]
-        if self.training_.fitted_metric.nominal:
-            values = values.astype(object)
-            values[:, self.training_.fitted_metric.nominal] = np.nan
-        return values.astype(float).sum(axis=0) / len(values)
 
-    def _why(self, accounts: tuple[ClassExplanation, ...], winner: int, ties: tuple[Any, ...]) -> str:
-        best = accounts[winner]
-        if ties:
-            names = " and ".join(f"“{label}”" for label in ties)
-            return f"{names} tie at {format_number(best.score)}; “{best.label}” wins because it owns the nearest point."
-        rival = min((account for account in accounts if account is not best), key=lambda account: account.score)
-        digits = next((n for n in range(3, 14) if format_number(best.score, n) != format_number(rival.score, n)), 14)
-        scores = f"{format_number(best.score, digits)} against {format_number(rival.score, digits)} for “{rival.label}”"
-        return f"“{best.label}” wins because {self.merit}: {scores}."
+def _reason_for_tie(best: ClassExplanation, tied: tuple[Any, ...]) -> str:
+    names = " and ".join(f"“{label}”" for label in tied)
+    return f"{names} tie at {format_number(best.score)}; “{best.label}” wins because it owns the nearest point."
+
+
+def _reason_for_win(best: ClassExplanation, classes: tuple[ClassExplanation, ...], because: str) -> str:
+    others = [explained for explained in classes if explained is not best]
+    runner_up = min(others, key=lambda explained: explained.score)
+    best_score, next_score = format_apart(best.score, runner_up.score)
+    return f"“{best.label}” wins because {because}: {best_score} against {next_score} for “{runner_up.label}”."

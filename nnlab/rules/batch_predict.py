@@ -1,4 +1,7 @@
-"""Many rules on one training set: one search serves every rule and every k, and one set of distances every λ."""
+"""Many rules on one training set: one search serves every rule and every k, and one set of distances every λ.
+
+The results are those of each rule's own ``fit`` and ``predict``. Here a rule's *number* is its place in the list.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, MutableMapping, Sequence
@@ -11,117 +14,173 @@ from numpy.typing import NDArray
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.search import Nearest, merge
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules.base import SHARING_RULES, Rule, ScoreTable, judge
+from nnlab.rules.base import SHARING_RULES, Rule
 from nnlab.rules.ibt import IBTClassifier
 from nnlab.rules.neighbors import NeighborsRule
+from nnlab.rules.scores import ScoreTable, pick_winners
 from nnlab.rules.spheres import SphereRule
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
 
-Tables = Iterator[tuple[list[int], ScoreTable]]  # Rules by number, and their tables one under another.
+NumberedTables = tuple[list[int], ScoreTable]  # The numbers of some rules, and their tables one under another.
 
+# A few sphere rules, or many rows in few dimensions, are quicker with searches that can skip points.
+FEW_SPHERE_RULES = 4
+MANY_ROWS = 10_000
+FEW_COORDINATES = 4
 
-def _of_any_class(found: Neighborhood) -> Neighborhood:
-    nearest = Nearest.empty(found.area, found.nearest.rows.shape[1])
-    merge(found.nearest, nearest)
-    return Neighborhood(found.queries, nearest, found.tile[:1], found.group[:1])
-
-
-def _neighbor_tables(rules: dict[int, NeighborsRule], features: Floats) -> Tables:
-    families = defaultdict(list)
-    for number, rule in rules.items():
-        families[type(rule)].append(number)
-    search = Search(max(rule.search_.k for rule in rules.values()), any(kind.per_class for kind in families))
-    found = next(iter(rules.values())).training_.search(features, search)
-    is_mixed = len({kind.per_class for kind in families}) > 1
-    of_any_class = _of_any_class(found) if is_mixed else found
-    for kind, numbers in families.items():
-        numbers.sort(key=lambda number: rules[number].search_.k)
-        ks = [rules[number].search_.k for number in numbers]
-        yield numbers, rules[numbers[0]].score_each_k(found if kind.per_class else of_any_class, ks)
-
-
-def _shares_distances(rules: Sequence[Rule]) -> bool:
-    """A few sphere rules, or many rows in few dimensions, are quicker with searches that can skip points."""
-    n_rows, n_coordinates = rules[0].training_.coordinates.shape
-    return (n_rows <= 10_000 or n_coordinates > 4) and sum(isinstance(rule, SphereRule) for rule in rules) > 4
-
-
-def _tables(rules: Sequence[Rule], features: Floats) -> Tables:
-    with_k = {n: rule for n, rule in enumerate(rules) if isinstance(rule, NeighborsRule)}
-    tests = {n: rule for n, rule in enumerate(rules) if isinstance(rule, IBTClassifier) and rule.search_ is None}
-    spheres = {n: rule for n, rule in enumerate(rules) if isinstance(rule, SphereRule)}
-    spheres = spheres if _shares_distances(rules) else {}
-    if with_k:
-        yield from _neighbor_tables(with_k, features)
-    if tests:
-        in_order = next(iter(tests.values())).all_in_order(features)
-        yield (
-            list(tests),
-            ScoreTable(np.concatenate([rule.score_in_order(*in_order).scores for rule in tests.values()])),
-        )
-    if spheres:
-        training = rules[0].training_
-        s = np.ascontiguousarray(training.fitted_metric.distances(features, training.columns).T)
-        yield (
-            list(spheres),
-            ScoreTable(np.ascontiguousarray(np.concatenate([rule.score_distances(s) for rule in spheres.values()]))),
-        )
-    for number, rule in enumerate(rules):
-        if number not in with_k and number not in tests and number not in spheres:
-            yield [number], rule.score_table(features)
-
-
-def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
-    """Rules × queries: the winners under rules that have adopted the same training set."""
-    training, winners = rules[0].training_, np.empty((len(rules), len(features)), np.int32)
-
-    def decide(block: slice) -> None:
-        for numbers, table in _tables(rules, features[block]):
-            winners[numbers, block] = judge(table, training, features[block]).winner.reshape(len(numbers), -1)
-
-    widest = {
-        (type(rule), rule.search_ is None): rule
-        for rule in sorted(rules, key=lambda rule: rule.search_.k if rule.search_ else 0)
-    }
-    item_bytes = max(rule.bytes_per_query() for rule in widest.values()) + 16 * len(rules) * len(training.classes)
-    if any(issubclass(kind, SphereRule) for kind, _ in widest) and _shares_distances(rules):
-        item_bytes += min(16 * len(training.labels), 100_000)
-    on_all_cores(decide, blocks(len(features), item_bytes, training.coordinates.size // 10))
-    return winners
+BYTES_PER_STACKED_VALUE = 16  # A float64, and its copy when tables are stacked or transposed.
+MAX_DISTANCE_BYTES = 100_000  # Counted for one query, or blocks would get too small to vectorise.
 
 
 def fit_together(
     rules: Sequence[Rule], X: Floats, y: NDArray[Any], shared: MutableMapping[object, TrainingSet] | None = None
 ) -> None:
-    """Fit rules that have the same nominal columns. Those that share a search use the first one's training set.
+    """Fit several rules on the same rows. Those that can share a training set do.
 
-    ``shared`` keeps the training sets from one call on these rows to the next.
+    Parameters
+    ----------
+    rules : sequence of Rule
+        The rules, which must all have the same nominal columns.
+    X : ndarray of shape (n_samples, n_features)
+        The training rows.
+    y : ndarray of shape (n_samples,)
+        The class labels.
+    shared : mutable mapping, default=None
+        Keeps the training sets from one call on these rows to the next.
     """
-    shared = {} if shared is None else shared
+    if shared is None:
+        shared = {}
     for rule in rules:
-        metric = (rule.metric, rule.p, rule.averages and bool(rule.nominal))
         if type(rule) not in SHARING_RULES:
             rule.fit(X, y)
-        elif (training := shared.get(metric)) is not None:
-            rule.adopt(training)
+            continue
+        needs_one_hot = rule.averages and bool(rule.nominal)
+        key = (rule.metric, rule.p, needs_one_hot)
+        training = shared.get(key)
+        if training is None:
+            shared[key] = rule.fit(X, y).training_
         else:
-            shared[metric] = rule.fit(X, y).training_
-
-
-def predicted_classes(rule: Rule, Q: Floats) -> Ints:
-    """The place in ``classes_`` of each of the rule's predictions."""
-    return pd.Index(rule.classes_).get_indexer(pd.Index(rule.predict(Q)))
+            rule.fit_prepared(training)
 
 
 def predict_together(rules: Sequence[Rule], Q: Floats) -> Ints:
-    """Rules × queries: what ``predicted_classes`` gives for each rule."""
+    """Predict with several fitted rules. Those that share a training set also share their searches.
+
+    Parameters
+    ----------
+    rules : sequence of Rule
+        The rules, as ``fit_together`` leaves them.
+    Q : ndarray of shape (n_queries, n_features)
+        The queries.
+
+    Returns
+    -------
+    winners : ndarray of shape (n_rules, n_queries)
+        The place of each prediction in its rule's ``classes_``.
+    """
     winners = np.empty((len(rules), len(Q)), np.int32)
-    sharing: dict[TrainingSet, list[int]] = defaultdict(list)
+    numbers_by_training: dict[TrainingSet, list[int]] = defaultdict(list)
     for number, rule in enumerate(rules):
         if type(rule) in SHARING_RULES:
-            sharing[rule.training_].append(number)
+            numbers_by_training[rule.training_].append(number)
         else:
             winners[number] = predicted_classes(rule, Q)
-    for training, numbers in sharing.items():
-        winners[numbers] = decide_together([rules[number] for number in numbers], training.fitted_metric.features(Q))
+    for training, numbers in numbers_by_training.items():
+        features = training.fitted_metric.features(Q)
+        winners[numbers] = decide_together([rules[number] for number in numbers], features)
     return winners
+
+
+def predicted_classes(rule: Rule, Q: Floats) -> Ints:
+    """The place in ``classes_`` of each prediction, by the rule's own ``predict``."""
+    return pd.Index(rule.classes_).get_indexer(pd.Index(rule.predict(Q)))
+
+
+def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
+    """Rules × queries: the winners under rules that have the same training set."""
+    training = rules[0].training_
+    winners = np.empty((len(rules), len(features)), np.int32)
+    shares_distances = _spheres_share_distances(rules)
+
+    def decide(block: slice) -> None:
+        for numbers, table in _score_together(rules, features[block], shares_distances):
+            stacked_winners = pick_winners(table, training, features[block]).winner
+            winners[numbers, block] = stacked_winners.reshape(len(numbers), -1)
+
+    query_bytes = _bytes_per_query(rules, shares_distances)
+    query_work = training.coordinates.size // 10  # Counted low: the small splits of an experiment gain no thread.
+    on_all_cores(decide, blocks(len(features), query_bytes, query_work))
+    return winners
+
+
+def _spheres_share_distances(rules: Sequence[Rule]) -> bool:
+    n_rows, n_coordinates = rules[0].training_.coordinates.shape
+    if n_rows > MANY_ROWS and n_coordinates <= FEW_COORDINATES:
+        return False
+    return sum(isinstance(rule, SphereRule) for rule in rules) > FEW_SPHERE_RULES
+
+
+def _bytes_per_query(rules: Sequence[Rule], shares_distances: bool) -> int:
+    training = rules[0].training_
+    # Of a sweep's many rules, only the last of each kind needs to be asked: it has the largest k.
+    by_k = sorted(rules, key=lambda rule: rule.search_.k if rule.search_ else 0)
+    largest_of_kind = {(type(rule), rule.search_ is None): rule for rule in by_k}
+    n_bytes = max(rule.bytes_per_query() for rule in largest_of_kind.values())
+    n_bytes += BYTES_PER_STACKED_VALUE * len(rules) * len(training.classes)
+    if shares_distances:
+        n_bytes += min(BYTES_PER_STACKED_VALUE * len(training.labels), MAX_DISTANCE_BYTES)
+    return n_bytes
+
+
+def _score_together(rules: Sequence[Rule], features: Floats, shares_distances: bool) -> Iterator[NumberedTables]:
+    """Every rule's table, with the rules grouped by the work that they can share."""
+    training = rules[0].training_
+    neighbor_rules: dict[int, NeighborsRule] = {}
+    test_rules: dict[int, IBTClassifier] = {}
+    sphere_rules: dict[int, SphereRule] = {}
+    for number, rule in enumerate(rules):
+        if isinstance(rule, NeighborsRule):
+            neighbor_rules[number] = rule
+        elif shares_distances and isinstance(rule, SphereRule):
+            sphere_rules[number] = rule
+        elif isinstance(rule, IBTClassifier) and rule.search_ is None:
+            test_rules[number] = rule
+        else:
+            yield [number], rule.score_table(features)
+
+    if neighbor_rules:
+        yield from _score_from_one_search(neighbor_rules, training, features)
+    if test_rules:
+        nearest = training.sort_all(features)
+        scores = [rule.score_sorted(nearest).scores for rule in test_rules.values()]
+        yield list(test_rules), ScoreTable(np.concatenate(scores))
+    if sphere_rules:
+        distances = np.ascontiguousarray(training.fitted_metric.distances(features, training.columns).T)
+        scores = [rule.score_distances(distances) for rule in sphere_rules.values()]
+        yield list(sphere_rules), ScoreTable(np.ascontiguousarray(np.concatenate(scores)))
+
+
+def _score_from_one_search(
+    rules: dict[int, NeighborsRule], training: TrainingSet, features: Floats
+) -> Iterator[NumberedTables]:
+    numbers_by_type = defaultdict(list)
+    for number, rule in rules.items():
+        numbers_by_type[type(rule)].append(number)
+    largest_k = max(rule.search_.k for rule in rules.values())
+    per_class = any(rule_type.per_class for rule_type in numbers_by_type)
+
+    neighborhoods = {per_class: training.search(features, Search(largest_k, per_class))}
+    for rule_type, numbers in numbers_by_type.items():
+        if rule_type.per_class not in neighborhoods:
+            neighborhoods[False] = _nearest_of_any_class(neighborhoods[True])
+        numbers.sort(key=lambda number: rules[number].search_.k)
+        ks = [rules[number].search_.k for number in numbers]
+        yield numbers, rules[numbers[0]].score_each_k(neighborhoods[rule_type.per_class], ks)
+
+
+def _nearest_of_any_class(of_each_class: Neighborhood) -> Neighborhood:
+    """The k nearest of any class are among the k nearest of each class."""
+    k = of_each_class.nearest.rows.shape[1]
+    nearest = Nearest.empty(of_each_class.queries_per_tile, k)
+    merge(of_each_class.nearest, nearest)
+    return Neighborhood(of_each_class.queries, nearest, tile=of_each_class.tile[:1], group=of_each_class.group[:1])

@@ -1,7 +1,4 @@
-"""Classification as a test of "this class is nearer than the rest".
-
-Source: *Instance-Based Classification through Hypothesis Testing*, arXiv:1901.00560.
-"""
+"""IBT: classification as a test of "this class is nearer than the rest"."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,32 +9,78 @@ from numpy.typing import ArrayLike, NDArray
 from nnlab import checks
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels import two_sample
-from nnlab.rules.base import Rule, ScoreTable, Tiles, judge, shares_search
+from nnlab.kernels.search import Nearest
+from nnlab.rules.base import Rule, shares_search
+from nnlab.rules.catalogue import PARAMETERS
 from nnlab.rules.details import TwoSampleDetails
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.p_values import least_alpha, log_p, log_precedence
+from nnlab.rules.scores import ScoreTable, Tiles, pick_winners
 from nnlab.rules.training import Neighborhood, Search
 from nnlab.rules.votes import vote, vote_bounds
 
-TESTS = ("ranksum", "t", "ks", "precedence")
-NEIGHBORS = ("direct", "separate", "all")
 _KERNEL_TESTS = {"ranksum": two_sample.RANKSUM, "t": two_sample.STUDENT, "ks": two_sample.KOLMOGOROV}
-_SYMBOLS = {"ranksum": "z", "t": "t", "ks": "D", "precedence": "count"}
+_STATISTIC_NAMES = {"ranksum": "z", "t": "t", "ks": "D", "precedence": "count"}
+SORTING_WORK_PER_ROW = 10  # Against about k² for each class to keep its k nearest in order.
+
+
+def _check_alpha(alpha: float) -> float:
+    return checks.number("alpha (α)", alpha, low=0, high=1, open_ends=True)
+
+
+def _proportional_sizes(sizes: Ints, k: int) -> Ints:
+    """Sample sizes in proportion to the sizes of each class and its rest, such that the smaller side gives k."""
+    smaller = sizes.min(axis=1, keepdims=True)
+    rounded = (2 * k * sizes + smaller) // (2 * smaller)  # ⌊k·size/smaller + ½⌋, in whole numbers.
+    return np.minimum(sizes, rounded)
 
 
 @shares_search
 class IBTClassifier(Rule):
-    """A class scores the log p-value of a one-sided test of its distances from the query against all others.
+    """Instance-based classification through hypothesis testing (IBT).
 
-    ``neighbors`` picks the samples: ``all`` training points, the k nearest of any class (``direct``), or the
-    nearest of the class and of the rest in proportion to their sizes (``separate``).
+    For each class, the query's distances to the class are tested against its distances to all other classes. The
+    score is the logarithm of the one-sided p-value for "the class is nearer".
 
+    Parameters
+    ----------
+    test : {"ranksum", "t", "ks", "precedence"}, default="ranksum"
+        The Wilcoxon-Mann-Whitney test, Student's t-test, the Kolmogorov-Smirnov test, or the hypergeometric test of
+        the class's count among the k nearest points. The last ignores ``neighbors``.
+    neighbors : {"direct", "separate", "all"}, default="direct"
+        Which distances are tested: those of the k nearest points of any class, those of the nearest of the class
+        and of the rest in proportion to their sizes, or all.
+    n_neighbors : int, default=3
+        k. With ``neighbors="all"``, only the precedence test uses it.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    He, Sheng, Liu and Zou (2019). Instance-Based Classification through Hypothesis Testing. arXiv:1901.00560
+
+    Examples
+    --------
+    >>> from nnlab import IBTClassifier
     >>> rule = IBTClassifier(neighbors="all").fit([[0], [1], [2], [7], [8], [9]], list("aaabbb"))
-    >>> rule.p_values([[0]]).round(3)
-    array([[0.025, 0.975]])
+    >>> rule.predict([[3], [6]]).tolist()
+    ['a', 'b']
     """
 
-    merit = "its test gives the smallest log p-value"
+    win_reason = "its test gives the smallest log p-value"
 
     def __init__(
         self,
@@ -55,114 +98,227 @@ class IBTClassifier(Rule):
         self.n_neighbors = n_neighbors
 
     def p_values(self, X: ArrayLike) -> Floats:
-        """Queries × ``classes_``."""
+        """Compute each class's one-sided p-value for each query.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+
+        Returns
+        -------
+        p_values : ndarray of shape (n_queries, n_classes)
+            In the order of ``classes_``. Tiny ones underflow to 0; ``class_scores`` gives their logarithms.
+
+        Examples
+        --------
+        >>> from nnlab import IBTClassifier
+        >>> rule = IBTClassifier(neighbors="all").fit([[0], [1], [2], [7], [8], [9]], list("aaabbb"))
+        >>> rule.p_values([[0]]).round(3)
+        array([[0.025, 0.975]])
+        """
         return np.exp(self.class_scores(X))
 
     def outliers(self, X: ArrayLike, alpha: float = 0.05) -> Bools:
-        """The queries that no class accepts when Benjamini-Hochberg runs at level alpha over this batch.
+        """Flag the queries that no class accepts when Benjamini-Hochberg runs over this batch.
 
-        It flags points that are ambiguous, not points that are far. The paper uses ``neighbors="all"``.
+        These are points that are ambiguous, not points that are far. The paper uses ``neighbors="all"``: at k = 3
+        no p-value is small enough.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+        alpha : float, default=0.05
+            The level of the procedure, above 0 and below 1.
+
+        Returns
+        -------
+        is_outlier : ndarray of bool, of shape (n_queries,)
+            A query's flag can depend on the other queries of the batch.
+
+        Examples
+        --------
+        >>> from nnlab import IBTClassifier
+        >>> rule = IBTClassifier(neighbors="all").fit([[0], [1], [2], [7], [8], [9]], list("aaabbb"))
+        >>> rule.outliers([[0], [4.5], [1000]], alpha=0.1).tolist()
+        [False, True, False]
         """
-        alpha = checks.number("alpha (α)", alpha, 0, 1, open_ends=True)
+        alpha = _check_alpha(alpha)
         return least_alpha(self.p_values(X)).min(axis=1) > alpha
 
     def predict_accepted(self, X: ArrayLike, alpha: float = 0.05) -> NDArray[Any]:
-        """Each query's accepting class with the smallest p-value, and None for an outlier."""
-        alpha, scores = checks.number("alpha (α)", alpha, 0, 1, open_ends=True), self.class_scores(X)
-        accepted = least_alpha(np.exp(scores)) <= alpha
-        winner = judge(ScoreTable(np.where(accepted, scores, 1.0)), self.training_, self._features(X)).winner
-        return np.where(accepted.any(axis=1), self.classes_[winner].astype(object), np.array(None))
+        """Predict among the classes that accept each query when Benjamini-Hochberg runs over this batch.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+        alpha : float, default=0.05
+            The level of the procedure, above 0 and below 1.
+
+        Returns
+        -------
+        y : ndarray of object, of shape (n_queries,)
+            The accepting class with the smallest p-value, or None for an outlier.
+
+        Examples
+        --------
+        >>> from nnlab import IBTClassifier
+        >>> rule = IBTClassifier(neighbors="all").fit([[0], [1], [2], [7], [8], [9]], list("aaabbb"))
+        >>> rule.predict_accepted([[0], [4.5], [1000]], alpha=0.1).tolist()
+        ['a', None, 'b']
+        """
+        alpha = _check_alpha(alpha)
+        scores = self.class_scores(X)
+        accepts = least_alpha(np.exp(scores)) <= alpha
+        accepted_scores = np.where(accepts, scores, 1.0)  # 1 loses to every log p-value.
+        winner = pick_winners(ScoreTable(accepted_scores), self.training_, self._query_features(X)).winner
+        labels = self.classes_[winner].astype(object)
+        labels[~accepts.any(axis=1)] = None
+        return labels
 
     def _prepare(self) -> Search | None:
-        checks.one_of("test", self.test, TESTS)
-        checks.one_of("neighbors", self.neighbors, NEIGHBORS)
+        checks.one_of("test", self.test, PARAMETERS["test"].choices)
+        checks.one_of("neighbors", self.neighbors, PARAMETERS["neighbors"].choices)
         counts = self.training_.counts
-        self._take = np.column_stack([counts, counts.sum() - counts])
+        n_rows = len(self.training_.labels)
+        # Classes × 2: the most distances that the class's sample and the rest's sample may hold.
+        self._max_sample_sizes = np.column_stack([counts, n_rows - counts])
         if self.neighbors == "all" and self.test != "precedence":
             return None
-        k = checks.neighbor_count(self.n_neighbors, counts.sum())
+
+        k = checks.neighbor_count(self.n_neighbors, n_rows)
         if self.test == "precedence":
-            self._log_tails = log_precedence(counts, k)
-        elif self.neighbors == "separate":
-            smaller = self._take.min(axis=1, keepdims=True)
-            self._take = np.minimum(self._take, (2 * k * self._take + smaller) // (2 * smaller))
-            most = int(min(self._take.max(), counts.max()))
-            # Unequal classes can ask for so many neighbours that sorting all distances is quicker.
-            return Search(most, per_class=True) if most**2 * len(counts) < 10 * counts.sum() else None
-        return Search(k, per_class=False)
+            self._log_p_by_count = log_precedence(counts, k)
+            return Search(k, per_class=False)
+        if self.neighbors == "direct":
+            return Search(k, per_class=False)
+
+        self._max_sample_sizes = _proportional_sizes(self._max_sample_sizes, k)
+        k_per_class = int(min(self._max_sample_sizes.max(), counts.max()))
+        if k_per_class**2 * len(counts) >= SORTING_WORK_PER_ROW * n_rows:
+            return None  # Unequal classes can ask for so many neighbours that sorting all distances is quicker.
+        return Search(k_per_class, per_class=True)
 
     def score_table(self, features: Floats) -> ScoreTable:
-        if self.search_ is not None:
-            return super().score_table(features)
-        return self.score_in_order(*self.all_in_order(features))
+        if self.search_ is None:
+            return self.score_sorted(self.training_.sort_all(features))
+        return super().score_table(features)
 
-    def score_in_order(self, distances: Floats, rows: Ints) -> ScoreTable:
-        """From ``all_in_order``, which several tests can share."""
-        return ScoreTable(self._test(distances, rows)[0])
+    def score_sorted(self, nearest: Nearest) -> ScoreTable:
+        """Score queries from their sorted distances, which several tests can share.
+
+        Parameters
+        ----------
+        nearest : Nearest
+            What ``TrainingSet.sort_all`` gives.
+
+        Returns
+        -------
+        table : ScoreTable
+            Queries × classes.
+        """
+        log_p_values, _ = self._run_test(nearest)
+        return ScoreTable(log_p_values)
 
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
         assert self.search_ is not None
-        scores = self._test(*self._in_order(neighborhood))[0]
         if self.search_.per_class:
-            return ScoreTable(scores)
-        return ScoreTable(scores, vote(self.training_, neighborhood.nearest, [self.search_.k], weighted=False).nearness)
+            return self.score_sorted(self._merge_classes(neighborhood))
+        log_p_values, _ = self._run_test(neighborhood.nearest)
+        # Ties are common here, and a vote ranks the classes by their nearest point without another search.
+        nearness = vote(self.training_, neighborhood.nearest, [self.search_.k], weighted=False).nearness
+        return ScoreTable(log_p_values, nearness)
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
-        """A class with no point among the k nearest has p = 1 and cannot win."""
         if self.search_ is None or self.search_.per_class:
             return None
-        absent = np.where(np.isinf(vote_bounds(self.training_, tiles, weighted=False)[0]), np.inf, 0.0)
-        return absent, absent
+        # A class with no point among the k nearest has p = 1 and cannot win. All others are left level.
+        least_vote_scores, _ = vote_bounds(self.training_, tiles, weighted=False)
+        bounds = np.where(np.isinf(least_vote_scores), np.inf, 0.0)
+        return bounds, bounds
 
-    def all_in_order(self, features: Floats) -> tuple[Floats, Ints]:
-        distances = self.training_.fitted_metric.distances(features, self.training_.columns)
-        rows = np.argsort(distances)
-        distances.sort()
-        return distances, rows
+    def _merge_classes(self, neighborhood: Neighborhood) -> Nearest:
+        """From the neighbours of each class, one ascending list for each query."""
+        k = neighborhood.nearest.rows.shape[1]
+        n_queries = neighborhood.queries.shape[1]
+        lane_order = np.lexsort((neighborhood.group, neighborhood.tile))  # By tile, and then by class.
 
-    def _in_order(self, neighborhood: Neighborhood) -> tuple[Floats, Ints]:
-        """Each query's distances in ascending order, and their rows."""
-        if self.search_ is None or not self.search_.per_class:
-            return neighborhood.nearest
-        by_tile, n_queries = np.lexsort((neighborhood.group, neighborhood.tile)), neighborhood.queries.shape[1]
+        def side_by_side(values: NDArray[Any]) -> NDArray[Any]:
+            by_lane = values.reshape(len(lane_order), neighborhood.queries_per_tile, k)[lane_order]
+            by_tile_and_class = by_lane.reshape(-1, len(self.classes_), *by_lane.shape[1:])
+            by_query_and_class = by_tile_and_class.swapaxes(1, 2)
+            return by_query_and_class.reshape(n_queries, -1)
 
-        def side_by_side(found: NDArray[Any]) -> NDArray[Any]:
-            lanes = found.reshape(len(by_tile), neighborhood.area, -1)[by_tile]
-            return lanes.reshape(-1, len(self.classes_), *lanes.shape[1:]).swapaxes(1, 2).reshape(n_queries, -1)
+        distances = side_by_side(neighborhood.nearest.distances)
+        rows = side_by_side(neighborhood.nearest.rows)
+        n_found = np.minimum(self.training_.counts, k).sum()  # Short classes leave places at infinity.
+        order = np.argsort(distances)[:, :n_found]
+        return Nearest(np.take_along_axis(distances, order, axis=1), np.take_along_axis(rows, order, axis=1))
 
-        distances, rows = side_by_side(neighborhood.nearest.distances), side_by_side(neighborhood.nearest.rows)
-        order = np.argsort(distances)[:, : np.minimum(self.training_.counts, self.search_.k).sum()]
-        return np.take_along_axis(distances, order, axis=1), np.take_along_axis(rows, order, axis=1)
-
-    def _test(self, distances: Floats, rows: Ints) -> tuple[Floats, Floats]:
+    def _run_test(self, nearest: Nearest) -> tuple[Floats, Floats]:
         """The log p-values and the statistics, each queries × classes."""
-        labels, classes = self.training_.labels.take(rows), np.arange(len(self.classes_))
+        labels = self.training_.labels.take(nearest.rows)
+        n_queries = len(labels)
+        n_classes = len(self.classes_)
         if self.test == "precedence":
-            counts = np.zeros((len(rows), len(classes)), np.int64)
-            for column in labels.T:
-                counts[np.arange(len(rows)), column] += 1
-            return self._log_tails[classes, counts], counts.astype(float)
-        statistics = np.empty((len(rows), len(classes)))
-        sizes = np.empty((2, *statistics.shape), np.int64)
-        two_sample.statistics(distances, labels, self._take, _KERNEL_TESTS[self.test], statistics, sizes)
-        return log_p(self.test, statistics, *sizes), statistics
+            counts = np.zeros((n_queries, n_classes), np.int64)
+            for labels_at_rank in labels.T:
+                counts[np.arange(n_queries), labels_at_rank] += 1
+            return self._log_p_by_count[np.arange(n_classes), counts], counts.astype(float)
+
+        statistics = np.empty((n_queries, n_classes))
+        sizes = np.empty((2, n_queries, n_classes), np.int64)
+        test = _KERNEL_TESTS[self.test]
+        two_sample.statistics(nearest.distances, labels, self._max_sample_sizes, test, statistics, sizes)
+        class_sizes, rest_sizes = sizes
+        return log_p(self.test, statistics, class_sizes, rest_sizes), statistics
+
+    def _sorted_neighbors(self, features: Floats) -> Nearest:
+        if self.search_ is None:
+            return self.training_.sort_all(features)
+        neighborhood = self.training_.search(features, self.search_)
+        if self.search_.per_class:
+            return self._merge_classes(neighborhood)
+        return neighborhood.nearest
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
-        if self.search_ is None:
-            distances, rows = self.all_in_order(features)
-        else:
-            distances, rows = self._in_order(self.training_.search(features, self.search_))
-        scores, statistics = self._test(distances, rows)
-        order = np.lexsort((rows[0], distances[0]))
-        distances, rows = distances[0, order], rows[0, order]
-        accounts = []
-        for c, (score, statistic) in enumerate(zip(scores[0].tolist(), statistics[0].tolist(), strict=True)):
+        nearest = self._sorted_neighbors(features)
+        log_p_values, statistics = self._run_test(nearest)
+        # The tests do not care about the order of equal distances. An explanation lists the earlier row first.
+        order = np.lexsort((nearest.rows[0], nearest.distances[0]))
+        rows = nearest.rows[0, order]
+        distances = nearest.distances[0, order]
+        has_ranks = self.search_ is not None and not self.search_.per_class
+
+        explanations = []
+        for c, (max_own, max_rest) in enumerate(self._max_sample_sizes):
             is_own = self.training_.labels[rows] == c
-            own, rest = np.flatnonzero(is_own)[: self._take[c, 0]], np.flatnonzero(~is_own)[: self._take[c, 1]]
-            found = "no statistic" if np.isnan(statistic) else f"{_SYMBOLS[self.test]} = {format_number(statistic)}"
-            arithmetic = f"{len(own)} against {len(rest)} distances, {found}: log {format_number(np.exp(score))}"
-            details = TwoSampleDetails(statistic, float(np.exp(score)), rows[rest], distances[rest])
-            term = Term("log p", score, tuple(rows[own].tolist()))
-            ranks = None if self.search_ is None or self.search_.per_class else own + 1
-            accounts.append(ClassExplanation(rows[own], distances[own], (term,), arithmetic, ranks, details))
-        return accounts
+            own = np.flatnonzero(is_own)[:max_own]
+            rest = np.flatnonzero(~is_own)[:max_rest]
+            score = float(log_p_values[0, c])
+            details = TwoSampleDetails(
+                statistic=float(statistics[0, c]),
+                p=float(np.exp(score)),
+                rest=rows[rest],
+                rest_distances=distances[rest],
+            )
+            explanations.append(
+                ClassExplanation(
+                    neighbors=rows[own],
+                    distances=distances[own],
+                    terms=(Term(name="log p", value=score, rows=tuple(rows[own].tolist())),),
+                    arithmetic=self._arithmetic(len(own), details),
+                    ranks=own + 1 if has_ranks else None,
+                    details=details,
+                )
+            )
+        return explanations
+
+    def _arithmetic(self, n_own: int, details: TwoSampleDetails) -> str:
+        if np.isnan(details.statistic):
+            statistic = "no statistic"
+        else:
+            statistic = f"{_STATISTIC_NAMES[self.test]} = {format_number(details.statistic)}"
+        return f"{n_own} against {len(details.rest)} distances, {statistic}: log {format_number(details.p)}"

@@ -1,6 +1,11 @@
-"""Finds the nearest of a set of points by the fastest of three ways, which all give the same result."""
+"""Finds the nearest of a set of points by the fastest of three ways, which all give the same result.
+
+The ways are a scan of every point, a k-d tree, and a matrix product that shortlists points. The thresholds that
+choose between them only affect speed.
+"""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +13,47 @@ from nnlab.arrays import Floats, Ints
 from nnlab.kernels import shortlist
 from nnlab.kernels.distance import MASS, Metric
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest, scan
+from nnlab.kernels.shortlist import STRIPES, Floats32
 from nnlab.kernels.threads import serial_blas
 from nnlab.kernels.tree import Tree, descend, grow, node_minima
 
 LEAF_SIZE = 64
-PRODUCT_SHAPE = (128, 2048)  # Queries × points estimated at a time.
+# A tree must have more than this many …
+TREE_POINTS = 300
+TREE_POINTS_PER_NEIGHBOR = 8
+TREE_POINTS_PER_CELL = 30
+TREE_QUERIES_PER_COORDINATE = 40  # … to repay growing it.
+
+# A matrix product must have more than this many …
+PRODUCT_QUERIES = 24
+PRODUCT_POINTS_PER_NEIGHBOR = 1.5
+PRODUCT_WORK_PER_QUERY = 2_000  # … to beat a scan.
+QUERIES_PER_PRODUCT = 128
+POINTS_PER_PRODUCT = 2048
+FAR_AWAY = 1e30  # A squared distance that float32 can hold and no point has.
+
+
+class _GrownTree(NamedTuple):
+    """A tree, with the points and their training rows in the order of its leaves."""
+
+    nodes: Tree
+    columns: Floats
+    rows: Ints
 
 
 class Index:
+    """Some of the training points, ready to be searched.
+
+    Parameters
+    ----------
+    metric : Metric
+        The ``metric`` of a ``FittedMetric``.
+    coordinates : ndarray of shape (n_samples, n_coordinates)
+        All training points.
+    rows : ndarray of int
+        Those to search, in ascending order.
+    """
+
     def __init__(self, metric: Metric, coordinates: Floats, rows: Ints) -> None:
         self.metric = metric
         self.rows = rows.astype(np.int32)
@@ -24,71 +62,102 @@ class Index:
     def nearest(self, queries: Floats, k: int, correction: Correction = UNCORRECTED) -> Nearest:
         """The k nearest points of each query. ``correction`` is indexed by training row."""
         out = Nearest.empty(len(queries), k)
-        n_points, n_coordinates = self.points.shape
-        can_multiply = self.metric.p == 2 and self.metric.kind != MASS and not len(correction.slope)
-        has_order = self.metric.kind != MASS or 2 * self.metric.n_ordered == n_coordinates
-        is_deep = has_order and n_points > max(8 * k, 300) and n_points > 30 * 2.6 ** min(n_coordinates, 30)
-        if is_deep and (len(queries) > 40 * n_coordinates or "_tree" in self.__dict__):
-            self._descend(queries, correction, out)
-        elif can_multiply and n_points * (n_coordinates + k / 2) > 2_000 and n_points > 1.5 * k and len(queries) > 24:
-            self._multiply(queries, out)
+        if self._tree_is_fastest(len(queries), k):
+            self._search_tree(queries, correction, out)
+        elif len(correction.slope) == 0 and self._product_is_fastest(len(queries), k):
+            self._search_by_product(queries, out)
         else:
-            scan(self.metric, queries, self._columns, self.rows, correction.of(self.rows), np.empty(n_points), out)
+            scratch = np.empty(len(self.points))
+            scan(self.metric, queries, self._columns, self.rows, correction.of(self.rows), scratch, out)
         return out
+
+    def _tree_is_fastest(self, n_queries: int, k: int) -> bool:
+        n_points, n_coordinates = self.points.shape
+        if n_points <= TREE_POINTS or n_points <= TREE_POINTS_PER_NEIGHBOR * k:
+            return False
+        if self.metric.kind == MASS and 2 * self.metric.n_ordered < n_coordinates:
+            return False  # Categories have no order, so no box bounds them.
+        # A search visits some 2.6^d cells, so the points must far outnumber those. The cap avoids an overflow.
+        n_cells = 2.6 ** min(n_coordinates, 30)
+        if n_points <= TREE_POINTS_PER_CELL * n_cells:
+            return False
+        is_grown = "_tree" in self.__dict__
+        return is_grown or n_queries > TREE_QUERIES_PER_COORDINATE * n_coordinates
+
+    def _product_is_fastest(self, n_queries: int, k: int) -> bool:
+        if self.metric.p != 2 or self.metric.kind == MASS:
+            return False  # Only a sum of squared differences can be written as a product.
+        n_points, n_coordinates = self.points.shape
+        return (
+            n_queries > PRODUCT_QUERIES
+            and n_points > PRODUCT_POINTS_PER_NEIGHBOR * k
+            and n_points * (n_coordinates + k / 2) > PRODUCT_WORK_PER_QUERY
+        )
 
     @cached_property
     def _columns(self) -> Floats:
         return np.ascontiguousarray(self.points.T)
 
     @cached_property
-    def _tree(self) -> tuple[Tree, Floats, Ints]:
-        points, rows = self.points.copy(), self.rows.copy()
-        room = len(rows) // 4 + 1
-        start, stop, left = np.empty((3, room), np.int64)
-        low, high = np.empty((2, room, points.shape[1]))
-        tree = Tree(start, stop, left, low, high)
-        n_nodes = grow(points, rows, LEAF_SIZE, tree)
-        return Tree(*(part[:n_nodes].copy() for part in tree)), np.ascontiguousarray(points.T), rows  # type: ignore[arg-type]
+    def _tree(self) -> _GrownTree:
+        points = self.points.copy()  # Growing reorders both.
+        rows = self.rows.copy()
+        max_nodes = len(rows) // 4 + 1  # Ample. A tree that runs out of nodes only has larger leaves.
+        start, stop, left = np.empty((3, max_nodes), np.int64)
+        low, high = np.empty((2, max_nodes, points.shape[1]))
+        roomy_tree = Tree(start, stop, left, low, high)
+        n_nodes = grow(points, rows, LEAF_SIZE, roomy_tree)
+        nodes = Tree._make(part[:n_nodes].copy() for part in roomy_tree)
+        return _GrownTree(nodes, np.ascontiguousarray(points.T), rows)
 
-    def _descend(self, queries: Floats, correction: Correction, out: Nearest) -> None:
-        tree, columns, rows = self._tree
-        of_points, of_nodes = correction.of(rows), UNCORRECTED
+    def _search_tree(self, queries: Floats, correction: Correction, out: Nearest) -> None:
+        nodes, columns, rows = self._tree
+        of_points = correction.of(rows)
+        of_nodes = UNCORRECTED
         if len(correction.slope):
-            of_nodes = Correction(*np.empty((2, len(tree.left))))
-            node_minima(tree, of_points.slope, of_nodes.slope)
-            node_minima(tree, of_points.offset, of_nodes.offset)
-        descend(self.metric, queries, columns, rows, tree, (of_points, of_nodes), out)
+            of_nodes = Correction(slope=np.empty(len(nodes.left)), offset=np.empty(len(nodes.left)))
+            node_minima(nodes, of_points.slope, of_nodes.slope)
+            node_minima(nodes, of_points.offset, of_nodes.offset)
+        descend(self.metric, queries, columns, rows, nodes, (of_points, of_nodes), out)
 
     @cached_property
-    def _frame(self) -> tuple[Floats, float]:
-        """A centre and a scale that keep the points well inside the range of float32."""
-        centre = self.points[:: len(self.points) // 64 + 1].mean(axis=0)
+    def _centre_and_scale(self) -> tuple[Floats, float]:
+        """These keep the points well inside the range of float32. Any centre is correct, so a sample's will do."""
+        sample = self.points[:: len(self.points) // 64 + 1]
+        centre = sample.mean(axis=0)
         extent = max(self.points.max() - centre.min(), centre.max() - self.points.min())
-        return centre, 1 / max(extent, 1e-150)
+        return centre, 1 / max(extent, 1e-150)  # Equal points have no extent.
 
-    def _factors(self, points: Floats, of_queries: bool) -> shortlist.Floats32:
-        n_rows = len(points) if of_queries else -(-len(points) // shortlist.STRIPES) * shortlist.STRIPES
-        out = np.zeros((n_rows, points.shape[1] + 2), np.float32)
-        out[len(points) :, -1] = 1e30  # Padding to whole stripes, far from every query.
-        shortlist.factors(points, *self._frame, of_queries, out)
-        return out
+    def _factors(self, points: Floats, n_rows: int, of_queries: bool) -> Floats32:
+        """One side of the product, padded to ``n_rows`` with points that are far from every query."""
+        centre, scale = self._centre_and_scale
+        factors = np.zeros((n_rows, points.shape[1] + 2), np.float32)
+        factors[len(points) :, -1] = FAR_AWAY
+        shortlist.factors(points, centre, scale, of_queries, factors)
+        return factors
 
     @cached_property
-    def _point_factors(self) -> shortlist.Floats32:
-        return self._factors(self.points, of_queries=False)
+    def _point_factors(self) -> Floats32:
+        n_padding = -len(self.points) % STRIPES
+        return self._factors(self.points, len(self.points) + n_padding, of_queries=False)
 
-    def _multiply(self, queries: Floats, out: Nearest) -> None:
-        left, right, scale = self._factors(queries, of_queries=True), self._point_factors, self._frame[1]
-        height, width = PRODUCT_SHAPE
-        waiting = shortlist.Proposals.sized(width)
-        buffer = np.empty(min(height, len(left)) * min(width, len(right)), np.float32)
+    def _search_by_product(self, queries: Floats, out: Nearest) -> None:
+        query_factors = self._factors(queries, len(queries), of_queries=True)
+        point_factors = self._point_factors
+        _, scale = self._centre_and_scale
+        proposals = shortlist.Proposals.sized(POINTS_PER_PRODUCT)
+        max_estimates = min(QUERIES_PER_PRODUCT, len(queries)) * min(POINTS_PER_PRODUCT, len(point_factors))
+        buffer = np.empty(max_estimates, np.float32)
         with serial_blas:
-            for first in range(0, len(queries), height):
-                some = slice(first, first + height)
-                block, best = left[some], Nearest(out.distances[some], out.rows[some])
-                for start in range(0, len(right), width):
-                    run = slice(start, start + width)
-                    estimates = buffer[: len(block) * len(right[run])].reshape(len(block), -1)
-                    np.matmul(block, right[run].T, out=estimates)
-                    points, rows = self.points[run], self.rows[run]
-                    shortlist.confirm(self.metric, queries[some], estimates, scale, points, rows, waiting, best)
+            for first_query in range(0, len(queries), QUERIES_PER_PRODUCT):
+                block = slice(first_query, first_query + QUERIES_PER_PRODUCT)
+                left = query_factors[block]
+                best = Nearest(out.distances[block], out.rows[block])
+                for first_point in range(0, len(point_factors), POINTS_PER_PRODUCT):
+                    run = slice(first_point, first_point + POINTS_PER_PRODUCT)
+                    right = point_factors[run]
+                    estimates = buffer[: len(left) * len(right)].reshape(len(left), len(right))
+                    np.matmul(left, right.T, out=estimates)
+                    shortlist.confirm(
+                        self.metric, queries[block], estimates, scale, self.points[run], self.rows[run], proposals, best
+                    )

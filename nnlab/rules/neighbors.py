@@ -1,15 +1,18 @@
-"""Rules with a number of neighbours k."""
+"""The base of the rules that have a number of neighbours k."""
 
 from collections.abc import Sequence
 from typing import ClassVar
 
 from nnlab import checks
-from nnlab.rules.base import Rule, ScoreTable
+from nnlab.rules.base import Rule
+from nnlab.rules.scores import ScoreTable
 from nnlab.rules.training import Neighborhood, Search
 
 
 class NeighborsRule(Rule):
-    per_class: ClassVar[bool]
+    """A rule that scores the k nearest points. A subclass sets ``per_class`` and writes ``score_each_k``."""
+
+    per_class: ClassVar[bool]  # Whether it takes the k nearest of each class, or of any class.
     search_: Search
 
     def __init__(
@@ -19,11 +22,25 @@ class NeighborsRule(Rule):
         self.n_neighbors = n_neighbors
 
     def _prepare(self) -> Search:
-        return Search(checks.neighbor_count(self.n_neighbors, len(self.training_.labels)), self.per_class)
+        k = checks.neighbor_count(self.n_neighbors, len(self.training_.labels))
+        return Search(k, self.per_class)
 
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
         return self.score_each_k(neighborhood, [self.search_.k])
 
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
-        """The tables for these ascending ks, one under another. The largest k's neighbours serve them all."""
+        """Score the same queries at several k. The neighbours of the largest k serve them all.
+
+        Parameters
+        ----------
+        neighborhood : Neighborhood
+            At least as many neighbours as the largest k.
+        ks : sequence of int
+            The values of k, in ascending order.
+
+        Returns
+        -------
+        table : ScoreTable
+            One table of queries × classes for each k, one under another.
+        """
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""LMKNN, PNN, LMPNN and MAPNN: each class builds pseudo neighbours z₁, z₂, … from its k nearest points."""
+"""LMKNN, PNN, LMPNN, MAPNN and HLM: each class builds pseudo neighbours z₁, z₂, … from its k nearest points."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
-from nnlab.kernels.distance import MINKOWSKI, Metric
+from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric
 from nnlab.kernels.pseudo import (
     Averaging,
     Scratch,
@@ -18,33 +18,71 @@ from nnlab.kernels.pseudo import (
     weighted_sum,
 )
 from nnlab.kernels.search import Nearest
-from nnlab.rules.base import ScoreTable, Tiles, shares_search
+from nnlab.rules.base import shares_search
 from nnlab.rules.details import AverageDetails, Details
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.neighbors import NeighborsRule
+from nnlab.rules.scores import ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood
 
+_ALONG_A_LINE = Metric(MINKOWSKI, p=1.0)  # In one dimension all norms agree, and this one is the quickest.
 
-def _measure_averages(averages: Callable[[Averaging, Scratch, Floats], None], job: Averaging, out: Floats) -> None:
+
+def _measure_averages(kernel: Callable[[Averaging, Scratch, Floats], None], job: Averaging, out: Floats) -> None:
+    """Run a kernel that builds averages and measures them, with scratch arrays of the size it needs."""
+    k = job.nearest.rows.shape[1]
     n_features = job.features.shape[1]
-    n_coordinates = n_features if job.metric.kind == MINKOWSKI else len(job.training) * 2 or n_features + 1
-    averages(job, Scratch.sized(job.nearest.rows.shape[1], n_features, n_coordinates), out)
+    if job.metric.kind == MASS:
+        n_coordinates = 2 * n_features
+    elif job.metric.kind == COSINE:
+        n_coordinates = n_features + 1
+    else:
+        n_coordinates = n_features
+    kernel(job, Scratch.sized(k, n_features, n_coordinates), out)
+
+
+def _job_on_a_line(distances: Floats) -> Averaging:
+    """A made-up problem in one dimension: the query is at 0, and each lane's neighbours lie at these distances."""
+    points = np.nan_to_num(distances.reshape(-1, 1), posinf=0)  # A missing neighbour is never averaged.
+    rows = np.arange(distances.size, dtype=np.int32).reshape(distances.shape)
+    return Averaging(
+        metric=_ALONG_A_LINE,
+        sorted_features=np.empty((0, 0)),
+        features=points,
+        queries=np.zeros((1, 1)),
+        query=np.zeros(len(distances), np.int32),
+        nearest=Nearest(distances, rows),
+    )
+
+
+def _harmonic_number(n: int) -> float:
+    """H_n = 1 + 1/2 + … + 1/n"""
+    return (1 / np.arange(1, n + 1)).sum()
 
 
 class PseudoNeighborRule(NeighborsRule):
-    """Scores Σ d(query, z_j)/j. A subclass says how the z_j are built, and may combine their distances otherwise.
+    """A class scores Σ d(query, z_j)/j over pseudo neighbours z_j, which it builds from its k nearest points.
 
-    Arrays of distances are candidates × lanes, where a lane is one query with one class. The score must not fall
-    when a neighbour moves away along a line, because maps bound it that way.
+    Scoring has three steps, and a subclass overrides those in which it differs:
+
+    1. ``_candidate_distances`` measures every point that the rule may build.
+    2. ``_choose`` picks the distances to z₁, z₂, … from those.
+    3. ``_combine`` makes one score of them.
+
+    For explanations, ``_sources`` and ``_weights_and_arithmetic`` describe the last two steps.
+
+    Arrays of distances are candidates × lanes, where a lane is one query with one class. Infinity stands for a point
+    that a short class cannot build. The score must not fall when a neighbour moves away along a line, because maps
+    bound it that way.
     """
 
     per_class = True
     averages: ClassVar[bool] = True
     details: ClassVar[Details] = Details()
     leaf_size = 8
-    merit = "its pseudo neighbours are nearest"
+    win_reason = "its pseudo neighbours are nearest"
 
-    def _candidates(self, job: Averaging) -> Floats:
+    def _candidate_distances(self, job: Averaging) -> Floats:
         """The distance to each point that the rule may build, ordered so that a smaller k needs only the first."""
         raise NotImplementedError
 
@@ -53,96 +91,154 @@ class PseudoNeighborRule(NeighborsRule):
         return (candidates[:k] for k in ks)
 
     def _combine(self, distances: Floats, scores: Floats) -> None:
+        """Write each lane's score into ``scores``."""
         weighted_sum(distances, scores)
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
         """For one lane: the ranks, from 0, of the neighbours that each z_j averages."""
         raise NotImplementedError
 
-    def _write(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
-        """For one lane: the weight of each distance in the score, and the arithmetic as text."""
+    def _weights_and_arithmetic(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
+        """For one lane: the weight of each distance in the score, and the sum as text.
+
+        A full class has ``n_terms`` distances. The sum of a shorter one is scaled up to match.
+        """
         ranks = np.arange(1, len(distances) + 1)
-        factor = (1 / np.arange(1, n_terms + 1)).sum() / (1 / ranks).sum()
-        text = " + ".join(f"{format_number(d)}/{j}" for d, j in zip(distances, ranks, strict=True))
-        return factor / ranks, text if len(distances) == n_terms else f"({text}) × {format_number(factor)}"
-
-    def _lane_scores(self, candidates: Floats, ks: Sequence[int]) -> Floats:
-        scores = np.empty((len(ks), candidates.shape[1]))
-        for distances, own in zip(self._choose(candidates, ks), scores, strict=True):
-            self._combine(distances, own)
-        return scores
-
-    def _job(self, neighborhood: Neighborhood) -> Averaging:
-        fitted_metric, area = self.training_.fitted_metric, neighborhood.area
-        query = np.add.outer(neighborhood.tile * area, np.arange(area, dtype=np.int32)).ravel()
-        queries = np.ascontiguousarray(neighborhood.queries)
-        return Averaging(
-            fitted_metric.metric,
-            fitted_metric.sorted_features,
-            self.training_.features,
-            queries,
-            query,
-            neighborhood.nearest,
-        )
+        factor = _harmonic_number(n_terms) / _harmonic_number(len(distances))
+        arithmetic = " + ".join(f"{format_number(d)}/{j}" for d, j in zip(distances, ranks, strict=True))
+        if len(distances) < n_terms:
+            arithmetic = f"({arithmetic}) × {format_number(factor)}"
+        return factor / ranks, arithmetic
 
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
-        scores = self._lane_scores(self._candidates(self._job(neighborhood)), ks)
+        candidates = self._candidate_distances(self._averaging_job(neighborhood))
+        scores = self._lane_scores(candidates, ks)
         return ScoreTable(neighborhood.table(scores, len(self.classes_)))
 
+    def _averaging_job(self, neighborhood: Neighborhood) -> Averaging:
+        fitted_metric = self.training_.fitted_metric
+        queries_per_tile = neighborhood.queries_per_tile
+        first_queries = neighborhood.tile * queries_per_tile
+        query_of_lane = np.add.outer(first_queries, np.arange(queries_per_tile, dtype=np.int32)).ravel()
+        return Averaging(
+            metric=fitted_metric.metric,
+            sorted_features=fitted_metric.sorted_features,
+            features=self.training_.features,
+            queries=np.ascontiguousarray(neighborhood.queries),
+            query=query_of_lane,
+            nearest=neighborhood.nearest,
+        )
+
+    def _lane_scores(self, candidates: Floats, ks: Sequence[int]) -> Floats:
+        """ks × lanes."""
+        scores = np.empty((len(ks), candidates.shape[1]))
+        for distances, scores_at_k in zip(self._choose(candidates, ks), scores, strict=True):
+            self._combine(distances, scores_at_k)
+        return scores
+
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
-        """The rule itself, run on points along a line: as near as the neighbours can be, and as far."""
-        metric, lanes, k = self.training_.fitted_metric.metric, tiles.lanes, self.search_.k
+        # The bounds are the rule's own scores for points along a line: as near as the neighbours can be, and as far.
+        k = self.search_.k
+        lanes = tiles.lanes
+        far = tiles.distance_bounds.far
+        p = self.training_.fitted_metric.norm_power
         if not self.averages:
-            near = tiles.reach.near[:, :k]
-        elif metric.kind == MINKOWSKI and metric.p >= 1:  # Only under a norm is an average no farther than its parts.
-            near = np.empty_like(tiles.reach.far)
-            depths(metric.p, self.training_.features, tiles.centres, tiles.radii, lanes, near)
+            near = tiles.distance_bounds.near[:, :k]
+        elif p is not None and p >= 1:  # Only under a true norm is an average no farther than its parts.
+            near = np.empty_like(far)
+            depths(p, self.training_.features, tiles.centres, tiles.radii, lanes, near)
         else:
             return None
-        places = np.concatenate([near, tiles.reach.far])
-        rows = np.arange(places.size, dtype=np.int32).reshape(places.shape)
-        line, at_zero = np.nan_to_num(places.reshape(-1, 1), posinf=0), np.zeros(len(places), np.int32)
-        job = Averaging(
-            Metric(MINKOWSKI, 1.0), np.empty((0, 0)), line, np.zeros((1, 1)), at_zero, Nearest(places, rows)
-        )
+
+        job = _job_on_a_line(np.concatenate([near, far]))
+        lane_bounds = self._lane_scores(self._candidate_distances(job), [k]).reshape(2, -1)
         bounds = np.full((2, len(tiles.radii), len(self.classes_)), np.inf)
-        bounds[:, lanes.tile, lanes.group] = self._lane_scores(self._candidates(job), [k]).reshape(2, -1)
+        bounds[:, lanes.tile, lanes.group] = lane_bounds
         return bounds[0], bounds[1]
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
-        k, neighborhood = self.search_.k, self.training_.search(features, self.search_)
-        candidates = self._candidates(self._job(neighborhood))
-        chosen, scores = next(self._choose(candidates, [k])), self._lane_scores(candidates, [k])[0]
-        accounts = []
-        for c, size in enumerate(np.minimum(self.training_.counts, k)):
-            rows: Ints = neighborhood.nearest.rows[c, :size]
-            sources = self._sources(candidates[:, c], size)
+        k = self.search_.k
+        neighborhood = self.training_.search(features, self.search_)
+        candidates = self._candidate_distances(self._averaging_job(neighborhood))
+        chosen = next(self._choose(candidates, [k]))
+        scores = self._lane_scores(candidates, [k])[0]
+
+        explanations = []
+        for c, n_neighbors in enumerate(np.minimum(self.training_.counts, k)):  # With one query, lane c is class c.
+            rows = neighborhood.nearest.rows[c, :n_neighbors]
+            sources = self._sources(candidates[:, c], n_neighbors)
             distances = chosen[: len(sources), c]
-            weights, arithmetic = self._write(distances, len(chosen), scores[c])
+            weights, arithmetic = self._weights_and_arithmetic(distances, len(chosen), scores[c])
             terms = tuple(
-                Term(f"z{j + 1}", weight * d, tuple(rows[ranks].tolist()), d, weight, self._place(rows[ranks]))
-                for j, (ranks, d, weight) in enumerate(zip(sources, distances.tolist(), weights.tolist(), strict=True))
+                self._term(j + 1, rows[ranks], float(distances[j]), float(weights[j]))
+                for j, ranks in enumerate(sources)
             )
-            accounts.append(
+            explanations.append(
                 ClassExplanation(
-                    rows, neighborhood.nearest.distances[c, :size], terms, arithmetic, details=self.details
+                    neighbors=rows,
+                    distances=neighborhood.nearest.distances[c, :n_neighbors],
+                    terms=terms,
+                    arithmetic=arithmetic,
+                    details=self.details,
                 )
             )
-        return accounts
+        return explanations
+
+    def _term(self, j: int, averaged_rows: Ints, distance: float, weight: float) -> Term:
+        return Term(
+            name=f"z{j}",
+            value=weight * distance,
+            rows=tuple(averaged_rows.tolist()),
+            distance=distance,
+            weight=weight,
+            point=self.training_.mean_of(averaged_rows),
+        )
 
 
 @shares_search
 class PNNClassifier(PseudoNeighborRule):
-    """The pseudo nearest neighbour rule: z_j is the class's j-th nearest point itself.
+    """The pseudo nearest neighbour rule (PNN).
 
-    >>> PNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], list("aabb")).class_scores([[0]])
+    A class scores Σ d(query, x_j)/j over its own k nearest points x₁ … x_k. The sum of a class with fewer points is
+    scaled up, so that it cannot win by having fewer terms.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of neighbours taken from each class. A class with fewer points uses all that it has.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Zeng, Yang and Zhao (2009).
+
+    Examples
+    --------
+    The scores are 1/1 + 2/2 and 3/1 + 4/2.
+
+    >>> from nnlab import PNNClassifier
+    >>> PNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], ["a", "a", "b", "b"]).class_scores([[0]])
     array([[2., 5.]])
     """
 
     averages = False
-    merit = "its neighbours are nearest, the first counting most"
+    win_reason = "its neighbours are nearest, the first counting most"
 
-    def _candidates(self, job: Averaging) -> Floats:
+    def _candidate_distances(self, job: Averaging) -> Floats:
         return np.ascontiguousarray(job.nearest.distances.T)
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
@@ -151,17 +247,50 @@ class PNNClassifier(PseudoNeighborRule):
 
 @shares_search
 class LMPNNClassifier(PseudoNeighborRule):
-    """The local-mean pseudo nearest neighbour rule: z_j is the mean of the class's j nearest points.
+    """The local-mean pseudo nearest neighbour rule (LMPNN).
 
-    >>> LMPNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], list("aabb")).class_scores([[0]])
+    A class scores Σ d(query, z_j)/j for j = 1 … k, where z_j is the mean of its j nearest points. The sum of a class
+    with fewer points is scaled up, so that it cannot win by having fewer terms.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of neighbours taken from each class. A class with fewer points uses all that it has.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Gou et al. (2014).
+
+    Examples
+    --------
+    The running means of class a are 1 and 1.5, so it scores 1/1 + 1.5/2.
+
+    >>> from nnlab import LMPNNClassifier
+    >>> LMPNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], ["a", "a", "b", "b"]).class_scores([[0]])
     array([[1.75, 4.75]])
     """
 
     details = AverageDetails("running means")
-    merit = "its running means are nearest"
+    win_reason = "its running means are nearest"
 
-    def _candidates(self, job: Averaging) -> Floats:
-        distances = np.empty(job.nearest.rows.shape[::-1])
+    def _candidate_distances(self, job: Averaging) -> Floats:
+        n_lanes, k = job.nearest.rows.shape
+        distances = np.empty((k, n_lanes))
         _measure_averages(running_mean_distances, job, distances)
         return distances
 
@@ -171,22 +300,55 @@ class LMPNNClassifier(PseudoNeighborRule):
 
 @shares_search
 class LMKNNClassifier(LMPNNClassifier):
-    """The local-mean rule: the only pseudo neighbour is the mean of the class's k nearest points.
+    """The local-mean k nearest neighbours rule (LMKNN).
 
-    >>> LMKNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], list("aabb")).class_scores([[0]])
+    A class scores the distance from the query to the mean of its own k nearest points.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of neighbours taken from each class. A class with fewer points uses all that it has.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Mitani and Hamamoto (2006).
+
+    Examples
+    --------
+    The local means are 1.5 and −3.5.
+
+    >>> from nnlab import LMKNNClassifier
+    >>> LMKNNClassifier(n_neighbors=2).fit([[1], [2], [-3], [-4]], ["a", "a", "b", "b"]).class_scores([[0]])
     array([[1.5, 3.5]])
     """
 
     details = AverageDetails("mean")
-    merit = "its local mean is nearest"
+    win_reason = "its local mean is nearest"
 
     def _choose(self, candidates: Floats, ks: Sequence[int]) -> Iterator[Floats]:
+        """Only the last running mean, which for a short class comes before the k-th."""
         smallest_class = self.training_.counts.min()
         for k in ks:
             if k <= smallest_class:
                 yield candidates[k - 1 : k]
             else:
-                yield np.take_along_axis(candidates, np.isfinite(candidates[:k]).sum(axis=0, keepdims=True) - 1, axis=0)
+                n_means = np.isfinite(candidates[:k]).sum(axis=0, keepdims=True)
+                yield np.take_along_axis(candidates, n_means - 1, axis=0)
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
         return [list(range(n_neighbors))]
@@ -194,58 +356,136 @@ class LMKNNClassifier(LMPNNClassifier):
 
 @shares_search
 class HarmonicLMClassifier(LMPNNClassifier):
-    """The harmonic local-mean rule: the score is the harmonic mean of the distances to LMPNN's running means.
+    """The harmonic local-mean rule (HLM).
 
-    >>> HarmonicLMClassifier(n_neighbors=2).fit([[1], [5], [-2], [-2]], list("aabb")).class_scores([[0]])
+    A class scores the harmonic mean of d(query, z_j) for j = 1 … k, where z_j is the mean of its j nearest points.
+    So whichever mean comes closest counts most.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of neighbours taken from each class. A class with fewer points uses all that it has.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    The running means are those of LMPNN: Gou et al. (2014). The rule itself is this project's example of adding a
+    rule, and is in none of its four papers.
+
+    Examples
+    --------
+    The running means of class a are 1 and 3, so it scores 2/(1/1 + 1/3).
+
+    >>> from nnlab import HarmonicLMClassifier
+    >>> HarmonicLMClassifier(n_neighbors=2).fit([[1], [5], [-2], [-2]], ["a", "a", "b", "b"]).class_scores([[0]])
     array([[1.5, 2. ]])
     """
 
-    merit = "the harmonic mean of its distances is smallest"
+    win_reason = "the harmonic mean of its distances is smallest"
 
     def _combine(self, distances: Floats, scores: Floats) -> None:
         harmonic_mean(distances, scores)
 
-    def _write(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
-        weights = np.divide(score / len(distances), distances, out=np.zeros_like(distances), where=distances > 0)
-        return weights, f"{len(distances)} / ({' + '.join(f'1/{format_number(d)}' for d in distances)})"
+    def _weights_and_arithmetic(self, distances: Floats, n_terms: int, score: float) -> tuple[Floats, str]:
+        # A harmonic mean is the weighted mean in which every term adds the same amount.
+        value_of_term = score / len(distances)
+        weights = np.divide(value_of_term, distances, out=np.zeros_like(distances), where=distances > 0)
+        inverses = " + ".join(f"1/{format_number(d)}" for d in distances)
+        return weights, f"{len(distances)} / ({inverses})"
 
 
 @shares_search
 class MAPNNClassifier(PseudoNeighborRule):
-    """The multi-average rule: z₁ … z_k are the nearest of the midpoints of all pairs of the k neighbours.
+    """The multi-average based pseudo nearest neighbour rule (MAPNN).
 
-    Source: *A multi-average based pseudo nearest neighbor classifier*.
+    A class takes the midpoints of all pairs of its own k nearest points. It keeps the k midpoints nearest the query,
+    z₁ … z_k, and scores Σ d(query, z_j)/j. A lone point is its own midpoint. The sum of a class with fewer midpoints
+    is scaled up, so that it cannot win by having fewer terms.
 
-    >>> MAPNNClassifier(n_neighbors=2).fit([[1], [-2], [3], [4]], list("aabb")).class_scores([[0]])
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of neighbours taken from each class. A class with fewer points uses all that it has.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    A multi-average based pseudo nearest neighbor classifier.
+
+    Examples
+    --------
+    Class a surrounds the query, so its midpoint, −0.5, is nearer than either of its points.
+
+    >>> from nnlab import MAPNNClassifier
+    >>> MAPNNClassifier(n_neighbors=2).fit([[1], [-2], [3], [4]], ["a", "a", "b", "b"]).class_scores([[0]])
     array([[0.5, 3.5]])
     """
 
     details = AverageDetails("midpoints")
-    merit = "its midpoints are nearest"
+    win_reason = "its midpoints are nearest"
 
     def bytes_per_query(self) -> int:
-        return super().bytes_per_query() + 4 * self.search_.k**2 * len(self.classes_)
+        midpoint_bytes = 4 * self.search_.k**2  # About k²/2 distances of 8 bytes.
+        return super().bytes_per_query() + midpoint_bytes * len(self.classes_)
 
-    def _candidates(self, job: Averaging) -> Floats:
+    def _candidate_distances(self, job: Averaging) -> Floats:
         """The nearest point, which stands in where there is no pair, and then the midpoints."""
         n_lanes, k = job.nearest.rows.shape
-        distances = np.empty((1 + k * (k - 1) // 2, n_lanes))
+        n_pairs = k * (k - 1) // 2
+        distances = np.empty((1 + n_pairs, n_lanes))
         distances[0] = job.nearest.distances[:, 0]
         _measure_averages(midpoint_distances, job, distances[1:])
         return distances
 
     def _choose(self, candidates: Floats, ks: Sequence[int]) -> Iterator[Floats]:
-        nearest, n_earlier = np.empty((ks[-1], candidates.shape[1])), 0
+        """The nearest midpoints. Each k only sorts in the pairs that the k before it lacked."""
+        to_nearest_point = candidates[0]
+        to_midpoints = candidates[1:]
         has_lone_point = self.training_.counts.min() == 1
+        nearest = np.empty((ks[-1], candidates.shape[1]))
+        n_sorted = 0
         for k in ks:
             n_pairs = k * (k - 1) // 2
-            keep_nearest(candidates[1 + n_earlier : 1 + n_pairs], n_earlier, nearest)
-            chosen, n_earlier = nearest[: min(k, n_pairs) or 1], n_pairs
-            if has_lone_point or not n_pairs:
-                chosen = np.vstack([np.where(np.isfinite(chosen[0]), chosen[0], candidates[0]), chosen[1:]])
+            keep_nearest(to_midpoints[n_sorted:n_pairs], n_sorted, nearest)
+            n_sorted = n_pairs
+            n_terms = min(k, n_pairs) if n_pairs else 1
+            chosen = nearest[:n_terms]
+            if has_lone_point or n_pairs == 0:
+                first = np.where(np.isfinite(chosen[0]), chosen[0], to_nearest_point)
+                chosen = np.vstack([first, chosen[1:]])
             yield chosen
 
     def _sources(self, candidates: Floats, n_neighbors: int) -> list[list[int]]:
-        pairs = [[a, b] for b in range(n_neighbors) for a in range(b)]
-        order = np.argsort(candidates[1 : 1 + len(pairs)], kind="stable")
-        return [pairs[pair] for pair in order[: self.search_.k]] or [[0]]
+        if n_neighbors == 1:
+            return [[0]]
+        pairs = [[a, b] for b in range(n_neighbors) for a in range(b)]  # In the order of ``midpoint_distances``.
+        nearest_first = np.argsort(candidates[1 : 1 + len(pairs)], kind="stable")
+        return [pairs[number] for number in nearest_first[: self.search_.k]]

@@ -1,7 +1,6 @@
 """ANN, HC and their blends: each training point owns a sphere that reaches to its nearest point of another class.
 
-Source: *Relation, Transition and Comparison Between the Adaptive Nearest Neighbor Rule and the Hypersphere
-Classifier*, doi:10.1007/978-3-030-30642-7_13.
+As in the paper, r is a point's radius and s is its distance from the query.
 """
 
 from collections.abc import Sequence
@@ -9,33 +8,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from nnlab import checks
-from nnlab.arrays import Floats
+from nnlab.arrays import Floats, Ints
 from nnlab.kernels import spheres
 from nnlab.kernels.search import Correction
-from nnlab.rules.base import Rule, ScoreTable, Tiles, shares_search
+from nnlab.rules.base import Rule, shares_search
 from nnlab.rules.details import SphereDetails
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
+from nnlab.rules.scores import ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood, Search
 
 DAMPINGS = tuple(spheres.DAMPING_POWERS)
+MAX_G_ON_LOGS = 10  # The radius is raised to the power −g/2, which could otherwise overflow.
 
 
 class SphereRule(Rule):
-    """A class scores the least corrected distance of its points.
+    """A class scores the least corrected distance of its points. A subclass says how distances are corrected."""
 
-    After ``fit``, ``radii_`` holds each training row's radius, and ``rivals_`` the row that sets it.
-    """
-
-    merit = "it owns the point with the smallest corrected distance"
+    win_reason = "it owns the point with the smallest corrected distance"
     search_: Search
+    radii_: Floats
+    rivals_: Ints
 
     def _correction(self, r: Floats) -> Correction:
+        """Check the parameters, and give each point's corrected distance as a line in s."""
         raise NotImplementedError
 
     def _arithmetic(self, s: str, r: str) -> str:
+        """The corrected distance as a formula with these numbers in it."""
         raise NotImplementedError
 
-    def _finish(self, corrected: Floats) -> Floats:
+    def _to_scores(self, corrected: Floats) -> Floats:
+        """Any last step, which must keep the order of the corrected distances."""
         return corrected
 
     def _prepare(self) -> Search:
@@ -43,38 +46,106 @@ class SphereRule(Rule):
         return Search(1, per_class=True, correction=self._correction(self.radii_))
 
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
-        return ScoreTable(neighborhood.table(self._finish(neighborhood.nearest.distances), len(self.classes_)))
+        scores = self._to_scores(neighborhood.nearest.distances)
+        return ScoreTable(neighborhood.table(scores, len(self.classes_)))
 
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats]:
         low, high = np.empty((2, len(tiles.radii), len(self.classes_)))
-        spheres.bound_spheres(tiles.lanes, tiles.reach, low, high)
+        spheres.bound_spheres(tiles.lanes, tiles.distance_bounds, low, high)
         return low, high
 
     def score_distances(self, s: Floats) -> Floats:
-        """From the distances training rows × queries, which several sphere rules can share."""
+        """Score queries from all their distances, which several sphere rules can share.
+
+        Parameters
+        ----------
+        s : ndarray of shape (n_samples, n_queries)
+            The distance from each training row to each query.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_queries, n_classes)
+            The same as ``class_scores`` gives.
+        """
         minima = np.full((len(self.classes_), s.shape[1]), np.inf)
         spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
-        return self._finish(minima).T
+        return self._to_scores(minima).T
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         training = self.training_
         nearest = training.search(features, self.search_).nearest
-        values, rows = nearest.distances[:, 0], nearest.rows[:, 0]
-        distances = training.fitted_metric.distances(features, np.ascontiguousarray(training.coordinates[rows].T))[0]
-        accounts = []
-        for row, s, value in zip(rows.tolist(), distances.tolist(), self._finish(values).tolist(), strict=True):
-            term = Term("sphere", value, (row,), s, self.search_.correction.slope[row], self._place([row]))
-            details = SphereDetails(radius=float(self.radii_[row]), rival=int(self.rivals_[row]))
-            arithmetic = self._arithmetic(format_number(s), format_number(self.radii_[row]))
-            accounts.append(ClassExplanation(np.array([row]), np.array([s]), (term,), arithmetic, details=details))
-        return accounts
+        best_rows = nearest.rows[:, 0]
+        scores = self._to_scores(nearest.distances[:, 0])
+        # The search gives corrected distances, so the plain ones are measured again.
+        best_columns = np.ascontiguousarray(training.coordinates[best_rows].T)
+        distances = training.fitted_metric.distances(features, best_columns)[0]
+        return [
+            self._explain_sphere(row, s, score)
+            for row, s, score in zip(best_rows.tolist(), distances.tolist(), scores.tolist(), strict=True)
+        ]
+
+    def _explain_sphere(self, row: int, s: float, score: float) -> ClassExplanation:
+        r = float(self.radii_[row])
+        term = Term(
+            name="sphere",
+            value=score,
+            rows=(row,),
+            distance=s,
+            weight=self.search_.correction.slope[row],
+            point=self.training_.mean_of([row]),
+        )
+        return ClassExplanation(
+            neighbors=np.array([row]),
+            distances=np.array([s]),
+            terms=(term,),
+            arithmetic=self._arithmetic(format_number(s), format_number(r)),
+            details=SphereDetails(radius=r, rival=int(self.rivals_[row])),
+        )
 
 
 @shares_search
 class AdaptiveNNClassifier(SphereRule):
-    """The adaptive nearest neighbour rule: the corrected distance is s / r.
+    """The adaptive nearest neighbour rule (ANN).
 
-    >>> AdaptiveNNClassifier().fit([[0], [2], [6]], list("abb")).class_scores([[3]])
+    A class scores the least s/r of its points, where s is a point's distance from the query and r is its radius. So
+    points deep inside their class reach far, and strays hardly reach at all.
+
+    Parameters
+    ----------
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    radii_ : ndarray of shape (n_samples,)
+        Each training row's radius: the distance to its nearest point of another class.
+    rivals_ : ndarray of shape (n_samples,)
+        The training row that sets each radius.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Wang, Neskovic and Cooper (2007).
+
+    Orozco-Alzate, Baldo and Bicego (2019). Relation, Transition and Comparison Between the Adaptive Nearest
+    Neighbor Rule and the Hypersphere Classifier. doi:10.1007/978-3-030-30642-7_13
+
+    Examples
+    --------
+    >>> from nnlab import AdaptiveNNClassifier
+    >>> rule = AdaptiveNNClassifier().fit([[0], [2], [6]], ["a", "b", "b"])
+    >>> rule.radii_
+    array([2., 2., 6.])
+    >>> rule.class_scores([[3]])
     array([[1.5, 0.5]])
     """
 
@@ -87,9 +158,49 @@ class AdaptiveNNClassifier(SphereRule):
 
 @shares_search
 class HypersphereClassifier(SphereRule):
-    """The corrected distance is s − g·r/2. With ``log_distances`` s and r are logarithms, and g = 2 decides as ANN.
+    """The hypersphere classifier (HC).
 
-    >>> HypersphereClassifier().fit([[0], [2], [6]], list("abb")).class_scores([[3]])
+    A class scores the least s − g·r/2 of its points, where s is a point's distance from the query and r is its
+    radius. That is the distance to the surface of a sphere, and is negative inside it.
+
+    Parameters
+    ----------
+    g : float, default=2
+        How many halves of the radius are taken off, at least 0. At 0 the rule is 1-NN. At 1, under a true metric,
+        the spheres of different classes never overlap.
+    log_distances : bool, default=False
+        Use log s and log r. At g = 2 the score is then the logarithm of ANN's. g may be at most 10.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    radii_ : ndarray of shape (n_samples,)
+        Each training row's radius: the distance to its nearest point of another class.
+    rivals_ : ndarray of shape (n_samples,)
+        The training row that sets each radius.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Orozco-Alzate, Baldo and Bicego (2019). Relation, Transition and Comparison Between the Adaptive Nearest
+    Neighbor Rule and the Hypersphere Classifier. doi:10.1007/978-3-030-30642-7_13
+
+    Examples
+    --------
+    The point at 6 has the radius 6, so the query lies 3 inside its sphere.
+
+    >>> from nnlab import HypersphereClassifier
+    >>> HypersphereClassifier().fit([[0], [2], [6]], ["a", "b", "b"]).class_scores([[3]])
     array([[ 1., -3.]])
     """
 
@@ -108,24 +219,67 @@ class HypersphereClassifier(SphereRule):
 
     def _correction(self, r: Floats) -> Correction:
         if self.log_distances:
-            return spheres.log_hypersphere(r, checks.number("g on log distances", self.g, 0, 10))
-        return spheres.hypersphere(r, checks.number("g", self.g, 0))
+            g = checks.number("g on log distances", self.g, low=0, high=MAX_G_ON_LOGS)
+            return spheres.log_hypersphere(r, g)
+        g = checks.number("g", self.g, low=0)
+        return spheres.hypersphere(r, g)
 
-    def _finish(self, corrected: Floats) -> Floats:
-        return np.log(np.maximum(corrected, np.finfo(float).tiny)) if self.log_distances else corrected
+    def _to_scores(self, corrected: Floats) -> Floats:
+        if not self.log_distances:
+            return corrected
+        return np.log(np.maximum(corrected, np.finfo(float).tiny))  # A query on a point must score finitely.
 
     def _arithmetic(self, s: str, r: str) -> str:
-        log = "log " if self.log_distances else ""
-        return f"{log}{s} − {format_number(self.g)}·{log}{r}/2"
+        g = format_number(self.g)
+        if self.log_distances:
+            return f"log {s} − {g}·log {r}/2"
+        return f"{s} − {g}·{r}/2"
 
 
 @shares_search
 class BlendClassifier(SphereRule):
-    """The corrected distance is (1 − λ)·s/(r + δ) + λ·(s − r): ANN at λ = 0, and HC at λ = 1.
+    """The transition from the adaptive nearest neighbour rule (ANN) to the hypersphere classifier (HC).
 
-    δ is 0, λ, λ² or √λ for the dampings ``none``, ``linear``, ``square`` and ``sqrt``.
+    A class scores the least (1 − λ)·s/(r + δ) + λ·(s − r) of its points, where s is a point's distance from the
+    query and r is its radius. This adds a ratio to a length, so the result depends on the unit of the data.
 
-    >>> BlendClassifier(lam=0.5, damping="none").fit([[0], [2], [6]], list("abb")).class_scores([[3]])
+    Parameters
+    ----------
+    lam : float, default=0.2
+        λ, from 0 (ANN) to 1 (HC).
+    damping : {"sqrt", "linear", "square", "none"}, default="sqrt"
+        Sets δ to √λ, λ, λ² or 0. It keeps tiny spheres from vanishing on the way.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    radii_ : ndarray of shape (n_samples,)
+        Each training row's radius: the distance to its nearest point of another class.
+    rivals_ : ndarray of shape (n_samples,)
+        The training row that sets each radius.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Orozco-Alzate, Baldo and Bicego (2019). Relation, Transition and Comparison Between the Adaptive Nearest
+    Neighbor Rule and the Hypersphere Classifier. doi:10.1007/978-3-030-30642-7_13
+
+    Examples
+    --------
+    Class a scores 0.5·3/2 + 0.5·(3 − 2).
+
+    >>> from nnlab import BlendClassifier
+    >>> BlendClassifier(lam=0.5, damping="none").fit([[0], [2], [6]], ["a", "b", "b"]).class_scores([[3]])
     array([[ 1.25, -1.25]])
     """
 
@@ -143,12 +297,12 @@ class BlendClassifier(SphereRule):
         self.damping = damping
 
     def _correction(self, r: Floats) -> Correction:
-        return spheres.blend(
-            r, checks.number("lam (λ)", self.lam, 0, 1), checks.one_of("damping", self.damping, DAMPINGS)
-        )
+        lam = checks.number("lam (λ)", self.lam, low=0, high=1)
+        damping = checks.one_of("damping", self.damping, DAMPINGS)
+        return spheres.blend(r, lam, damping)
 
     def _arithmetic(self, s: str, r: str) -> str:
-        delta = spheres.damping_term(self.lam, self.damping)
-        return (
-            f"{format_number(1 - self.lam)}·{s}/({r} + {format_number(delta)}) + {format_number(self.lam)}·({s} − {r})"
-        )
+        delta = format_number(spheres.damping_term(self.lam, self.damping))
+        adaptive_part = f"{format_number(1 - self.lam)}·{s}/({r} + {delta})"
+        hypersphere_part = f"{format_number(self.lam)}·({s} − {r})"
+        return f"{adaptive_part} + {hypersphere_part}"

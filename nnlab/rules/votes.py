@@ -8,28 +8,34 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.votes import bound_votes, count_votes, dudani_weights
-from nnlab.rules.base import ScoreTable, Tiles, shares_search
+from nnlab.rules.base import shares_search
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.neighbors import NeighborsRule
+from nnlab.rules.scores import ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood, TrainingSet
 
 
 def vote(training: TrainingSet, nearest: Nearest, ks: Sequence[int], weighted: bool) -> ScoreTable:
+    """Minus each class's votes, so that the smallest score wins. One table for each k, one under another."""
     shape = (len(ks) * len(nearest.rows), len(training.classes))
-    table = ScoreTable(np.empty(shape), np.empty(shape, np.int32))
-    count_votes(nearest, training.labels, np.array(ks), weighted, *table)
-    return table
+    scores = np.empty(shape)
+    nearness = np.empty(shape, np.int32)
+    count_votes(nearest, training.labels, np.array(ks), weighted, scores, nearness)
+    return ScoreTable(scores, nearness)
 
 
 def vote_bounds(training: TrainingSet, tiles: Tiles, weighted: bool) -> tuple[Floats, Floats]:
+    """Tiles × classes: the least and the greatest score. Both are infinity for a class that can get no vote."""
     low, high = np.empty((2, len(tiles.radii), len(training.classes)))
-    bound_votes(tiles.lanes, tiles.reach, training.labels, weighted, low, high)
+    bound_votes(tiles.lanes, tiles.distance_bounds, training.labels, weighted, low, high)
     return low, high
 
 
 class VotingRule(NeighborsRule):
+    """A class scores minus the votes that it gets from the k nearest points of any class."""
+
     per_class = False
-    weighted: ClassVar[bool]
+    weighted: ClassVar[bool]  # Whether votes have Dudani's weights, or all count 1.
 
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
         return vote(self.training_, neighborhood.nearest, ks, self.weighted)
@@ -39,40 +45,122 @@ class VotingRule(NeighborsRule):
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         nearest = self.training_.search(features, self.search_).nearest
-        rows, distances, weights = nearest.rows[0], nearest.distances[0], np.ones((1, self.search_.k))
+        rows = nearest.rows[0]
+        distances = nearest.distances[0]
+        weights = np.ones((1, self.search_.k))
         if self.weighted:
             dudani_weights(nearest.distances, self.search_.k, weights)
-        accounts = []
+
+        explanations = []
         for c in range(len(self.classes_)):
-            own = np.flatnonzero(self.training_.labels[rows] == c)
+            voters = np.flatnonzero(self.training_.labels[rows] == c)
             terms = tuple(
-                Term(f"neighbour {j + 1}", -w, (int(rows[j]),), distances[j], w, self._place([rows[j]]))
-                for j, w in zip(own, weights[0, own].tolist(), strict=True)
+                Term(
+                    name=f"neighbour {j + 1}",
+                    value=-weight,
+                    rows=(int(rows[j]),),
+                    distance=distances[j],
+                    weight=weight,
+                    point=self.training_.mean_of([rows[j]]),
+                )
+                for j, weight in zip(voters, weights[0, voters].tolist(), strict=True)
             )
-            arithmetic = f"−({' + '.join(format_number(term.weight) for term in terms)})" if terms else "−(no votes)"
-            accounts.append(ClassExplanation(rows[own], distances[own], terms, arithmetic, ranks=own + 1))
-        return accounts
+            votes = " + ".join(format_number(term.weight) for term in terms)
+            explanations.append(
+                ClassExplanation(
+                    neighbors=rows[voters],
+                    distances=distances[voters],
+                    terms=terms,
+                    arithmetic=f"−({votes})" if terms else "−(no votes)",
+                    ranks=voters + 1,
+                )
+            )
+        return explanations
 
 
 @shares_search
 class KNNClassifier(VotingRule):
-    """A class scores minus the number of the k nearest points that belong to it.
+    """The k nearest neighbours rule (KNN).
 
-    >>> KNNClassifier(n_neighbors=2).fit([[0], [3]], ["zebra", "ant"]).predict([[1]]).tolist()
-    ['zebra']
+    Each of the k nearest training points casts one vote. A class scores minus its votes, so the most votes win.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of points that vote. At most the number of training rows.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Fix and Hodges (1951); Cover and Hart (1967).
+
+    Examples
+    --------
+    >>> from nnlab import KNNClassifier
+    >>> rule = KNNClassifier(n_neighbors=3).fit([[0], [3], [4]], ["a", "b", "b"])
+    >>> rule.class_scores([[0]])
+    array([[-1., -2.]])
+    >>> rule.predict([[0]]).tolist()
+    ['b']
     """
 
     weighted = False
-    merit = "it has the most votes, counted as negative"
+    win_reason = "it has the most votes, counted as negative"
 
 
 @shares_search
 class WKNNClassifier(VotingRule):
-    """Dudani's rule: the j-th nearest point votes with the weight (d_k − d_j)/(d_k − d₁).
+    """The distance-weighted k nearest neighbours rule (WKNN).
 
+    The k nearest training points lie at the distances d₁ ≤ … ≤ d_k. The j-th votes with the weight
+    (d_k − d_j)/(d_k − d₁), or with 1 if d_k = d₁. A class scores minus the sum of its weights.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of points that vote. At most the number of training rows.
+    metric : str, default="minkowski"
+        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
+    p : float, default=2
+        The power, for the metrics that take one. The defaults give the Euclidean distance.
+    nominal : sequence of int, default=None
+        The columns that hold categories, as codes or as text.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in ascending order.
+    n_features_in_ : int
+        The number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
+
+    References
+    ----------
+    Dudani (1976).
+
+    Examples
+    --------
+    The one near vote outweighs the two far ones.
+
+    >>> from nnlab import WKNNClassifier
     >>> WKNNClassifier(n_neighbors=3).fit([[0], [3], [4]], ["a", "b", "b"]).class_scores([[0]])
     array([[-1.  , -0.25]])
     """
 
     weighted = True
-    merit = "its votes weigh most, counted as negative"
+    win_reason = "its votes weigh most, counted as negative"

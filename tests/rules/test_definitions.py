@@ -89,7 +89,7 @@ def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
         correction = Correction(*np.random.RandomState(0).uniform([[0.5], [-1]], [[2], [0]], (2, len(X))))
         distances = correction.slope * distances + correction.offset
     found = Nearest.empty(len(Q), 9)
-    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._descend(
+    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._search_tree(
         fitted_metric.coordinates(Q), correction, found
     )
     assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :9])
@@ -102,7 +102,7 @@ def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_feat
     X, Q = _search_inputs(kind, n_features)
     X[7], Q[7] = 0, 0
     fitted_metric, found = FittedMetric(X, metric, 2), Nearest.empty(len(Q), k)
-    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._multiply(
+    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._search_by_product(
         fitted_metric.coordinates(Q), found
     )
     distances = nnlab.dissimilarity(Q, X, metric)

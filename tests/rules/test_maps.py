@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 import nnlab
 from nnlab.errors import InputError
-from nnlab.rules import maps
+from nnlab.rules import maps, quadtree
 from tests.samples import build, every_rule, every_rule_and_metric, lattice, overlapping
 
 
@@ -63,7 +63,7 @@ def test_every_hypothesis_test(test, neighbors):
 @pytest.mark.parametrize("name", ["knn", "wknn", "mapnn", "blend"])
 @pytest.mark.parametrize("sample", [lambda: overlapping(sizes=(3000, 2000)), lambda: lattice(n_rows=5000)])
 def test_many_points_in_small_batches(name, sample, monkeypatch):
-    monkeypatch.setattr(maps, "MAX_CANDIDATES", 3000)
+    monkeypatch.setattr(quadtree, "MAX_CANDIDATES", 3000)
     check(build(name).fit(*sample()[:2]), (-3, 5), (-3, 5), (129, 129))
 
 

@@ -91,8 +91,8 @@ def test_a_parameter_changed_after_fit_takes_effect_everywhere(name, change):
         return build(name).fit(X, y).set_params(**change)
 
     assert_array_equal(changed().class_scores(Q), fresh.class_scores(Q))
-    for account, expected in zip(changed().explain(Q[0]).classes, fresh.explain(Q[0]).classes, strict=True):
-        assert (account.arithmetic, account.score) == (expected.arithmetic, expected.score)
+    for explained, expected in zip(changed().explain(Q[0]).classes, fresh.explain(Q[0]).classes, strict=True):
+        assert (explained.arithmetic, explained.score) == (expected.arithmetic, expected.score)
     maps = [nnlab.decision_map(rule, (-2, 2), (-2, 2), (30, 30)).winner for rule in (changed(), fresh)]
     assert_array_equal(*maps)
 

@@ -67,8 +67,8 @@ def test_only_a_blend_depends_on_the_unit(name, depends):
 def test_rules_decide_together_as_they_do_alone(sample):
     X, y, Q = sample()
     first = build("ann").fit(X, y)
-    rules = [first, *(build("blend", lam=lam).adopt(first.training_) for lam in np.linspace(0, 1, 9))]
-    rules += [build(name, k).adopt(first.training_) for k in (15, 1, 4) for name in RULES]
+    rules = [first, *(build("blend", lam=lam).fit_prepared(first.training_) for lam in np.linspace(0, 1, 9))]
+    rules += [build(name, k).fit_prepared(first.training_) for k in (15, 1, 4) for name in RULES]
     assert_array_equal(decide_together(rules, Q), [rule.predict(Q) for rule in rules])
 
 

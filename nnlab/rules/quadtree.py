@@ -1,0 +1,233 @@
+"""Paints a decision map without searching all training points from every pixel.
+
+The picture is cut into square tiles, and each tile again into four. At every step:
+
+1. A tile keeps only those of its parent's *candidates*, the training points, that can be a neighbour somewhere in it.
+2. If bounds on the scores show that one class wins the whole tile, it is filled. Otherwise it stays *open*.
+
+In the smallest open tiles, each pixel is scored as ``predict`` scores it. A *lane* is one tile's candidates from one
+class or, for a rule that takes the nearest of any class, from all. See ``nnlab.kernels.tiles``.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.kernels import raster
+from nnlab.kernels.decision import find_contenders
+from nnlab.kernels.distance import COSINE, MINKOWSKI
+from nnlab.kernels.raster import Grid
+from nnlab.kernels.search import Nearest
+from nnlab.kernels.threads import BLOCK_BYTES, CORES, on_all_cores
+from nnlab.kernels.tiles import DistanceBounds, Lanes, TrainingPoints, narrow, search_pixels
+from nnlab.rules.base import Rule
+from nnlab.rules.scores import Decision, Tiles, pick_winners
+from nnlab.rules.training import Neighborhood, Search
+
+MAX_FILLED_SIZE = 32  # Larger tiles are seldom won whole, and the attempt costs more than it saves.
+MAX_CANDIDATES = 200_000  # In one batch of tiles; a larger batch is halved.
+MANY_TRAINING_VALUES = 100_000  # Every first tile measures them all, so from here on there are fewer first tiles.
+TILE_SIZES = 2 ** np.arange(20)
+RELATIVE_ROUNDING = 1e-15  # The most by which rounding moves a pixel's features.
+
+# Past a right angle, at 1, a tile's corners no longer bound the angles between them.
+MAX_BOUNDED_COSINE = 0.99
+MAX_COSINE = 2.0
+
+
+class _Batch(NamedTuple):
+    """Tiles of one size, and the lanes of those that are still open."""
+
+    size: int  # The side of a tile, in pixels.
+    corners: Ints  # Tiles × 2: the row and the column of the first pixel.
+    is_open: Bools
+    lanes: Lanes
+
+
+def _select(lanes: Lanes, which: Bools | slice) -> Lanes:
+    return Lanes(lanes.tile[which], lanes.group[which], lanes.start[which], lanes.stop[which], lanes.rows)
+
+
+def _open_parts(batch: _Batch, n_parts: int) -> Iterator[_Batch]:
+    """The open tiles, in so many batches of about equal length."""
+    if n_parts == 1 and batch.is_open.all():
+        yield batch
+        return
+    open_tiles = np.flatnonzero(batch.is_open)
+    n_parts = min(n_parts, len(open_tiles))
+    for part in range(n_parts):
+        start = len(open_tiles) * part // n_parts
+        stop = len(open_tiles) * (part + 1) // n_parts
+        tiles = open_tiles[start:stop]
+        new_numbers = np.full(len(batch.corners), -1, np.int32)  # −1 for the tiles that are not in this part.
+        new_numbers[tiles] = np.arange(len(tiles))
+        renumbered = batch.lanes._replace(tile=new_numbers[batch.lanes.tile])
+        lanes = _select(renumbered, renumbered.tile >= 0)
+        yield _Batch(batch.size, batch.corners[tiles], np.ones(len(tiles), np.bool_), lanes)
+
+
+class Quadtree:
+    """Paints one rule's map on one grid into ``image``."""
+
+    def __init__(self, rule: Rule, search: Search, grid: Grid, image: Decision) -> None:
+        self.rule = rule
+        self.search = search
+        self.grid = grid
+        self.image = image
+        self.n_features = len(grid.origin)
+        self.fitted_metric = rule.training_.fitted_metric
+        self.points = TrainingPoints(self.fitted_metric.metric, rule.training_.coordinates, search.correction)
+        self._radius_by_size = self._norm_radii() if self.fitted_metric.metric.kind == MINKOWSKI else {}
+
+    def paint(self) -> None:
+        """Paint every pixel, on all cores."""
+        root = self._root_lanes()
+        size = self._first_tile_size(n_candidates=len(root.rows))
+        shape_in_tiles = [math.ceil(n_pixels / size) for n_pixels in self.image.winner.shape]
+        positions = np.indices(shape_in_tiles).reshape(2, -1).T
+        # Dealt out like a chequerboard, the busy parts of the picture are shared evenly.
+        core_of_tile = positions.sum(axis=1) % CORES
+        shares = [size * positions[core_of_tile == core] for core in range(CORES)]
+
+        def paint_share(corners: Ints) -> None:
+            children_of_root = np.arange(len(corners), dtype=np.int32)[None]
+            self._paint_batch(self._make_children(root, children_of_root, corners, size))
+
+        on_all_cores(paint_share, [corners for corners in shares if len(corners)])
+
+    def _root_lanes(self) -> Lanes:
+        """The whole picture as tile 0, in which every training point is a candidate."""
+        training = self.rule.training_
+        groups = training.members if self.search.per_class else [np.arange(len(training.labels), dtype=np.int32)]
+        if training.has_many_copies:
+            groups = [rows[training.copy_number[rows] < self.search.k] for rows in groups]
+        lengths = np.array([len(rows) for rows in groups])
+        stops = np.cumsum(lengths)
+        return Lanes(
+            tile=np.zeros(len(groups), np.int32),
+            group=np.arange(len(groups), dtype=np.int32),
+            start=stops - lengths,
+            stop=stops,
+            rows=np.concatenate(groups),
+        )
+
+    def _first_tile_size(self, n_candidates: int) -> int:
+        """The smallest power of two at which a few tiles span the picture."""
+        tiles_per_side = 8 if n_candidates * self.n_features < MANY_TRAINING_VALUES else 4
+        least_size = math.ceil(max(self.image.winner.shape) / tiles_per_side)
+        size = self.rule.leaf_size
+        while size < least_size:
+            size *= 2
+        return size
+
+    def _paint_batch(self, batch: _Batch) -> None:
+        """Split the open tiles down to the smallest size, and score the pixels of those that stay open."""
+        while batch.size > self.rule.leaf_size and len(batch.lanes.tile):
+            if self._numbers_held(batch) > MAX_CANDIDATES and batch.is_open.sum() > 1:
+                for half in _open_parts(batch, 2):
+                    self._paint_batch(half)
+                return
+            batch = self._split(batch)
+
+        lanes_per_query = len(self.rule.classes_) if self.search.per_class else 1
+        n_queries = len(batch.lanes.tile) * batch.size**2 / lanes_per_query
+        n_parts = math.ceil(n_queries * self.rule.bytes_per_query() / BLOCK_BYTES)
+        for part in _open_parts(batch, n_parts):
+            self._score_pixels(part)
+
+    def _numbers_held(self, batch: _Batch) -> int:
+        """A measure of the batch's memory: its candidates, and a centre for each lane."""
+        n_candidates = int((batch.lanes.stop - batch.lanes.start).sum())
+        return n_candidates + len(batch.lanes.tile) * self.n_features
+
+    def _split(self, parents: _Batch) -> _Batch:
+        size = parents.size // 2
+        children = np.empty((len(parents.corners), 4), np.int32)
+        corners = np.empty((children.size, 2), np.int64)
+        n_children = raster.split_tiles(self.grid, parents.corners, parents.is_open, size, children, corners)
+        return self._make_children(parents.lanes, children, corners[:n_children], size)
+
+    def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> _Batch:
+        """Narrow each parent's candidates for its children, and fill the children that one class wins whole."""
+        tiles = self._narrow(parents, children, corners, size)
+        score_bounds = self.rule.bound_scores(tiles) if size <= MAX_FILLED_SIZE else None
+        if score_bounds is None:
+            return _Batch(size, corners, np.ones(len(corners), np.bool_), tiles.lanes)
+
+        low, high = score_bounds
+        may_win = np.empty(low.shape, np.bool_)
+        sole_winner = np.empty(len(corners), np.int32)
+        find_contenders(low, high, may_win, sole_winner)
+        raster.paint_tiles(corners, size, sole_winner, self.image.winner)
+        n_kept = raster.keep_contending(tiles.lanes, may_win, sole_winner, self.search.per_class)
+        is_open = sole_winner < 0
+        return _Batch(size, corners, is_open, _select(tiles.lanes, slice(n_kept)))
+
+    def _narrow(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Tiles:
+        """The children, each with those of its parent's candidates that can be a neighbour in it."""
+        k = self.search.k
+        children_per_parent = children.shape[1]
+        max_lanes = children_per_parent * len(parents.tile)
+        # One more, because the kernel writes a candidate down before it knows whether to keep it.
+        max_candidates = children_per_parent * int((parents.stop - parents.start).sum()) + 1
+        tile, group = np.empty((2, max_lanes), np.int32)
+        start, stop = np.empty((2, max_lanes), np.int64)
+        lanes = Lanes(tile, group, start, stop, np.empty(max_candidates, np.int32))
+        near = np.empty((max_lanes, k + 1))
+        far = np.empty((max_lanes, k))
+        candidate_near = np.empty(max_candidates)
+        candidate_far = np.empty(max_candidates)
+        bounds = DistanceBounds(near, far, candidate_near, candidate_far)
+
+        centres, radii = self._enclosing_balls(corners, size)
+        n_lanes = narrow(self.points, parents, children, self.fitted_metric.coordinates(centres), radii, lanes, bounds)
+        bounds = DistanceBounds(near[:n_lanes], far[:n_lanes], candidate_near, candidate_far)
+        return Tiles(centres, radii, _select(lanes, slice(n_lanes)), bounds)
+
+    def _enclosing_balls(self, corners: Ints, size: int) -> tuple[Floats, Floats]:
+        """Each tile's centre, and a distance from it that no pixel exceeds."""
+        n_tiles = len(corners)
+        kind = self.fitted_metric.metric.kind
+        if kind == MINKOWSKI:
+            centres = np.empty((1, n_tiles, self.n_features))
+            raster.centres_and_corners(self.grid, corners, size, centres)
+            return centres[0], np.full(n_tiles, self._radius_by_size[size])
+
+        places = np.empty((1 + 4, n_tiles, self.n_features))
+        raster.centres_and_corners(self.grid, corners, size, places)
+        centres = places[0]
+        corner_pixels = places[1:].reshape(4 * n_tiles, self.n_features)
+        to_corners = self.fitted_metric.paired(np.tile(centres, (4, 1)), corner_pixels)
+        radii = to_corners.reshape(4, n_tiles).max(axis=0)
+        if kind == COSINE:
+            radii[radii > MAX_BOUNDED_COSINE] = MAX_COSINE
+        return centres, radii
+
+    def _norm_radii(self) -> dict[int, float]:
+        """Under a norm, all tiles of a size have one radius. It follows from the most that each feature can change."""
+        x, y, origin, across, up = (np.abs(part) for part in self.grid)
+        step_x = np.diff(self.grid.x).max(initial=0)
+        step_y = np.diff(self.grid.y).max(initial=0)
+        change_per_pixel = step_x * across + step_y * up
+        rounding = RELATIVE_ROUNDING * (origin + x.max() * across + y.max() * up)
+        pixels_from_centre = (TILE_SIZES[:, None] - 1) / 2
+        gaps = pixels_from_centre * change_per_pixel + rounding
+        radii = self.fitted_metric.paired(gaps, np.zeros_like(gaps))
+        return dict(zip(TILE_SIZES.tolist(), radii.tolist(), strict=True))
+
+    def _score_pixels(self, batch: _Batch) -> None:
+        lanes = batch.lanes
+        pixels_per_tile = batch.size**2
+        pixels = np.empty((self.n_features, len(batch.corners) * pixels_per_tile))
+        raster.locate_pixels(self.grid, batch.corners, batch.size, pixels)
+
+        shape = (len(lanes.tile) * pixels_per_tile, self.search.k)
+        nearest = Nearest(np.empty(shape), np.empty(shape, np.int32))
+        search_pixels(self.points, lanes, self.fitted_metric.columns(pixels), pixels_per_tile, nearest)
+
+        table = self.rule.score_neighborhood(Neighborhood(pixels, nearest, lanes.tile, lanes.group))
+        winner, tied = pick_winners(table, self.rule.training_, pixels.T)
+        raster.paint_pixels(batch.corners, batch.size, winner, tied, self.image.winner, self.image.tied)

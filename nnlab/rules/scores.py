@@ -1,0 +1,50 @@
+"""Tables of scores, and the way from a table to its winners."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.kernels.decision import decide
+from nnlab.kernels.tiles import DistanceBounds, Lanes
+from nnlab.rules.training import TrainingSet
+
+UNRANKED = np.empty((0, 0), np.int32)
+
+
+class ScoreTable(NamedTuple):
+    """Queries × classes. Several tables for the same queries may be stacked, one under another."""
+
+    scores: Floats
+    nearness: Ints = UNRANKED  # Orders the classes by their nearest point, if the search happened to show it.
+
+
+class Decision(NamedTuple):
+    """For each query, the winner's place in ``classes_``, and whether a tie was broken."""
+
+    winner: Ints
+    tied: Bools
+
+
+class Tiles(NamedTuple):
+    """Parts of a map, each within ``radii`` of its centre, and the training points that still matter there."""
+
+    centres: Floats
+    radii: Floats
+    lanes: Lanes
+    distance_bounds: DistanceBounds
+
+
+def pick_winners(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
+    """The smallest score wins. Of equal scores, that of the class with the nearest training point does."""
+    winner = np.empty(len(table.scores), np.int32)
+    tied = np.empty(len(table.scores), np.bool_)
+    decide(table.scores, table.nearness, winner, tied)
+
+    if len(table.nearness) == 0 and tied.any():  # Only the tied queries pay for a second search.
+        tied_rows = np.flatnonzero(tied)
+        tied_queries = tied_rows % len(features)  # Stacked tables repeat the queries.
+        nearness = training.nearness(np.ascontiguousarray(features[tied_queries]))
+        ranked_table = ScoreTable(table.scores[tied_rows], nearness)
+        winner[tied_rows] = pick_winners(ranked_table, training, features).winner
+    return Decision(winner, tied)
