@@ -24,6 +24,8 @@ def dissimilarities(q, points, training, metric="euclidean", p=2, nominal=()):
         counts = np.array(counts, dtype=float)
         mean = counts.prod(axis=0) ** (1 / len(counts)) if p == 0 else (counts**p).mean(axis=0) ** (1 / p)
         return mean / len(training)
+    if metric == "chebyshev":
+        return np.abs(points - q).max(axis=1)
     p = {"euclidean": 2, "manhattan": 1, "minkowski": p}[metric]
     return (np.abs(points - q) ** p).sum(axis=1) ** (1 / p)
 
