@@ -57,6 +57,7 @@ METRICS: dict[str, MetricEntry] = {
         MetricEntry("euclidean", "Euclidean", Family.NORM, fixed_p=2.0),
         MetricEntry("manhattan", "Manhattan", Family.NORM, fixed_p=1.0),
         MetricEntry("minkowski", "Minkowski", Family.NORM),
+        MetricEntry("chebyshev", "Chebyshev", Family.NORM, fixed_p=float("inf")),
         MetricEntry("cosine", "Cosine", Family.ANGLE, fixed_p=2.0),
         MetricEntry("mass", "Mass", Family.MASS, allows_zero_p=True),
     )
