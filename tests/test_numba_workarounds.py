@@ -26,12 +26,12 @@ def allocates(values):
     return np.zeros(3)[0] + values[0]
 
 
-def too_long_to_inline_unasked(values):
-    total = 0.0
-    for x in values:
-        total += np.sin(x) ** x + np.cos(x) ** total + np.tan(x) ** x + np.exp(total) ** x + np.arctan(x) ** total
-        total += np.sinh(x) ** x + np.cosh(x) ** total + np.tanh(x) ** x + np.log(total) ** x + np.log1p(x) ** total
-    return total
+def long_function():
+    """One that the compiler would not inline unasked."""
+    namespace = {"np": np}
+    steps = "".join(f"    x = np.sin(x) + np.cos(x + {step})\n" for step in range(50))
+    exec(f"def many_steps(values):\n    x = values[0]\n{steps}    return x", namespace)
+    return namespace["many_steps"]
 
 
 def call_from_compiled_code(function, argument):
@@ -93,8 +93,8 @@ def test_a_helper_that_allocates_is_refused():
 
 @pytest.mark.parametrize(("decorator", "is_called"), [(helper, True), (inlined, False)])
 def test_an_inlined_helper_leaves_no_call(decorator, is_called):
-    caller = call_from_compiled_code(decorator(too_long_to_inline_unasked), np.ones(2))
-    assert bool(re.search(r"call [^\n]*too_long_to_inline_unasked", llvm_code(caller))) == is_called
+    caller = call_from_compiled_code(decorator(long_function()), np.ones(2))
+    assert bool(re.search(r"call [^\n]*many_steps", llvm_code(caller))) == is_called
 
 
 @pytest.mark.parametrize(("start", "n_compiled"), [(0, 2), (FROM_START, 1)], ids=["literal", "FROM_START"])

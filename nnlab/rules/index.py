@@ -18,16 +18,18 @@ from nnlab.kernels.threads import serial_blas
 from nnlab.kernels.tree import Tree, descend, grow, node_minima
 
 LEAF_SIZE = 64
-# A tree must have more than this many …
+
+# A tree repays growing it only above all of these.
 TREE_POINTS = 300
 TREE_POINTS_PER_NEIGHBOR = 8
 TREE_POINTS_PER_CELL = 30
-TREE_QUERIES_PER_COORDINATE = 40  # … to repay growing it.
+TREE_QUERIES_PER_COORDINATE = 40
 
-# A matrix product must have more than this many …
+# A matrix product beats a scan only above all of these.
 PRODUCT_QUERIES = 24
 PRODUCT_POINTS_PER_NEIGHBOR = 1.5
-PRODUCT_WORK_PER_QUERY = 2_000  # … to beat a scan.
+PRODUCT_WORK_PER_QUERY = 2_000
+
 QUERIES_PER_PRODUCT = 128
 POINTS_PER_PRODUCT = 2048
 FAR_AWAY = 1e30  # A squared distance that float32 can hold and no point has.
