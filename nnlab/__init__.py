@@ -1,48 +1,39 @@
 """Nearest Neighbor Lab: nearest-neighbour rules that show why they decide.
 
-Names are imported when first used, so that ``import nnlab`` costs nothing.
+The public names are listed once, in ``__init__.pyi``. Editors and type checkers read that file as ordinary imports.
+This one reads it too, and imports each name when it is first used, so that ``import nnlab`` costs nothing.
 """
 
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from nnlab.rules.catalogue import RULES
+__version__ = "0.1.0"
 
-_PATHS = (
-    *(f"rules.{entry.estimator}" for entry in RULES.values()),
-    "errors.InputError",
-    "rules.maps.decision_map",
-    "rules.fitted_metric.dissimilarity",
-    "data.dataset.Dataset",
-    "data.builtin.make_dataset",
-    "data.fisher.fisher_scores",
-    "data.preparation.Preparation",
-    "data.tables.read_table",
-    "experiments.measures.k_occurrences",
-    "experiments.measures.nearest_others",
-    "experiments.measures.precision_at",
-    "experiments.measures.relative_contrast",
-    "experiments.statistics.friedman",
-    "experiments.statistics.pairwise_tests",
-    "experiments.sweeps.compare",
-    "experiments.sweeps.sweep_data",
-    "experiments.sweeps.sweep_k",
-    "experiments.sweeps.sweep_lambda",
-    "experiments.sweeps.sweep_size",
-    "figures.export.save_figure",
-    "scene.model.Scene",
-    "scene.storage.load_scene",
-)
-_HOMES = {name: module for module, _, name in (path.rpartition(".") for path in _PATHS)}
-__all__ = list(_HOMES)
+
+def _read_stub() -> dict[str, str]:
+    """The module that each public name comes from."""
+    stub = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
+    modules = {}
+    for statement in ast.parse(stub).body:
+        if isinstance(statement, ast.ImportFrom) and statement.module:
+            for imported in statement.names:
+                modules[imported.name] = statement.module
+    return modules
+
+
+_MODULE_OF = _read_stub()
+__all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'nnlab' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"nnlab.{_HOMES[name]}"), name)
-    return globals()[name]
+    value = getattr(import_module(_MODULE_OF[name]), name)
+    globals()[name] = value  # Python then finds it without asking here again.
+    return value
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]
