@@ -64,14 +64,18 @@ def pseudo_scores(name, q, X, y, k, **metric):
     return scores
 
 
-def sphere_scores(name, q, X, y, r, g=2, lam=0.2, damping="sqrt", **metric):
-    s, floor = dissimilarities(q, X, X, **metric), 1e-12 * r.max() or 1
+def corrected_distances(name, s, r, g=2, lam=0.2, damping="sqrt"):
+    floor = 1e-12 * r.max() or 1
     delta = {"none": 0, "linear": lam, "square": lam**2, "sqrt": lam**0.5}[damping]
-    corrected = {
+    return {
         "ann": s / np.maximum(r, floor),
         "hc": s - g * r / 2,
         "blend": (1 - lam) * s / np.maximum(r + delta, floor) + lam * (s - r),
     }[name]
+
+
+def sphere_scores(name, q, X, y, r, g=2, lam=0.2, damping="sqrt", **metric):
+    corrected = corrected_distances(name, dissimilarities(q, X, X, **metric), r, g, lam, damping)
     return [corrected[y == c].min() for c in np.unique(y)]
 
 
@@ -93,21 +97,28 @@ def log_p_value(test, a, b):
     return np.log(result.pvalue)
 
 
+def two_samples(order, y, c, k, neighbors):
+    """The rows of class c and of the rest that are tested, from all rows in order of distance."""
+    if neighbors == "direct":
+        order = order[:k]
+    own, rest = order[y[order] == c], order[y[order] != c]
+    if neighbors == "separate":
+        m, n = len(own), len(rest)
+        return own[: int(k * m / min(m, n) + 0.5)], rest[: int(k * n / min(m, n) + 0.5)]
+    return own, rest
+
+
 def ibt_scores(q, X, y, k, test="ranksum", neighbors="direct", **metric):
     d = dissimilarities(q, X, X, **metric)
     order = np.argsort(d, kind="stable")
     scores = []
     for c in np.unique(y):
-        own, m, n = y[order] == c, (y == c).sum(), (y != c).sum()
-        a, b = d[order][own], d[order][~own]
         if test == "precedence":
-            scores.append(np.log(stats.hypergeom.sf(own[:k].sum() - 1, m + n, m, k)))
-            continue
-        if neighbors == "direct":
-            a, b = a[: own[:k].sum()], b[: k - own[:k].sum()]
-        elif neighbors == "separate":
-            a, b = a[: int(k * m / min(m, n) + 0.5)], b[: int(k * n / min(m, n) + 0.5)]
-        scores.append(log_p_value(test, a, b))
+            count = (y[order[:k]] == c).sum()
+            scores.append(np.log(stats.hypergeom.sf(count - 1, len(y), (y == c).sum(), k)))
+        else:
+            own, rest = two_samples(order, y, c, k, neighbors)
+            scores.append(log_p_value(test, d[own], d[rest]))
     return scores
 
 
@@ -125,17 +136,18 @@ def bf(A, B, X, **metric):
     return 2 * np.mean([dissimilarities(a, B, X, **metric) for a in A]) - within(A) - within(B)
 
 
+def placements(name, q, A, B, X, **metric):
+    """The two statistics whose difference is the score of class A against the rest B."""
+    in_class, in_rest = (np.vstack([A, q]), B), (A, np.vstack([B, q]))
+    if name == "tbc":
+        return hotelling(*in_rest), hotelling(*in_class)
+    before = bf(A, B, X, **metric)
+    return abs(bf(*in_class, X, **metric) - before), abs(bf(*in_rest, X, **metric) - before)
+
+
 def placement_scores(name, q, X, y, **metric):
-    scores = []
-    for c in np.unique(y):
-        A, B = X[y == c], X[y != c]
-        in_class, in_rest = (np.vstack([A, q]), B), (A, np.vstack([B, q]))
-        if name == "tbc":
-            scores.append(hotelling(*in_rest) - hotelling(*in_class))
-        else:
-            before = bf(A, B, X, **metric)
-            scores.append(abs(bf(*in_class, X, **metric) - before) - abs(bf(*in_rest, X, **metric) - before))
-    return scores
+    both = [placements(name, q, X[y == c], X[y != c], X, **metric) for c in np.unique(y)]
+    return [first - second for first, second in both]
 
 
 def scores(name, Q, X, y, n_neighbors=None, **settings):

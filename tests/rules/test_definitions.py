@@ -8,6 +8,7 @@ import nnlab
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.index import Index
+from nnlab.rules.metrics import METRICS, METRICS_WITH_P
 from tests import naive
 from tests.samples import build, every_metric, every_rule, every_rule_and_metric, lattice, overlapping
 
@@ -21,13 +22,13 @@ def test_dissimilarity(metric, n_features):
     assert_allclose(nnlab.dissimilarity(Q, X, **metric), expected, rtol=1e-12, atol=1e-14)
 
 
-@pytest.mark.parametrize("metric", ["minkowski", "mass"])
+@pytest.mark.parametrize("metric", METRICS_WITH_P)
 @pytest.mark.parametrize("unit", [1e-6, 1e9])
 def test_a_very_high_power_tends_to_the_widest_gap(metric, unit):
     X, _, Q = overlapping(n_features=3)
     X, Q = X * unit, Q * unit
     gaps = [nnlab.dissimilarity(Q[:, [f]], X[:, [f]], metric, p=1) for f in range(3)]
-    assert_allclose(nnlab.dissimilarity(Q, X, metric, p=2000), np.max(gaps, axis=0), rtol=1e-3)
+    assert_allclose(nnlab.dissimilarity(Q, X, metric, p=2000), np.max(gaps, axis=0), rtol=3 ** (1 / 2000) - 1)
 
 
 @every_rule_and_metric
@@ -35,7 +36,7 @@ def test_a_very_high_power_tends_to_the_widest_gap(metric, unit):
 def test_scores_and_predictions(name, metric, sizes):
     X, y, Q = overlapping(len(sizes), sizes, n_features=3, n_queries=12)
     rule, expected = build(name, **metric).fit(X, y), naive.scores(name, Q, X, y, **metric)
-    assert_allclose(rule.class_scores(Q), expected, rtol=1e-8, atol=1e-11)
+    assert_allclose(rule.class_scores(Q), expected, rtol=1e-11, atol=1e-13)
     assert_array_equal(rule.predict(Q), naive.predict(rule.class_scores(Q), Q, X, y, **metric))
 
 
@@ -44,7 +45,7 @@ def test_scores_and_predictions(name, metric, sizes):
 def test_tied_distances_and_scores(name, k):
     X, y, Q = lattice(k, n_rows=36, n_queries=15)
     rule, expected = build(name, k).fit(X, y), naive.scores(name, Q, X, y, k)
-    assert_allclose(rule.class_scores(Q), expected, rtol=1e-9, atol=1e-12)
+    assert_allclose(rule.class_scores(Q), expected, rtol=1e-12, atol=1e-13)
     assert_array_equal(rule.predict(Q), naive.predict(rule.class_scores(Q), Q, X, y))
 
 
@@ -53,14 +54,14 @@ def test_tied_distances_and_scores(name, k):
 def test_blends(damping, lam):
     X, y, Q = overlapping()
     scores = nnlab.BlendClassifier(lam, damping).fit(X, y).class_scores(Q)
-    assert_allclose(scores, naive.scores("blend", Q, X, y, lam=lam, damping=damping), atol=1e-12)
+    assert_allclose(scores, naive.scores("blend", Q, X, y, lam=lam, damping=damping), rtol=1e-13, atol=1e-15)
 
 
 @every_metric
 def test_radii_and_the_points_that_set_them(metric):
     X, y, _ = overlapping(sizes=(9, 1, 14, 6, 11), n_features=3)
     rule = nnlab.AdaptiveNNClassifier(**metric).fit(X, y)
-    assert_allclose(rule.radii_, naive.radii(X, y, **metric), atol=1e-14)
+    assert_allclose(rule.radii_, naive.radii(X, y, **metric), rtol=1e-13, atol=1e-15)
     distances = np.where(y[:, None] == y, np.inf, nnlab.dissimilarity(X, X, **metric))
     assert_array_equal(rule.rivals_, distances.argmin(axis=1))
 
@@ -80,11 +81,9 @@ def _search_inputs(kind, n_features):
 @pytest.mark.parametrize("corrected", [False, True])
 def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
     X, Q = _search_inputs(kind, 3)
-    fitted_metric, distances, correction = (
-        FittedMetric(X, **{"p": 2} | metric),
-        nnlab.dissimilarity(Q, X, **metric),
-        UNCORRECTED,
-    )
+    fitted_metric = FittedMetric(X, **{"p": 2} | metric)
+    distances = nnlab.dissimilarity(Q, X, **metric)
+    correction = UNCORRECTED
     if corrected:
         correction = Correction(*np.random.RandomState(0).uniform([[0.5], [-1]], [[2], [0]], (2, len(X))))
         distances = correction.slope * distances + correction.offset
@@ -93,9 +92,10 @@ def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
         fitted_metric.coordinates(Q), correction, found
     )
     assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :9])
+    assert_array_equal(found.distances, np.sort(distances)[:, :9])
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("metric", [name for name, entry in METRICS.items() if entry.fixed_p == 2])
 @pytest.mark.parametrize("kind", ["smooth", "tied", "offset", "two scales"])
 @pytest.mark.parametrize(("n_features", "k"), [(2, 1), (8, 10), (70, 150)])
 def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_features, k):
@@ -113,4 +113,4 @@ def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_feat
 def test_tbc_with_a_singular_covariance():
     X, y, Q = overlapping(sizes=(4, 3), n_features=9, n_queries=8)
     X[:, 2], Q[:4, 2], Q[0] = 0.1, 0.1, X[:3].mean(axis=0)
-    assert_allclose(nnlab.TBCClassifier().fit(X, y).class_scores(Q), naive.scores("tbc", Q, X, y), rtol=1e-7)
+    assert_allclose(nnlab.TBCClassifier().fit(X, y).class_scores(Q), naive.scores("tbc", Q, X, y), rtol=1e-10)

@@ -34,7 +34,9 @@ def test_random_scenes(name, metric, seed):
 @every_rule_and_metric
 def test_pixels_that_fall_exactly_on_ties(name, metric):
     X, y, _ = lattice()
-    check(build(name, 4, **metric).fit(X, y), (-2, 6), (-2, 6), (65, 129))
+    drawn = check(build(name, 4, **metric).fit(X, y), (-2, 6), (-2, 6), (65, 129))
+    if name == "knn":  # Or the sample has lost its ties, and this test its point.
+        assert drawn.tied.any()
 
 
 @every_rule_and_metric
@@ -91,7 +93,8 @@ def test_many_threads_draw_at_once():
     rule = build("mapnn").fit(*overlapping()[:2])
     with ThreadPoolExecutor(6) as pool:
         drawn = list(pool.map(lambda _: nnlab.decision_map(rule, (-3, 3), (-3, 3), (128, 128)).winner, range(12)))
-    assert all(np.array_equal(winner, drawn[0]) for winner in drawn)
+    expected = check(rule, (-3, 3), (-3, 3), (128, 128)).winner
+    assert all(np.array_equal(winner, expected) for winner in drawn)
 
 
 def test_bad_requests_are_named():

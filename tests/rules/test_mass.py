@@ -14,7 +14,7 @@ def test_mixed_columns_with_a_constant_one_and_unseen_values(p, nominal):
     X, _, Q = lattice(n_features=4)
     X[:, 2], Q[:5] = 7, Q[:5] + 0.5
     expected = [naive.dissimilarities(q, X, X, "mass", p, nominal) for q in Q]
-    assert_allclose(nnlab.dissimilarity(Q, X, "mass", p, nominal), expected)
+    assert_allclose(nnlab.dissimilarity(Q, X, "mass", p, nominal), expected, rtol=1e-14)
 
 
 @pytest.mark.parametrize("name", ["knn", "wknn", "pnn", "ann", "hc", "blend", "ibt", "idc"])
@@ -25,7 +25,7 @@ def test_an_increasing_transform_changes_nothing(name):
 
 
 def test_a_training_row_has_mass_to_itself():
-    assert_allclose(nnlab.dissimilarity([[1]], [[1], [1], [2], [3]], "mass")[0, 0], 0.5)
+    assert nnlab.dissimilarity([[1]], [[1], [1], [2], [3]], "mass")[0, 0] == 2 / 4
 
 
 @pytest.mark.parametrize(("name", "metric"), [("knn", "euclidean"), ("mapnn", "mass"), ("lmknn", "cosine")])
@@ -37,7 +37,7 @@ def test_nominal_columns_are_one_hot_for_other_metrics_and_for_averages(name, me
         return np.c_[rows[:, 0], rows[:, [1]] == pd.unique(X[:, 1])]
 
     expected = build(name, metric=metric).fit(one_hot(X), y).class_scores(one_hot(Q))
-    assert_allclose(build(name, metric=metric, nominal=[1]).fit(X, y).class_scores(Q), expected)
+    assert_array_equal(build(name, metric=metric, nominal=[1]).fit(X, y).class_scores(Q), expected)
 
 
 def test_nominal_columns_may_hold_text():

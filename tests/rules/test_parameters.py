@@ -90,6 +90,7 @@ def test_a_parameter_changed_after_fit_takes_effect_everywhere(name, change):
     def changed():
         return build(name).fit(X, y).set_params(**change)
 
+    assert not np.allclose(build(name).fit(X, y).class_scores(Q), fresh.class_scores(Q))
     assert_array_equal(changed().class_scores(Q), fresh.class_scores(Q))
     for explained, expected in zip(changed().explain(Q[0]).classes, fresh.explain(Q[0]).classes, strict=True):
         assert (explained.arithmetic, explained.score) == (expected.arithmetic, expected.score)
@@ -127,7 +128,7 @@ def check_against_fit_and_predict(name):
     splits = [Protocol(folds=4).split(labels, number) for number in range(4)]
     accuracy = cross_val_score(make_pipeline(nnlab.Preparation(), build(name)), data.X, labels, cv=splits)
     errors = nnlab.compare(data.X, data.y, ["knn:k=2", name], folds=4, per_split=True)
-    assert_allclose(errors.error[errors.rule == name], 1 - accuracy)
+    assert_allclose(errors.error[errors.rule == name], 1 - accuracy, rtol=1e-14)
 
     scene = OPENING.with_data(Recipe(name="blobs", n_per_class=90))
     models = SceneModels(scene)
@@ -156,7 +157,8 @@ def test_so_they_do_for_a_rule_with_its_own_fit_or_predict(rule_class, monkeypat
 def test_the_explanation_of_a_thinned_rule_points_at_the_rows_it_kept(monkeypatch):
     choice = OPENING.rule_spec(add_to_catalogue(monkeypatch, EveryTwelfthRow))
     table = explanation_table(OPENING, [choice], Query(x=0, y=0)).dropna()
-    assert_allclose(np.hypot(*SceneModels(OPENING).scene_data.X[table.rows.astype(int)].T), table.distance)
+    assert len(table) == choice.settings["n_neighbors"]
+    assert_allclose(np.hypot(*SceneModels(OPENING).scene_data.X[table.rows.astype(int)].T), table.distance, rtol=1e-14)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -26,7 +26,13 @@ def test_scikit_learn_checks(estimator, check):
 def test_pipeline_and_grid_search():
     iris = nnlab.make_dataset("iris")
     pipeline = make_pipeline(nnlab.Preparation(), nnlab.MAPNNClassifier())
-    search = GridSearchCV(pipeline, {"mapnnclassifier__n_neighbors": [1, 5]}).fit(iris.X, iris.y)
+    search = GridSearchCV(pipeline, {"mapnnclassifier__n_neighbors": [1, 15]}).fit(iris.X, iris.y)
+    by_hand = [
+        cross_val_score(make_pipeline(nnlab.Preparation(), nnlab.MAPNNClassifier(k)), iris.X, iris.y).mean()
+        for k in (1, 15)
+    ]
+    assert by_hand[0] != by_hand[1]
+    assert search.cv_results_["mean_test_score"].tolist() == by_hand
     assert search.best_score_ > 0.94
 
 
@@ -41,13 +47,13 @@ def test_k_of_one_is_the_nearest_neighbour(name):
 def test_every_blend_runs_from_ann_to_hc(damping, lam, end):
     X, y, Q = overlapping()
     blend = nnlab.BlendClassifier(lam, damping).fit(X, y)
-    assert_allclose(blend.class_scores(Q), build(end).fit(X, y).class_scores(Q))
+    assert_array_equal(blend.class_scores(Q), build(end).fit(X, y).class_scores(Q))
 
 
 def test_hc_on_log_distances_is_the_log_of_ann():
     X, y, Q = overlapping()
     logs = nnlab.HypersphereClassifier(log_distances=True).fit(X, y).class_scores(Q)
-    assert_allclose(logs, np.log(build("ann").fit(X, y).class_scores(Q)))
+    assert_allclose(logs, np.log(build("ann").fit(X, y).class_scores(Q)), rtol=0, atol=1e-15)
 
 
 def test_hc_at_g_zero_is_the_nearest_neighbour_and_at_g_one_spheres_do_not_overlap():
@@ -112,7 +118,7 @@ def test_a_tied_vote_goes_to_the_nearer_point(labels):
 def test_a_short_class_does_not_win_by_having_fewer_terms():
     rule = build("pnn", 5).fit([[10], [11], [12], [13], [14], [-20]], list("aaaaab"))
     assert rule.predict([[0]])[0] == "a"
-    assert_allclose(rule.class_scores([[0]]), [[25.55, 20 * 137 / 60]])
+    assert_allclose(rule.class_scores([[0]]), [[25.55, 20 * 137 / 60]], rtol=1e-15)
 
 
 @pytest.mark.parametrize("rule", [build("ann"), build("hc"), *(build("blend", lam=0, damping=d) for d in DAMPINGS)])
@@ -163,8 +169,9 @@ def test_an_explanation_adds_up_to_the_prediction(name, metric, sample):
     for q, scores, winner in zip(Q[:6], rule.class_scores(Q), rule.predict(Q), strict=False):
         explanation = rule.explain(q)
         assert explanation.winner == winner
-        assert_allclose(explanation.scores, scores, rtol=1e-12)
-        assert_allclose([sum(term.value for term in own.terms) for own in explanation.classes], scores, atol=1e-9)
+        assert_allclose(explanation.scores, scores, rtol=1e-13)
+        sums = [sum(term.value for term in own.terms) for own in explanation.classes]
+        assert_allclose(sums, scores, rtol=1e-13, atol=1e-14)
         assert (len(explanation.tied) > 1) == (np.isclose(scores, scores.min(), rtol=1e-12, atol=0).sum() > 1)
         assert all((y[own.neighbors] == own.label).all() for own in explanation.classes)
 
@@ -173,7 +180,9 @@ def test_an_explanation_adds_up_to_the_prediction(name, metric, sample):
 def test_each_term_lies_where_its_distance_says(name):
     X, y, Q = overlapping(n_features=5)
     terms = [term for own in build(name, 6).fit(X, y).explain(Q[0]).classes for term in own.terms]
-    assert_allclose([np.linalg.norm(term.point - Q[0]) for term in terms], [term.distance for term in terms])
+    assert_allclose(
+        [np.linalg.norm(term.point - Q[0]) for term in terms], [term.distance for term in terms], rtol=1e-14
+    )
 
 
 def test_a_query_may_be_a_row_of_a_frame():
