@@ -6,7 +6,7 @@ here and loaded on first use, and the library works without any of the code for 
 
 from pkgutil import resolve_name
 
-_DRAWN_BY = {"Explanation": "nnlab.figures.notebook:explanation_html"}
+_DRAWN_BY = {"Explanation": "nnlab.views.notebook:explanation_html"}
 
 
 def html_of(result: object) -> str:

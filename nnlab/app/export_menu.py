@@ -1,66 +1,69 @@
 """The line above the picture: what to try, and the menus to export and share."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import guarded
-from nnlab.figures.export import PRESETS, code_for, export
-from nnlab.figures.hints import TOOL_HINTS
-from nnlab.figures.pages import rules_shown
+from nnlab.app.widgets import choices, guarded
 from nnlab.files import csv_bytes
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.tables import explanation_table, rows_table
+from nnlab.views.catalogue import view_named
+from nnlab.views.code import code_for
+from nnlab.views.common.events import TOOL_HINTS
+from nnlab.views.export import PRESETS, PageFormat, export
 
-_SIZES = {"screen": "As on screen", "slide": "Slide", "column": "Paper column"}
+SIZES = {"screen": "As on screen", "slide": "Slide", "column": "Paper column"}
 
 
-def download(label: str, make: Callable[[], bytes], name: str, **options: object) -> None:
+def download(label: str, make: Callable[[], bytes], file_name: str, **options: Any) -> None:
     """The file is made on the click, from the scene as it is then."""
-    st.download_button(label, make, name, on_click="ignore", key=f"download {name}", **options)  # type: ignore[arg-type]
+    st.download_button(label, make, file_name, on_click="ignore", key=f"download {file_name}", **options)
+
+
+def _mode(visit: Visit, size: str) -> str:
+    return "light" if size == "column" else visit.on_screen.mode  # Paper is white.
+
+
+def _picture_file(visit: Visit, size: str, kind: str) -> bytes:
+    page = PageFormat(visit.on_screen.size) if size == "screen" else PRESETS[size]
+    return export(visit.scene, kind, page, _mode(visit, size))
+
+
+def _explanation_file(visit: Visit) -> bytes:
+    scene = visit.scene
+    rules = view_named(scene.page).rules(scene)
+    return csv_bytes(explanation_table(scene, rules, SceneModels(scene).query_or_centre))
 
 
 def _export_menu(visit: Visit) -> None:
+    scene = visit.scene
     size = st.segmented_control(
-        "Size",
-        list(_SIZES),
-        default="screen",
-        format_func=_SIZES.__getitem__,
-        required=True,
-        persist_state="session",
-        key="export size",
+        "Size", default="screen", required=True, persist_state="session", key="export size", **choices(SIZES)
     )
+    is_drawn = not visit.on_screen.obstacle
+    has_sweep = is_drawn and visit.on_screen.has_slider
+    has_explanation = is_drawn and scene.query is not None and bool(view_named(scene.page).rules(scene))
 
-    mode = "light" if size == "column" else visit.mode
-
-    def picture(kind: str) -> Callable[[], bytes]:
-        return lambda: export(visit.scene, kind, visit.look if size == "screen" else PRESETS[size], mode)
-
-    def explanation() -> bytes:
-        scene = visit.scene
-        return csv_bytes(explanation_table(scene, rules_shown(scene), SceneModels(scene).query_or_centre))
-
-    is_drawn = not visit.obstacle
-    has_sweep = is_drawn and visit.has_slider
-    has_explanation = is_drawn and visit.scene.query is not None and bool(rules_shown(visit.scene))
     if not is_drawn:
         st.caption("There is no picture to export yet.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            download(kind.upper(), picture(kind), f"{visit.scene.page}.{kind}", disabled=not is_drawn)
+            download(kind.upper(), partial(_picture_file, visit, size, kind), f"{scene.page}.{kind}", disabled=not is_drawn)
     st.caption("The slider's whole sweep")
     with st.container(horizontal=True):
-        download("GIF", picture("gif"), "sweep.gif", disabled=not has_sweep)
-        download("Offline HTML", picture("html"), "sweep.html", disabled=not has_sweep)
+        for label, kind in (("GIF", "gif"), ("Offline HTML", "html")):
+            download(label, partial(_picture_file, visit, size, kind), f"sweep.{kind}", disabled=not has_sweep)
     st.caption("Numbers, as CSV")
     with st.container(horizontal=True):
         download("Data", lambda: csv_bytes(rows_table(visit.scene)), "data.csv")
-        download("Explanation", explanation, "explanation.csv", disabled=not has_explanation)
+        download("Explanation", partial(_explanation_file, visit), "explanation.csv", disabled=not has_explanation)
     with st.expander("Show the code"):
-        pixels = (visit.look.width, visit.look.height)
-        st.code(code_for(visit.scene, pixels if size == "screen" else size, mode), "python")
+        st.code(code_for(scene, visit.on_screen.size if size == "screen" else size, _mode(visit, size)), "python")
 
 
 def _share_menu(visit: Visit) -> None:
@@ -83,7 +86,7 @@ def _share_menu(visit: Visit) -> None:
     st.file_uploader("Open a scene file", key="scene file", on_change=guarded(open_file))
 
 
-def takeaway_menus(visit: Visit) -> None:
+def export_menus(visit: Visit) -> None:
     for key in st.session_state.pop("menus to close", []):
         st.session_state[key] = False
     st.session_state["open menus"] = []
@@ -105,6 +108,6 @@ def close_menus() -> bool:
 
 def top_line(visit: Visit, hint: str) -> None:
     """``hint`` is for the query tool. Any other tool has its own."""
-    with st.container(horizontal=True, vertical_alignment="center", key="takeaway", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", key="top_line"):
         st.markdown(hint if visit.tool == "query" else TOOL_HINTS[visit.tool], width="stretch")
-        takeaway_menus(visit)
+        export_menus(visit)

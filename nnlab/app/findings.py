@@ -8,12 +8,12 @@ import joblib
 import streamlit as st
 
 from nnlab.app import scheduling
-from nnlab.app.page import literal
+from nnlab.app.markdown import literal
 from nnlab.app.stage import stage
 from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
-from nnlab.figures.results import draw_charts, has_standard_errors
+from nnlab.views.results import has_standard_errors, print_results, results_picture
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
 
@@ -26,7 +26,6 @@ BADGES = {
 }
 CLAIM_WIDTHS = (3, 3, 3, 4)  # The claim, the printed figure, ours, and the verdict with its reason.
 CHARTS_AT_A_TIME = 4
-PICTURE_WIDTH = 1000
 
 
 def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
@@ -60,12 +59,6 @@ def _show_claim(claim: Claim) -> None:
     verdict.markdown(f"{BADGES[claim.verdict]} {literal(claim.why)}")
 
 
-def _picture(finding: Finding, kind: str) -> bytes:
-    from nnlab.figures.printing import render  # Only a download pays for Matplotlib.
-
-    return render(draw_charts(finding.charts, PICTURE_WIDTH), kind)
-
-
 def _download(label: str, make: Callable[[], bytes], file_name: str, key: str) -> None:
     st.download_button(label, make, file_name, key=f"{key} {label}", on_click="ignore")
 
@@ -75,12 +68,12 @@ def _show_charts(finding: Finding, name: str) -> None:
     page = st.pagination(n_pages, key=f"{name} page of charts") if n_pages > 1 else 1
     first = CHARTS_AT_A_TIME * (page - 1)
     shown = finding.charts[first : first + CHARTS_AT_A_TIME]
-    stage(lambda scene, look: draw_charts(shown, look.width), name="charts", version=(finding, first), fills=False)
+    stage(lambda scene, options: results_picture(shown), name="charts", version=(finding, first), fills=False)
     if any(map(has_standard_errors, shown)):
         st.caption("Bands and whiskers reach one standard error to each side.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            _download(kind.upper(), partial(_picture, finding, kind), f"{slug(finding.title)}.{kind}", key=name)
+            _download(kind.upper(), partial(print_results, finding.charts, kind), f"{slug(finding.title)}.{kind}", key=name)
 
 
 def _show_tables(finding: Finding, name: str) -> None:

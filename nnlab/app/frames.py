@@ -3,44 +3,53 @@
 import itertools
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field, ValidationError
 
-from nnlab.app import events, scheduling
+from nnlab.app import scheduling
 from nnlab.app.failures import message_for
 from nnlab.app.visit import Visit
-from nnlab.figures import pages
-from nnlab.figures.hints import TOOL_HINTS
-from nnlab.figures.model import Figure, Look, Note, Slider, Text
-from nnlab.figures.wire import Packet
+from nnlab.render.parts import Picture, Slider, problem_picture
+from nnlab.render.serialization import Packet
 from nnlab.scene.model import Scene
+from nnlab.views.catalogue import draw, view_named
+from nnlab.views.common.context import RenderOptions
+from nnlab.views.common.events import TOOL_HINTS, Event
 
-Draw = Callable[[Scene, Look], Figure]
-SECONDS = {"live": 0.025, "answer": 0.09, "ahead": 0.08}
+Draw = Callable[[Scene, RenderOptions], Picture]
+Side = Annotated[int, Field(ge=2, le=8000)]
+
+# How long a map may take before it comes coarse first, and how long frames ahead are drawn for in one answer.
+PREVIEW_SECONDS = 0.025
+ANSWER_SECONDS = 0.09
+AHEAD_SECONDS = 0.08
+AHEAD_SECONDS_WHILE_WAITING = 0.024
 MAX_REFINEMENTS_AHEAD = 4  # If a picture needs more rounds than this, its other stops are drawn only on demand.
+EXPORT_SIDES = (300, 2400)
+
 _serials = itertools.count()
 
 
 class Viewport(BaseModel):
-    width: int = Field(default=1031, ge=100, le=8000)
-    height: int = Field(default=554, ge=100, le=8000)
+    """What the browser's layout has room for."""
+
+    map_sizes: dict[str, tuple[Side, Side]] = Field(default={}, max_length=20)
     density: float = Field(default=1, ge=0.25, le=4)
     mode: Literal["light", "dark"] = "light"
 
 
 class Request(BaseModel):
-    """An ``event`` to carry out or, if ``live``, to preview; or the stops that the browser lacks of the picture
-    ``key``.
-    """
+    """An ``event`` to carry out or, if ``live``, to preview; or the stops that the browser lacks of picture ``key``."""
 
     id: str
     token: str
-    room: Viewport
-    event: dict[str, Any] | None = None
+    viewport: Viewport
+    size: tuple[int, int] | None = None  # Of the whole stage.
+    event: Event | None = None
     live: bool = False
     key: str = ""
     want: list[int] = Field(default=[], max_length=50)
@@ -49,124 +58,148 @@ class Request(BaseModel):
 
 @dataclass
 class StageState:
-    """One stage of one visitor. ``key`` names its picture apart from the slider's value; ``token`` is its secret."""
+    """One stage of one visitor. ``token`` is its secret."""
 
     visit: Visit
-    draw: Draw = pages.draw
-    version: object = None
-    layout: dict[str, Any] = field(default_factory=dict)
-    room: Viewport = field(default_factory=Viewport)
+    draw: Draw = draw
+    version: object = None  # Whatever else ``draw`` depends on.
+    page_settings: dict[str, Any] = field(default_factory=dict)  # Passed on to the browser.
+    viewport: Viewport = field(default_factory=Viewport)
     token: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    # A request that came through Streamlit, from its callback until it is answered.
     last_event: str = ""
     unanswered: Request | None = None
     refusal: str = ""
-    picture: object = None
+
+    # The picture on screen. ``key`` names all of it but the slider's value.
+    identity: object = None
     key: str = ""
     slider: Slider | None = None
-    has_bar: bool = True
     refinements: int = 0
 
     def __post_init__(self) -> None:
-        _showings[self.token] = self
+        _stages[self.token] = self
 
-    def picture_of(self, scene: Scene) -> object:
-        """Everything that the picture depends on, but for the slider's value."""
-        still = scene.updated({self.slider.path: self.slider.stops[0]}) if self.slider else scene
-        return still, self.room.width, self.room.height, self.room.density, self.version, self.visit.tool
+    def identity_of(self, scene: Scene) -> object:
+        if self.slider:
+            scene = scene.updated({self.slider.path: self.slider.stops[0]})
+        return scene, self.viewport, self.version, self.visit.tool
 
     def name_picture(self, scene: Scene) -> None:
         """Each new picture gets a new key, so that the browser never takes one picture's frames for another's."""
-        picture = self.picture_of(scene)
-        if picture != self.picture:
-            self.picture = picture
+        identity = self.identity_of(scene)
+        if identity != self.identity:
+            self.identity = identity
             self.key = secrets.token_hex(8)
             self.refinements = 0
 
-    def figure(self, scene: Scene, look: Look) -> Figure:
+    def picture(self, scene: Scene, options: RenderOptions) -> Picture:
         try:
-            return self.draw(scene, look)
+            return self.draw(scene, options)
         except Exception as error:  # The browser waits for an answer, so a failure must be one too.
-            figure = Figure(look.width, look.height, obstacle=message_for(error), slider=self.slider)
-            figure.notes.append(Note(figure.box.inset(20, 20, 20), [Text(figure.obstacle, "hint")]))
-            return figure
+            return replace(problem_picture(message_for(error)), slider=self.slider)
+
+    def stop_of(self, scene: Scene) -> int:
+        return self.slider.stop_of(scene.get(self.slider.path)) if self.slider else 0
 
 
-_showings: WeakValueDictionary[str, StageState] = WeakValueDictionary()
+_stages: WeakValueDictionary[str, StageState] = WeakValueDictionary()
 
 
-def _wanted_frames(showing: StageState, scene: Scene, look: Look, request: Request, packet: Packet) -> None:
-    slider, deadline = showing.slider, perf_counter() + SECONDS["ahead"]
+def _add_wanted_frames(packet: Packet, stage: StageState, scene: Scene, options: RenderOptions, request: Request) -> None:
+    slider = stage.slider
+    deadline = perf_counter() + (AHEAD_SECONDS_WHILE_WAITING if request.waits else AHEAD_SECONDS)
 
-    def add(stop: int) -> None:
-        at_stop = (
-            scene.updated({slider.path: slider.stops[stop]}) if slider and 0 <= stop < len(slider.stops) else scene
-        )
-        packet.add(stop, showing.figure(at_stop, look))
+    def add(stop: int) -> Picture:
+        at_stop = scene
+        if slider and 0 <= stop < len(slider.stops):
+            at_stop = scene.updated({slider.path: slider.stops[stop]})
+        picture = stage.picture(at_stop, options)
+        packet.add(stop, picture)
+        return picture
 
+    ahead = list(request.want)
     if request.waits:
         with scheduling.in_front():
-            add(request.want[0])
-        showing.refinements += packet.frames[request.want[0]]["progress"] < 1
-        deadline -= 0.7 * SECONDS["ahead"]
-    with scheduling.if_idle() as may:
-        for stop in request.want[request.waits :] if may else ():
-            if scheduling.someone_waits() or perf_counter() > deadline:
+            if add(ahead.pop(0)).progress < 1:
+                stage.refinements += 1
+    with scheduling.if_idle() as is_idle:
+        for stop in ahead:
+            if not is_idle or scheduling.someone_waits() or perf_counter() > deadline:
                 break
             add(stop)
 
 
-def answer(showing: StageState, request: Request | None, message: str = "") -> bytes:
-    visit, packet, serial = showing.visit, Packet(), next(_serials)
-    scene = settled = visit.scene
+def _add_present_frame(packet: Packet, stage: StageState, scene: Scene, options: RenderOptions) -> None:
+    is_preview = options.settled is not None
+    with scheduling.in_front(is_preview):
+        picture = stage.picture(scene, options)
+        stage.slider = picture.slider
+        packet.add(stage.stop_of(scene), picture)
+    if stage.draw is draw and not is_preview:
+        stage.visit.on_screen.has_slider = picture.slider is not None
+        stage.visit.on_screen.obstacle = picture.obstacle
+
+
+def _note_screen(stage: StageState, request: Request) -> None:
+    stage.viewport = request.viewport
+    on_screen = stage.visit.on_screen
+    on_screen.mode = request.viewport.mode
+    if request.size and stage.draw is draw:
+        least, most = EXPORT_SIDES
+        width, height = (min(max(side, least), most) for side in request.size)
+        on_screen.size = (width, height)
+
+
+def answer(stage: StageState, request: Request | None, message: str = "") -> bytes:
+    serial = next(_serials)  # Before the scene is read, so that a later scene has a later number.
+    visit = stage.visit
+    settled = visit.scene
+    scene = settled
     if request:
-        showing.room, visit.mode = request.room, request.room.mode
+        _note_screen(stage, request)
     if request and request.live and request.event:
         try:
-            scene = events.applied(settled, request.event)
+            scene = view_named(settled.page).on_event(settled, request.event)
         except Exception as error:
             message = message_for(error)
-    room, is_live = showing.room, scene is not settled
-    seconds = SECONDS["live" if is_live else "answer"]
-    look = Look(room.width, room.height, room.density, seconds, settled if is_live else None, tool=visit.tool)
-    if request and request.want and request.key == showing.key and showing.picture == showing.picture_of(scene):
-        _wanted_frames(showing, scene, look, request, packet)
+
+    viewport = stage.viewport
+    options = RenderOptions(map_sizes=viewport.map_sizes, density=viewport.density, seconds=ANSWER_SECONDS, tool=visit.tool)
+    if scene is not settled:
+        options = replace(options, seconds=PREVIEW_SECONDS, settled=settled)
+    packet = Packet(plotly_mode=viewport.mode)
+    if request and request.want and request.key == stage.key and stage.identity == stage.identity_of(scene):
+        _add_wanted_frames(packet, stage, scene, options, request)
     else:
-        with scheduling.in_front(is_live):
-            figure = showing.figure(scene, look)
-            packet.add(figure.slider.stop_of(scene.get(figure.slider.path)) if figure.slider else 0, figure)
-        showing.slider, showing.has_bar = figure.slider, bool(figure.legend or figure.tools)
-        if showing.draw is pages.draw and not is_live:
-            visit.look = Look(room.width, room.height)
-            visit.has_slider = figure.slider is not None
-            visit.obstacle = figure.obstacle
-    showing.name_picture(scene)
-    slider = showing.slider
+        _add_present_frame(packet, stage, scene, options)
+    stage.name_picture(scene)
+
     return packet.pack(
-        token=showing.token,
+        token=stage.token,
         serial=serial,
-        lastEvent=showing.last_event,
-        key=showing.key,
-        room=room.model_dump(),
-        slider=slider,
-        value=scene.get(slider.path) if slider else None,
-        stop=slider.stop_of(scene.get(slider.path)) if slider else 0,
-        isQuick=showing.refinements <= MAX_REFINEMENTS_AHEAD,
+        lastEvent=stage.last_event,
+        key=stage.key,
+        viewport=viewport.model_dump(),
+        slider=stage.slider,
+        value=scene.get(stage.slider.path) if stage.slider else None,
+        stop=stage.stop_of(scene),
+        isQuick=stage.refinements <= MAX_REFINEMENTS_AHEAD,
         isBusy=not packet.frames,
-        canUndo=visit.history.can_undo,
-        canRedo=bool(visit.history.future),
-        canReset=bool(settled.edits.points),
+        enabled={"undo": visit.history.can_undo, "redo": bool(visit.history.future), "reset": bool(settled.edits.points)},
         tool=visit.tool,
         toolHints=TOOL_HINTS,
-        hasBar=showing.has_bar,
         message=message,
-        **showing.layout,
+        **stage.page_settings,
     )
 
 
 def answer_directly(body: bytes) -> bytes | None:
+    """For the quick route. None if the request is not from a stage that this server knows."""
     try:
         request = Request.model_validate_json(body)
     except ValidationError:
         return None
-    showing = _showings.get(request.token)
-    return answer(showing, request) if showing else None
+    stage = _stages.get(request.token)
+    return answer(stage, request) if stage else None

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from nnlab.app.failures import message_for
 from nnlab.app.kept_work import PieceNames, Pieces
 from nnlab.app.visit import Visit, current
-from nnlab.app.web_files import web_file
+from nnlab.app.web_files import component
 
 NONCE_BYTES = 12
 MAX_RETURNED_BYTES = 2**30
@@ -93,8 +93,7 @@ def keep_work() -> None:
         current().problem = NOT_KEPT
 
     is_waiting = keeper.work_in_address is not None and not keeper.has_heard
-    component = st.components.v2.component("nnlab_keeper", js=web_file("keeper.js"))
-    component(
+    component("keeper")(
         key="keeper",
         data={
             "token": keeper.token,

@@ -1,46 +1,28 @@
-"""What every page starts with: navigation, style, the visitor's scene, and the first compile."""
+"""What every page starts with: navigation, style, the first compile, and the visitor's scene."""
 
-import re
 import time
-from typing import Any, get_args
+from typing import Any
 
 import streamlit as st
 
 from nnlab.app.failures import OUR_FAILURE
 from nnlab.app.keeper import keep_work
+from nnlab.app.markdown import literal
 from nnlab.app.visit import Visit, current
 from nnlab.app.web_files import web_file
 from nnlab.cli import warmup
-from nnlab.scene.model import Page
+from nnlab.scene.view_names import VIEW_TITLES
+from nnlab.views.catalogue import view_named
 
-PAGES = {
-    "explore": "Explore",
-    "hyperspheres": "Hyperspheres",
-    "pseudo_neighbours": "Pseudo neighbours",
-    "side_by_side": "Side by side",
-    "hypothesis_tests": "Tests",
-    "mass": "Mass",
-    "data": "Data",
-    "experiments": "Experiments",
-    "papers": "Papers",
-    "lessons": "Lessons",
-}
-
-
-def literal(text: object) -> str:
-    """Markdown that shows exactly this text.
-
-    Addresses, emoji codes and arrows are found even in escaped text, so an invisible joiner breaks them up.
-    """
-    broken = re.sub(r"(?i)(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", "\u2060", " ".join(str(text).split()))
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", broken)
+PAGES = VIEW_TITLES | {"experiments": "Experiments", "papers": "Papers", "lessons": "Lessons"}
+HOME = "explore"
+SIDEBAR_WIDTH = 290
+USUAL_COMPILE_SECONDS = 12
 
 
 def navigation() -> Any:
-    return st.navigation(
-        [st.Page(f"pages/{name}.py", title=title, default=name == "explore") for name, title in PAGES.items()],
-        position="top",
-    )
+    pages = [st.Page(f"pages/{name}.py", title=title, default=name == HOME) for name, title in PAGES.items()]
+    return st.navigation(pages, position="top")
 
 
 def style(name: str) -> None:
@@ -48,35 +30,44 @@ def style(name: str) -> None:
 
 
 def _wait_for_kernels() -> None:
-    place, start = st.empty(), time.monotonic()
-    while (done := warmup.progress()) < 1:
-        share = max(done, min((time.monotonic() - start) / 12, 0.95))
-        place.progress(share, "Compiling the rules for this computer. This happens only once.")
+    place = st.empty()
+    start = time.monotonic()
+    while (share_done := warmup.progress()) < 1:
+        share_of_time = min((time.monotonic() - start) / USUAL_COMPILE_SECONDS, 0.95)
+        place.progress(max(share_done, share_of_time), "Compiling the rules for this computer. This happens only once.")
         time.sleep(0.1)
     place.empty()
 
 
-def open_page(name: str) -> Visit:
-    st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", web_file("icon.svg"), "wide", 290)
-    style("page")
-    st.logo(web_file("logo.svg"), icon_image=web_file("icon.svg"), size="large")
-    _wait_for_kernels()
-    visit = current()
-    keep_work()
-    st.session_state.pop("controls are stale", None)
-    if (target := st.session_state.pop("go_to", name)) != name:
-        st.switch_page(f"pages/{target}.py")
-    if name in get_args(Page) and visit.scene.page != name:
-        visit.change({"page": name})
-    if name != "lessons":
-        visit.history.n_locked = 0
-    if name in get_args(Page):
-        visit.place = {}
-    with st.container():
+def _show_problem(visit: Visit) -> None:
+    with st.container():  # Always there, so that what follows keeps its place on the page.
         if visit.problem == OUR_FAILURE:
             st.error(OUR_FAILURE)
         elif visit.problem:
             st.warning(literal(visit.problem))
     visit.problem = ""
+
+
+def open_page(name: str) -> Visit:
+    icon = web_file("icon.svg")
+    st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", icon, layout="wide", initial_sidebar_state=SIDEBAR_WIDTH)
+    style("page")
+    st.logo(web_file("logo.svg"), icon_image=icon, size="large")
+    _wait_for_kernels()
+
+    is_view = name in VIEW_TITLES
+    visit = current(view_named(name if is_view else HOME).opening)
+    visit.has_stale_controls = False
+    keep_work()
+    target = st.session_state.pop("go_to", name)
+    if target != name:
+        st.switch_page(f"pages/{target}.py")
+    if name != "lessons":
+        visit.history.n_locked = 0
+    if is_view:
+        visit.place = {}
+        if visit.scene.page != name:
+            visit.change({"page": name})
+    _show_problem(visit)
     visit.write_address()
     return visit

@@ -3,17 +3,21 @@
 import streamlit as st
 
 from nnlab.app.export_menu import download
-from nnlab.app.page import literal
+from nnlab.app.markdown import literal
 from nnlab.app.table_controls import TableControls, file_box
 from nnlab.app.uploads import Upload
 from nnlab.app.visit import Visit
 from nnlab.data.tables import Queries, read_queries
 from nnlab.errors import InputError
-from nnlab.rules.catalogue import describe
+from nnlab.views.common.headings import name_of
 from nnlab.scene.sources import as_loaded, dataset
 from nnlab.scene.tables import predicted_labels
 
 ROWS_SHOWN = 500
+
+
+def show_notes(notes: list[str]) -> None:
+    st.text("\n".join(f"•  {note}" for note in notes))
 
 
 def _queries(visit: Visit) -> Queries | None:
@@ -29,7 +33,7 @@ def _queries(visit: Visit) -> Queries | None:
 
 def _show(visit: Visit, queries: Queries) -> None:
     scene = visit.scene
-    st.text("\n".join(f"•  {note}" for note in queries.notes))
+    show_notes(queries.notes)
     preview = queries.preview(predicted_labels(scene, queries.X[:ROWS_SHOWN]), ROWS_SHOWN)
     st.dataframe(preview, height=min(215, 38 + 35 * len(preview)), hide_index=True)
     download(
@@ -43,8 +47,7 @@ def predictions_section(visit: Visit) -> None:
     def take(upload: Upload | None) -> None:
         visit.new_rows = upload
 
-    choice = visit.scene.rule_spec()
-    rule = describe(choice.name, choice.settings)
+    rule = name_of(visit.scene.rule_spec())
     st.markdown(f"**Predict new rows** with {rule}, trained on every labelled row. Explore chooses the rule.")
     file_box("Rows to predict, with the same column names", "queries file", take)
     if visit.new_rows:

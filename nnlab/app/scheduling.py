@@ -7,6 +7,8 @@ from contextlib import contextmanager, nullcontext
 
 from nnlab.kernels.threads import CORES, one_core
 
+LONGEST_QUEUE_SECONDS = 0.7
+
 _waiting: set[int] = set()
 _turns = threading.Semaphore(CORES)
 _preview_turns = threading.Semaphore(max(CORES // 2, 1))
@@ -25,7 +27,7 @@ def in_front(is_preview: bool = False) -> Iterator[None]:
     """
     turns = _preview_turns if is_preview else _turns
     _waiting.add(threading.get_ident())
-    has_turn = turns.acquire(timeout=0.7)
+    has_turn = turns.acquire(timeout=LONGEST_QUEUE_SECONDS)
     try:
         with one_core() if len(_waiting) > 1 else nullcontext():
             yield
@@ -38,11 +40,11 @@ def in_front(is_preview: bool = False) -> Iterator[None]:
 @contextmanager
 def if_idle() -> Iterator[bool]:
     """Whether this thread may draw frames that nobody looks at yet. One at a time may."""
-    may = _ahead.acquire(blocking=False)
+    is_idle = _ahead.acquire(blocking=False)
     try:
-        yield may
+        yield is_idle
     finally:
-        if may:
+        if is_idle:
             _ahead.release()
 
 

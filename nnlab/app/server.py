@@ -1,4 +1,4 @@
-"""What the app adds to Streamlit's server: routes for the stage and for kept work, and an early first picture."""
+"""What the app adds to Streamlit's server: routes of its own, and an early start on the first picture."""
 
 import gc
 import re
@@ -14,16 +14,19 @@ import psutil
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
 
+from importlib.resources import files
+from nnlab.app import streamlit_workarounds
 from nnlab.cli import warmup
 
 LARGEST_REQUEST = 1_000_000
 
-# Streamlit asks a web service for this machine's public address, and has no setting against it.
-net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+KEPT_FOR_EVER = {"cache-control": "max-age=31536000, immutable"}
+
+streamlit_workarounds.never_look_up_external_address()
 
 
 def _is_at_most(n_bytes: int, request: Request) -> bool:
@@ -63,33 +66,42 @@ async def _kept_work(request: Request) -> Response:
     return _bytes_response(await run_in_threadpool(keeper.give, name, bytes.fromhex(key)))
 
 
+def _own_script(request: Request) -> Response:
+    return Response(import_module("nnlab.app.web_files").script(), headers=KEPT_FOR_EVER, media_type="text/javascript")
+
+
+def _plotly_script(request: Request) -> Response:
+    """The copy that Plotly's Python package ships, so that the app works offline."""
+    path = files("plotly") / "package_data" / "plotly.min.js"
+    return FileResponse(str(path), headers={"cache-control": "max-age=86400"}, media_type="text/javascript")
+
+
 def routes() -> list[Route]:
+    """Each imports what it needs on first use, so that the server starts listening at once."""
     base = f"/{st.get_option('server.baseUrlPath')}".rstrip("/")
     return [
         Route(f"{base}/stage-frames", _stage, methods=["POST"]),
         Route(f"{base}/kept-work", _kept_work, methods=["GET", "PUT"]),
+        Route(f"{base}/nnlab.js", _own_script),
+        Route(f"{base}/plotly.min.js", _plotly_script),
     ]
 
 
-def _send_at_once() -> None:
-    """Streamlit opens its socket so that asyncio leaves Nagle's algorithm on, which holds each reply back 40 ms."""
-    for own in psutil.Process().net_connections("tcp"):
-        if own.status == psutil.CONN_LISTEN and own.fd >= 0:
-            with socket.fromfd(own.fd, own.family, own.type) as listener:
-                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-
 def _get_ready() -> None:
-    figures = import_module("nnlab.figures.pages")
+    """While the browser opens, load the code and draw the first picture once."""
+    from nnlab.scene.model import OPENING
+    from nnlab.views.catalogue import draw
+    from nnlab.views.common.context import RenderOptions
+
     if warmup.progress() == 1:
-        figures.draw(import_module("nnlab.scene.model").OPENING, import_module("nnlab.figures.model").Look(700, 300))
+        draw(OPENING, RenderOptions(tool="query"))
     gc.freeze()  # Or a collection walks through every imported module, in the middle of a drag.
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     warmup.progress()
-    _send_at_once()
+    streamlit_workarounds.send_replies_at_once()
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
     threading.Thread(target=_get_ready, daemon=True).start()
     if not st.get_option("server.headless"):

@@ -9,7 +9,7 @@ import streamlit as st
 
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import guarded, showing
+from nnlab.app.widgets import guarded, controlled
 from nnlab.data.tables import Ambiguous, Table
 from nnlab.data.tables.delimited import SEPARATORS
 from nnlab.data.tables.formats import ENCODINGS
@@ -107,7 +107,7 @@ class TableControls:
     def _control(
         self, widget: Callable[..., Any], label: str, value: Any, on_change: Callable[[Any], object], /, **options: Any
     ) -> None:
-        showing(widget, label, f"{self._key} {label}", value, on_change, **options)
+        controlled(widget, label, f"{self._key} {label}", value, on_change, **options)
 
     def _menu(self, label: str, value: Any, names: dict[Any, str], on_change: Callable[[Any], object]) -> None:
         """Among ``names``, or whatever the reader finds for itself."""

@@ -12,11 +12,21 @@ from nnlab.app.study_form import StudyForm
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.errors import InputError
 from nnlab.experiments.findings import Finding
-from nnlab.figures.model import Look
+from nnlab.render.parts import Size
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Recipe, Scene, StoredTable
 from nnlab.scene.sources import check_width
+
+
+@dataclass
+class OnScreen:
+    """What the stage last showed, for exports."""
+
+    size: Size = (1020, 620)
+    mode: str = "light"
+    has_slider: bool = False
+    obstacle: str = ""
 
 
 @dataclass
@@ -37,11 +47,8 @@ class Visit:
     study: StudyForm = field(default_factory=StudyForm)
     findings: dict[str, Finding] = field(default_factory=dict)
 
-    # What the stage last showed, for exports.
-    look: Look = field(default_factory=Look)
-    mode: str = "light"
-    has_slider: bool = False
-    obstacle: str = ""
+    on_screen: OnScreen = field(default_factory=OnScreen)
+    has_stale_controls: bool = False  # A gesture has changed what the page shows outside the stage.
 
     @property
     def upload(self) -> Upload | None:
@@ -101,8 +108,8 @@ class Visit:
             st.query_params.from_dict(wanted)
 
 
-def _arrive() -> Visit:
-    visit = Visit(place={key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params})
+def _arrive(opening: Scene) -> Visit:
+    visit = Visit(opening, place={key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params})
     if "scene" in st.query_params:
         try:
             visit.go(storage.from_link(st.query_params["scene"]))
@@ -114,7 +121,8 @@ def _arrive() -> Visit:
     return visit
 
 
-def current() -> Visit:
+def current(opening: Scene = OPENING) -> Visit:
+    """This session's visit. A new one starts from its link, or else from ``opening``."""
     if "visit" not in st.session_state:
-        st.session_state.visit = _arrive()
+        st.session_state.visit = _arrive(opening)
     return st.session_state.visit

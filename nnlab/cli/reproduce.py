@@ -6,7 +6,7 @@ from nnlab.cli.outputs import running
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.papers import PAPERS
 from nnlab.experiments.papers.paper_datasets import PaperDatasets
-from nnlab.figures.report import REPORT, report_files
+from nnlab.views.report import REPORT, report_files
 from nnlab.files import write_whole
 
 

@@ -1,196 +1,378 @@
-// The viewer, live. One request is in flight at a time: an event, a new size, or a wish for frames that are missing.
+// The viewer, live. One request is under way at a time: a gesture, new sizes, or a wish for frames that are missing.
 // What changes the scene goes through Streamlit. The rest takes the quick route, or Streamlit if that is closed.
 
-const PATIENCE = 8000;
+/** @import { Frames, Gesture, Mode, SliderSpec } from "../../render/web/types.js" */
+/** @import { Component } from "./streamlit.js" */
+import { unpack } from "../../render/web/packet.js";
+import { Viewer } from "../../render/web/viewer.js";
+import { Keyboard } from "./keyboard.js";
+import { Pointer } from "./pointer.js";
+import { isConnected, scrolled, themeMode } from "./streamlit.js";
+import { Toolbar } from "./toolbar.js";
+import { Zoom } from "./zoom.js";
+
+/** @typedef {(gesture: Gesture, isLive?: boolean) => void} Send */
+/** @typedef {{ map_sizes: Record<string, number[]>, density: number, mode: Mode }} Viewport */
+
+/** @typedef {{ event?: Gesture, live?: boolean, want?: number[], waits?: boolean, key?: string }} Wish See `frames.py`. */
+/** @typedef {Wish & { id: string, token: string, viewport: Viewport, size: number[], again?: number }} Request */
+
+/**
+ * What `answer` in `frames.py` sends.
+ * @typedef {object} Packet
+ * @property {Frames} frames
+ * @property {string} token
+ * @property {number} serial
+ * @property {string} lastEvent
+ * @property {string} key
+ * @property {Viewport} viewport
+ * @property {SliderSpec | null} slider
+ * @property {number | null} value
+ * @property {number} stop
+ * @property {boolean} isQuick
+ * @property {boolean} isBusy
+ * @property {Record<string, boolean>} enabled For the toolbar's buttons.
+ * @property {string} tool
+ * @property {Record<string, string>} toolHints
+ * @property {string} message
+ * @property {string} revision
+ * @property {boolean} fills
+ * @property {boolean} isPresenting
+ */
+
+// In milliseconds.
+const TICK = 200;
+const SLOW_AFTER = 700;
+const LOST_AFTER = 8000;
+
+const MAX_WANTED = 40;
+const PIXEL_BUDGET = 900_000; // For all maps of a picture together.
+const BOTTOM_MARGIN = 6;
 const REPLACED_BY_NEXT = ["slide", "query", "window"];
+const WORKING = "Working…";
 const NO_SERVER = "The server does not answer. Your change will be made when it is back.";
 
-// What the last stage had not got through when its session ended. A new session may build a new stage.
-let unsent = null;
+/**
+ * What the last stage had not got through when its session ended. A new session may build a new stage.
+ * @type {{ token: string, path: string, gestures: Gesture[] } | null}
+ */
+let leftOver = null;
 
 class Stage {
+  /** @type {Gesture[]} Finished ones, which wait their turn. */
+  #queue = [];
+  /** @type {Gesture | null} */
+  #preview = null;
+  #isPreviewNew = false;
+  /** @type {Request | null} */
+  #request = null;
+  #askedAt = 0;
+  #sentAt = 0;
+  #restUntil = 0;
+  /** @type {number[]} Of the whole stage, for an export "as on screen". */
+  #size = [0, 0];
+  #path = location.pathname;
+  #arrivals = Promise.resolve();
+  #listening = new AbortController();
+  #timer = setInterval(() => this.#tick(), TICK);
+  /** @type {Packet | undefined} The latest. */
+  packet;
+  /** @type {(name: string, value: unknown) => void} */
+  setState = () => {};
+
+  /** @param {HTMLElement} parent */
   constructor(parent) {
+    /** @type {Send} */
+    const send = (gesture, isLive = false) => this.#send(gesture, isLive);
+    const { signal } = this.#listening;
     this.viewer = new Viewer(parent);
-    this.gestures = new Gestures(this.viewer, (event, isLive) => this.send(event, isLive));
-    Object.assign(this, { queue: [], arrivals: Promise.resolve(), restUntil: 0 });
-    this.viewer.root.stage = this;
-    this.viewer.onSlide = () => this.pump();
-    this.viewer.onRelease = this.viewer.onType = (value, wasPlaying) => this.send({ type: "slide", path: this.viewer.slider.path, value, wasPlaying });
-    new ResizeObserver(() => this.tick()).observe(this.viewer.root);
-    this.timer = setInterval(() => this.tick(), 200);
-    this.listening = new AbortController();
-    const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => this.undoKey(event), { signal, capture: true });
+    this.toolbar = new Toolbar(this.viewer, send);
+    this.zoom = new Zoom(this.viewer, send);
+    this.pointer = new Pointer(this.viewer, this.toolbar, this.zoom, send);
+    this.keyboard = new Keyboard(this.viewer, this.toolbar, this.zoom, send, signal);
+    this.toolbar.onZoom = (factor) => this.zoom.by(factor);
+    Object.assign(this.viewer.root, { stage: this }); // For tests.
+
+    const { viewer } = this;
+    const { slider } = viewer;
+    // After the layout has run its course, so that every map has its new size.
+    viewer.onResize = () => setTimeout(() => this.#ask());
+    slider.onRelease = (value, wasPlaying) => send({ type: "slide", path: slider.spec?.path, value, wasPlaying });
+    slider.onType = (value) => slider.onRelease(value, false);
+    slider.onSlide = () => {
+      viewer.shared.steadier.hold(true);
+      viewer.redraw();
+      this.#ask();
+    };
     // Whatever the visitor reaches for next must act on the value that is on screen.
     for (const kind of ["pointerdown", "keydown"]) {
-      const stop = (event) => this.viewer.sliderRow.contains(event.target) && event.key !== "Tab" || this.viewer.stopPlaying();
-      document.addEventListener(kind, stop, { signal, capture: true });
+      document.addEventListener(kind, (event) => this.#isForSlider(event) || slider.stopPlaying(), { signal, capture: true });
     }
+    addEventListener("resize", () => this.#tick(), { signal });
+  }
+
+  /** @param {Event} event */
+  #isForSlider(event) {
+    const isLeaving = event instanceof KeyboardEvent && event.key === "Tab";
+    return event.target instanceof Node && this.viewer.slider.element.contains(event.target) && !isLeaving;
+  }
+
+  get #isHandOnMap() {
+    return this.pointer.isActive || this.zoom.isActive;
   }
 
   /** The finished gestures that Python has not confirmed. */
-  get unconfirmed() {
-    const { inFlight, queue } = this;
-    return inFlight?.event && !inFlight.live ? [inFlight.event, ...queue] : queue;
+  get #unconfirmed() {
+    const request = this.#request;
+    return request?.event && !request.live ? [request.event, ...this.#queue] : this.#queue;
   }
 
-  undoKey(event) {
-    const key = event.key?.toLowerCase();
-    // A closed menu keeps the focus after a choice, but nobody is typing in it.
-    const isTyping = event.target.matches?.("textarea, input:not([type=range], [type=radio], [type=checkbox], [type=file], [aria-expanded=false])");
-    if (!(event.ctrlKey || event.metaKey) || isTyping || !this.gestures.edits || !["z", "y"].includes(key)) return;
-    event.preventDefault();
-    this.send({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
+  /** @param {string} message */
+  #say(message) {
+    if (message !== this.viewer.message) this.viewer.redraw();
+    this.viewer.message = message;
   }
 
-  /** Notices a new theme, size or pixel density, and a request that was lost. */
-  tick() {
-    const { viewer } = this;
-    if (!viewer.root.isConnected) {
-      clearInterval(this.timer);
-      if (this.packet) unsent = { token: this.packet.token, path: this.path, events: this.unconfirmed };
-      return this.listening.abort();
-    }
+  /** Notices a new theme or window, a slow or lost request, and the end of this stage. */
+  #tick() {
+    const request = this.#request;
+    if (!this.viewer.root.isConnected) return this.#end();
     if (!this.packet) return;
-    if (!this.gestures.isActive) this.measure();
-    if (this.inFlight && this.inFlight.waits !== false && performance.now() - this.askedAt > 700 && !viewer.message) {
-      viewer.message = "Working…";
-      viewer.redraw();
+    if (!this.#isHandOnMap) this.#fitWindow(this.packet);
+
+    const now = performance.now();
+    if (this.#unconfirmed.length && !isConnected()) this.#say(NO_SERVER);
+    else if (request && request.waits !== false && now - this.#askedAt > SLOW_AFTER) this.#say(this.viewer.message || WORKING);
+    if (request && now - this.#sentAt > LOST_AFTER) this.#postToStreamlit({ ...request, again: now });
+    this.#ask();
+  }
+
+  #end() {
+    clearInterval(this.#timer);
+    this.#listening.abort();
+    if (this.packet) leftOver = { token: this.packet.token, path: this.#path, gestures: this.#unconfirmed };
+  }
+
+  /** @param {Packet} packet */
+  #fitWindow({ fills, isPresenting }) {
+    const { viewer } = this;
+    const mode = themeMode();
+    if (mode !== viewer.shared.mode) viewer.redraw();
+    viewer.shared.mode = mode;
+    viewer.root.classList.toggle("nn-fills", fills);
+    viewer.root.classList.toggle("nn-presenting", isPresenting);
+    viewer.slider.element.hidden = !fills;
+    viewer.measureType();
+    this.#size = [viewer.root.clientWidth, viewer.root.clientHeight].map((side) => Math.round(side / viewer.shared.unit));
+    if (!fills) return;
+    const top = viewer.body.getBoundingClientRect().top + scrolled();
+    const height = innerHeight - top - viewer.slider.element.offsetHeight - BOTTOM_MARGIN;
+    viewer.root.style.setProperty("--nn-height", `${Math.floor(height)}px`);
+  }
+
+  /**
+   * The room that the layout has given each map, and how finely it can be drawn.
+   * @returns {Viewport | null} Null while a map has yet to be laid out.
+   */
+  #viewport() {
+    const { viewer } = this;
+    const { mode, unit } = viewer.shared;
+    /** @type {Record<string, number[]>} */
+    const sizes = {};
+    let area = 0;
+    for (const { plot, room, mapping } of viewer.maps) {
+      if (!mapping) return null;
+      const [width, height] = sizes[plot.room ?? ""] ?? [Infinity, Infinity];
+      sizes[plot.room ?? ""] = [Math.min(width, room.width), Math.min(height, room.height)];
+      area += room.width * room.height;
     }
-    if (this.unconfirmed.length && viewer.message !== NO_SERVER && !document.querySelector("[data-test-connection-state=CONNECTED]")) {
-      viewer.message = NO_SERVER;
-      viewer.redraw();
+    const finest = Math.min(devicePixelRatio * unit, Math.max(Math.sqrt(PIXEL_BUDGET / area), 0.5), 4);
+    return { map_sizes: sizes, density: Math.max(Math.floor(4 * finest) / 4, 0.25), mode };
+  }
+
+  /**
+   * @param {Gesture} gesture
+   * @param {boolean} isLive
+   */
+  #send(gesture, isLive) {
+    this.#preview = isLive ? gesture : null;
+    this.#isPreviewNew = isLive;
+    if (isLive) {
+      this.viewer.shared.steadier.hold(true);
+    } else {
+      if (this.#queue.at(-1)?.type === gesture.type && REPLACED_BY_NEXT.includes(gesture.type)) this.#queue.pop();
+      this.#queue.push(gesture);
     }
-    if (this.inFlight && performance.now() - this.sentAt > PATIENCE) this.postToStreamlit({ ...this.inFlight, again: this.sentAt });
-    this.pump();
+    this.#ask();
   }
 
-  measure() {
-    const { viewer, packet } = this, { root } = viewer;
-    const [r, g, b] = getComputedStyle(root.closest(".stApp") ?? document.body).backgroundColor.match(/\d+/g).map(Number);
-    const scrolled = root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
-    const room = innerHeight - viewer.holder.getBoundingClientRect().top - scrolled - 42 - 6;
-    const state = { mode: r + g + b < 384 ? "dark" : "light", width: root.clientWidth, zoom: packet.zoom, ratio: devicePixelRatio };
-    if (Object.keys(state).some((key) => viewer[key] !== state[key])) viewer.redraw();
-    Object.assign(viewer, state);
-    const width = Math.max(Math.floor(state.width / state.zoom), 280), height = packet.fills ? Math.max(Math.floor(room / state.zoom), 340) : 500;
-    const density = Math.min(devicePixelRatio * state.zoom, Math.max(Math.sqrt(1.3e6 / (width * height)), 0.5));
-    this.room = { width, height, density: Math.floor(density * 4) / 4, mode: state.mode };
+  /**
+   * The stops without an exact frame: the slider's own first, then outward.
+   * @param {Packet} packet
+   */
+  #missingStops({ isQuick }) {
+    const { frames, slider } = this.viewer;
+    const others = slider.spec?.ahead && isQuick ? [...slider.stops.keys()].filter((stop) => stop !== slider.stop) : [];
+    others.sort((one, other) => Math.abs(one - slider.stop) - Math.abs(other - slider.stop));
+    return [slider.stop, ...others].filter((stop) => !(frames[stop]?.progress >= 1));
   }
 
-  send(event, isLive = false) {
-    this.preview = isLive ? event : null;
-    this.isPreviewNew = isLive;
-    if (!isLive && this.queue.at(-1)?.type === event.type && REPLACED_BY_NEXT.includes(event.type)) this.queue.pop();
-    if (!isLive) this.queue.push(event);
-    this.pump();
-  }
-
-  /** The stops without an exact frame: the slider's own first, then outward. */
-  missing() {
-    const { frames, slider, stop } = this.viewer;
-    const others = slider?.ahead && this.packet.isQuick ? [...slider.stops.keys()] : [];
-    const stops = [stop, ...others.filter((other) => other !== stop).sort((a, b) => Math.abs(a - stop) - Math.abs(b - stop))];
-    return stops.filter((own) => !(frames[own]?.progress >= 1));
-  }
-
-  next() {
-    const isCoarse = this.viewer.figure?.progress < 1, { room } = this.packet;
-    if (this.queue.length) return { event: this.queue.shift() };
-    if (this.preview && (this.isPreviewNew || isCoarse)) {
-      this.isPreviewNew = false;
-      return { event: this.preview, live: true };
+  /**
+   * @param {Packet} packet
+   * @returns {Wish & { viewport?: Viewport } | null}
+   */
+  #nextWish(packet) {
+    const { picture, slider } = this.viewer;
+    if (this.#queue.length) return { event: this.#queue.shift() };
+    if (this.#preview && (this.#isPreviewNew || (picture?.progress ?? 1) < 1)) {
+      this.#isPreviewNew = false;
+      return { event: this.#preview, live: true };
     }
-    if (this.gestures.isActive || document.hidden) return null;
-    if (Object.keys(room).some((key) => room[key] !== this.room[key])) return {};
-    const want = this.missing();
-    if (!want.length || (want[0] !== this.viewer.stop && performance.now() < this.restUntil)) return null;
-    return { want: want.slice(0, 40), waits: want[0] === this.viewer.stop, key: this.packet.key };
+    if (this.#isHandOnMap || document.hidden) return null;
+    if (!slider.isSliding) {
+      const viewport = this.#viewport();
+      if (!viewport) return null;
+      if (!isSame(viewport, packet.viewport)) return { viewport };
+    }
+    const want = this.#missingStops(packet);
+    const waits = want[0] === slider.stop;
+    if (!want.length || (!waits && performance.now() < this.#restUntil)) return null;
+    return { want: want.slice(0, MAX_WANTED), waits, key: packet.key };
   }
 
-  pump() {
-    if (!this.packet || this.inFlight || !this.viewer.root.isConnected) return;
-    const request = this.next();
-    if (request) this.post({ ...request, id: Math.random().toString(36).slice(2), token: this.packet.token, room: this.room });
-    const isReady = !this.inFlight && !this.missing().length;
-    const state = isReady ? "ready" : !this.inFlight || this.inFlight.waits === false ? "shown" : "busy";
-    if (this.viewer.root.dataset.state !== state) this.viewer.root.dataset.state = state;
+  /** Sends the next request, if none is under way and there is something to ask. */
+  #ask() {
+    const { packet, viewer } = this;
+    if (!packet || this.#request || !viewer.root.isConnected) return;
+    const wish = this.#nextWish(packet);
+    if (wish) this.#post({ viewport: packet.viewport, ...wish, size: this.#size, id: Math.random().toString(36).slice(2), token: packet.token });
+
+    let state = this.#missingStops(packet).length ? "shown" : "ready";
+    if ((wish && wish.waits !== false) || viewer.maps.some(({ mapping }) => !mapping)) state = "busy";
+    if (viewer.root.dataset.state !== state) viewer.root.dataset.state = state;
   }
 
-  postToStreamlit(request) {
-    this.sentAt = performance.now();
+  /** @param {Request} request */
+  #postToStreamlit(request) {
+    this.#sentAt = performance.now();
     this.setState("request", request);
   }
 
-  async post(request) {
-    Object.assign(this, { inFlight: request, askedAt: performance.now() });
-    if (request.event && !request.live) return this.postToStreamlit(request);
-    this.sentAt = Infinity;
+  /** @param {Request} request */
+  async #post(request) {
+    this.#request = request;
+    this.#askedAt = performance.now();
+    if (request.event && !request.live) return this.#postToStreamlit(request);
+    this.#sentAt = Infinity;
+    let packet;
     try {
       const response = await fetch("stage-frames", { method: "POST", body: JSON.stringify(request) });
-      if (!response.ok) throw new Error(response.statusText);
-      this.accept(await unpack(new Uint8Array(await response.arrayBuffer())), request.id);
+      if (response.ok) packet = await unpack(new Uint8Array(await response.arrayBuffer()));
     } catch {
-      if (this.inFlight === request && this.viewer.root.isConnected) this.postToStreamlit(request);
+      // The server is away, and Streamlit will bring it back.
     }
+    if (packet) this.#accept(/** @type {Packet} */ (packet), request.id);
+    else if (this.#request === request && this.viewer.root.isConnected) this.#postToStreamlit(request);
   }
 
+  /** @param {Uint8Array} bytes A packet that came through Streamlit. They are taken in their order. */
   receive(bytes) {
-    this.arrivals = this.arrivals.then(() => unpack(bytes)).then((packet) => this.accept(packet, packet.lastEvent)).catch(console.error);
+    this.#arrivals = this.#arrivals
+      .then(() => unpack(bytes))
+      .then((packet) => this.#accept(/** @type {Packet} */ (packet), packet.lastEvent))
+      .catch(reportError);
   }
 
-  /** Gestures made while the server was away are sent again to the session that follows. */
-  takeOverGestures(packet) {
-    const isRebuilt = unsent && unsent.token !== packet.token && unsent.path === location.pathname;
-    this.queue = isRebuilt ? unsent.events : this.unconfirmed;
-    this.path = location.pathname;
-    unsent = null;
+  /**
+   * Gestures made while the server was away are sent again to the session that follows.
+   * @param {Packet} packet
+   */
+  #joinSession({ token }) {
+    const isRebuilt = leftOver?.token !== token && leftOver?.path === location.pathname;
+    this.#queue = leftOver && isRebuilt ? leftOver.gestures : this.#unconfirmed;
+    this.#request = null;
+    leftOver = null;
   }
 
-  accept(packet, answered) {
-    const { viewer, gestures } = this, isNewSession = packet.token !== this.packet?.token;
-    const wasAhead = answered === this.inFlight?.id && Boolean(this.inFlight?.want);
-    if (isNewSession) this.takeOverGestures(packet);
-    if (answered === this.inFlight?.id || isNewSession) this.inFlight = null;
-    if (!isNewSession && packet.serial < this.packet.serial) return this.pump(); // Overtaken on the other route.
-    const isCalm = !this.inFlight?.event && !this.queue.length;
-    if (isCalm && !gestures.isActive) {
-      if (viewer.view) viewer.redraw();
-      viewer.view = gestures.keyed = null;
+  /** Once Python has caught up with the hand, its word counts again. */
+  #letGo() {
+    const { viewer } = this;
+    if (!this.#isHandOnMap) {
+      if (viewer.shared.zoom) viewer.redraw();
+      viewer.shared.zoom = null;
+      this.keyboard.cursor = null;
     }
-    if (isCalm && !viewer.isSliding) viewer.isHeld = false;
-    if (isCalm && gestures.tool !== packet.tool) {
-      gestures.tool = packet.tool;
-      gestures.refresh();
-    }
-    if (packet.revision !== this.packet?.revision) dispatchEvent(new CustomEvent("nnlab-revision", { detail: packet.revision }));
-    if (packet.key !== this.packet?.key) viewer.frames = {};
-    else if (packet.value !== this.packet.value) delete viewer.frames[-1];
-    if (packet.isBusy) this.restUntil = performance.now() + 400 + 800 * Math.random();
-    Object.assign(viewer.frames, packet.frames);
+    if (!viewer.slider.isSliding) viewer.slider.isHeld = false;
+    if (!this.#isHandOnMap && !viewer.slider.isSliding) viewer.shared.steadier.hold(false);
+  }
+
+  /**
+   * @param {Packet} packet
+   * @param {string} answered The id of the request that it answers.
+   */
+  #accept(packet, answered) {
+    const { viewer, toolbar } = this;
+    const before = this.packet;
+    const wasAhead = answered === this.#request?.id && Boolean(this.#request.want);
+    if (answered === this.#request?.id) this.#request = null;
+    if (packet.token !== before?.token) this.#joinSession(packet);
+    else if (packet.serial < before.serial) return this.#ask(); // Overtaken on the other route.
     this.packet = packet;
+
+    if (!this.#request?.event && !this.#queue.length) {
+      this.#letGo();
+      toolbar.tool = packet.tool;
+    }
+    if (packet.revision !== before?.revision) dispatchEvent(new CustomEvent("nnlab-revision", { detail: packet.revision }));
+    if (packet.isBusy) this.#restUntil = performance.now() + 400 + 800 * Math.random();
+
+    if (packet.key !== before?.key) viewer.frames = {};
+    else if (packet.value !== before.value) delete viewer.frames[-1];
+    Object.assign(viewer.frames, packet.frames);
+    viewer.slider.show(packet.slider, packet.stop, packet.value);
     // A refusal stays up while frames ahead arrive.
-    const message = packet.message || (wasAhead && !["Working…", NO_SERVER].includes(viewer.message) ? viewer.message : "");
-    if (message !== viewer.message) viewer.redraw();
-    viewer.message = message;
-    viewer.setSlider(packet.slider, packet.stop, packet.value);
-    viewer.bar.style.display = packet.hasBar ? "" : "none";
-    viewer.sliderRow.style.display = packet.fills ? "" : "none";
-    Object.assign(gestures, { isPresenting: packet.zoom > 1 });
-    gestures.buttons.undo.disabled = !packet.canUndo;
-    gestures.buttons.redo.disabled = !packet.canRedo;
-    gestures.buttons.reset.disabled = !packet.canReset;
-    for (const [tool, hint] of Object.entries(packet.toolHints)) gestures.buttons[tool].title = hint;
-    if (!this.room || packet.zoom !== viewer.zoom) this.measure();
+    const keepsMessage = wasAhead && ![WORKING, NO_SERVER].includes(viewer.message);
+    this.#say(packet.message || (keepsMessage ? viewer.message : ""));
+
     // In a drag, the next request leaves first, so that Python works on it while this picture is painted.
-    if (viewer.figure !== viewer.nearestFrame()) viewer[gestures.isActive || viewer.isSliding ? "redraw" : "render"]();
-    this.pump();
+    if (this.#isHandOnMap || viewer.slider.isSliding) viewer.redraw();
+    else this.#showNow(packet);
+    this.#ask();
+  }
+
+  /** @param {Packet} packet */
+  #showNow(packet) {
+    const { viewer, toolbar } = this;
+    const isNew = viewer.picture !== viewer.nearestFrame();
+    if (isNew) viewer.render();
+    for (const [name, isEnabled] of Object.entries(packet.enabled)) toolbar.buttons[name].disabled = !isEnabled;
+    for (const [tool, hint] of Object.entries(packet.toolHints)) toolbar.buttons[tool].title = hint;
+    toolbar.refresh();
+    viewer.body.tabIndex = viewer.picture?.tools ? 0 : -1;
+    this.keyboard.isPresenting = packet.isPresenting;
+    if (isNew) this.#fitWindow(packet);
   }
 }
 
-// Streamlit calls this again with each new `data`, so the stage lives on the element.
-export default function ({ parentElement, data, setStateValue }) {
-  if (!parentElement.stage?.viewer.root.isConnected) parentElement.stage = new Stage(parentElement);
-  parentElement.stage.setState = setStateValue;
-  parentElement.stage.receive(data);
+/**
+ * @param {Viewport} one
+ * @param {Viewport} other
+ */
+function isSame(one, other) {
+  const essence = (/** @type {Viewport} */ own) => JSON.stringify([own.map_sizes, own.density, own.mode]);
+  return essence(one) === essence(other);
+}
+
+/** @type {WeakMap<HTMLElement, Stage>} */
+const stages = new WeakMap();
+
+/** @param {Component<Uint8Array>} component */
+export function mount({ parentElement, data, setStateValue }) {
+  let stage = stages.get(parentElement);
+  if (!stage?.viewer.root.isConnected) {
+    stage = new Stage(parentElement);
+    stages.set(parentElement, stage);
+  }
+  stage.setState = setStateValue;
+  stage.receive(data);
 }

@@ -1,0 +1,1 @@
+"""The app's pages. ``view`` serves every view that needs only a picture and its options."""

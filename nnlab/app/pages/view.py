@@ -1,0 +1,21 @@
+"""A view as a page: its hint, its picture, and its options in the sidebar."""
+
+import streamlit as st
+
+from nnlab.app import axes_controls  # noqa: F401  It registers the widget for the option FeatureAxes.
+from nnlab.app.data_controls import data_controls
+from nnlab.app.export_menu import top_line
+from nnlab.app.options import show_options
+from nnlab.app.page import open_page
+from nnlab.app.stage import stage
+from nnlab.views.catalogue import view_named
+
+
+def show(name: str) -> None:
+    visit = open_page(name)
+    view = view_named(name)
+    top_line(visit, view.hint(visit.scene))
+    stage()
+    with st.sidebar:
+        data_controls(visit)
+        show_options(view.options(visit.scene), visit)

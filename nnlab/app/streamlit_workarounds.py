@@ -1,0 +1,22 @@
+"""All that reaches into Streamlit's server. ``tests/browser/test_streamlit.py`` fails when that changes under it.
+
+What depends on Streamlit's page is in ``web/streamlit.js`` and in the style sheets beside it.
+"""
+
+import socket
+
+import psutil
+from streamlit import net_util
+
+
+def never_look_up_external_address() -> None:
+    """Streamlit asks a web service for this machine's public address, and has no setting against it."""
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def send_replies_at_once() -> None:
+    """Streamlit opens its socket so that asyncio leaves Nagle's algorithm on, which holds each reply back 40 ms."""
+    for connection in psutil.Process().net_connections("tcp"):
+        if connection.status == psutil.CONN_LISTEN and connection.fd >= 0:
+            with socket.fromfd(connection.fd, connection.family, connection.type) as listener:
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

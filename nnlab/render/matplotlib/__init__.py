@@ -1,0 +1,1 @@
+"""Pictures in print: PNG, SVG and PDF, with every boundary as a vector path. ``page`` is the way in."""

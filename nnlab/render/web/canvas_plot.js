@@ -1,0 +1,180 @@
+// One plot on a canvas of its own. CSS decides how large that is.
+
+/** @import { Box, Limits, Markers, Mode, Plot, Point, Spheres } from "./types.js" */
+import { drawAxes, roomInside } from "./axes.js";
+import { element, Memo } from "./dom.js";
+import { distance, Mapping, pointAt } from "./mapping.js";
+import { Painter, SPILL } from "./painter.js";
+
+/** @typedef {{ spot: Point, sphere?: { layer: Spheres, n: number } }} Highlight A ring, and perhaps the sphere that it limits. */
+/** @typedef {{ layer: Markers, n: number, row: number | undefined, distance: number }} Hit */
+
+/**
+ * What all plots of a picture share.
+ * @typedef {object} Surroundings
+ * @property {Mode} mode
+ * @property {number} unit The size of one of a plot's pixels on the page. It grows with the type.
+ * @property {Limits | null} zoom The maps' limits during a zoom, until Python has drawn them.
+ * @property {Highlight | null} highlight
+ * @property {() => void} onResize
+ */
+
+/**
+ * The largest box of this aspect, at the top left of the room.
+ * @param {Box} room
+ * @param {number} aspect
+ */
+function fitted(room, aspect) {
+  const width = Math.min(room.width, Math.round(room.height / aspect));
+  const height = Math.min(room.height, Math.round(room.width * aspect));
+  return { ...room, width, height };
+}
+
+/**
+ * Limits of this aspect, widened to that of the room.
+ * @param {Limits} limits
+ * @param {number} aspect
+ * @param {Box} room
+ * @returns {Limits}
+ */
+function widened([left, right, bottom, top], aspect, room) {
+  const stretch = room.height / room.width / aspect;
+  const moreX = ((right - left) * (Math.max(1 / stretch, 1) - 1)) / 2;
+  const moreY = ((top - bottom) * (Math.max(stretch, 1) - 1)) / 2;
+  return [left - moreX, right + moreX, bottom - moreY, top + moreY];
+}
+
+export class CanvasPlot {
+  #painted = new Memo();
+  #gutterBelongsTo = new Memo();
+  #size = { width: 0, height: 0 }; // On the page.
+  /** @type {Box} The room inside the axes. A map that was drawn for another size takes only part of it. */
+  room = { x: 0, y: 0, width: 0, height: 0 };
+  /** @type {Mapping | null} Null until it has been painted. */
+  mapping = null;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Plot} plot
+   * @param {Surroundings} surroundings
+   */
+  constructor(parent, plot, surroundings) {
+    this.plot = plot;
+    this.surroundings = surroundings;
+    this.element = element("div", parent, "nn-plot");
+    this.canvas = element("canvas", this.element);
+    this.hint = element("div", this.element, "nn-hint nn-over");
+    this.painter = new Painter(this.canvas);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = { width: contentRect.width, height: contentRect.height };
+      this.show(this.plot);
+      surroundings.onResize();
+    }).observe(this.element);
+  }
+
+  /** @param {Plot} plot */
+  show(plot) {
+    this.plot = plot;
+    const { mode, unit } = this.surroundings;
+    const zoom = plot.kind === "Map" ? this.surroundings.zoom : null;
+    const highlight = plot.kind === "Chart" ? null : this.surroundings.highlight;
+    const content = [plot.x, plot.y, plot.aspect, plot.obstacle, plot.layers.map((layer) => layer.id)];
+    const setting = [this.#size, mode, unit, devicePixelRatio, zoom, highlight?.spot, highlight?.sphere?.n];
+    if (!this.#size.width || !this.#size.height || !this.#painted.isNew([content, setting])) return;
+
+    const size = { width: this.#size.width / unit, height: this.#size.height / unit };
+    this.painter.begin({ ...size, scale: unit * devicePixelRatio, mode });
+    this.mapping = this.#layOut(size, zoom);
+    this.#paint(this.mapping, highlight);
+    this.hint.textContent = plot.obstacle ?? "";
+  }
+
+  /**
+   * @param {{ width: number, height: number }} size
+   * @param {Limits | null} zoom
+   */
+  #layOut(size, zoom) {
+    const { plot } = this;
+    // A map's size decides its limits, and those its ticks and so its size. A gutter that only grows ends that circle.
+    const isFresh = this.#gutterBelongsTo.isNew([size.width, plot.y.name, plot.y.shows_name, plot.y.ticks?.length === 0]);
+    const leastGutter = plot.kind === "Map" && !isFresh ? this.room.x : 0;
+    this.room = roomInside(plot, { ...size, leastGutter }, this.painter);
+
+    /** @type {Limits} */
+    const limits = zoom ?? [plot.x.low, plot.x.high, plot.y.low, plot.y.high];
+    if (!plot.aspect) return new Mapping(this.room, limits);
+    if (plot.kind === "CloseUp") return new Mapping(this.room, widened(limits, plot.aspect, this.room));
+    return new Mapping(fitted(this.room, plot.aspect), limits);
+  }
+
+  /**
+   * @param {Mapping} mapping
+   * @param {Highlight | null} highlight
+   */
+  #paint(mapping, highlight) {
+    const { plot, painter } = this;
+    const { pen } = painter;
+    const { x, y, width, height } = mapping.box;
+    const spill = plot.kind === "Chart" ? SPILL : 0;
+    drawAxes(plot, mapping, this.room.x, painter);
+    pen.save();
+    pen.beginPath();
+    pen.rect(x - spill, y - spill, width + 2 * spill, height + 2 * spill);
+    pen.clip();
+    plot.layers.forEach((layer, place) => painter.layer(layer, place, mapping));
+    if (highlight) this.#paintHighlight(highlight, mapping);
+    pen.restore();
+    if (plot.kind !== "Chart") painter.stroke({ color: "muted", width: 1 }, () => pen.rect(x, y, width, height));
+  }
+
+  /**
+   * @param {Highlight} highlight
+   * @param {Mapping} mapping
+   */
+  #paintHighlight({ spot, sphere }, mapping) {
+    const { painter } = this;
+    const { pen } = painter;
+    const x = mapping.x(spot[0]);
+    const y = mapping.y(spot[1]);
+    if (sphere) {
+      const [ownerX, ownerY] = pointAt(sphere.layer.places, sphere.n);
+      painter.sphere(sphere.layer, sphere.n, mapping, { width: 2.5, fill: 0.2 });
+      painter.stroke({ color: "ink", width: 2 }, () => {
+        pen.moveTo(mapping.x(ownerX), mapping.y(ownerY));
+        pen.lineTo(x, y);
+      });
+    }
+    painter.stroke({ color: "ink", width: 2.5 }, () => pen.arc(x, y, 10, 0, 2 * Math.PI));
+  }
+
+  /**
+   * The pointer, in this plot's pixels.
+   * @param {{ clientX: number, clientY: number }} event
+   * @returns {Point}
+   */
+  pointOf({ clientX, clientY }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const { unit } = this.surroundings;
+    return [(clientX - left) / unit, (clientY - top) / unit];
+  }
+
+  /**
+   * The markers within reach of a point, nearest first.
+   * @param {Point} point
+   * @param {number} reach
+   * @param {(layer: Markers) => unknown} isWanted
+   */
+  markersAt(point, reach, isWanted) {
+    const { mapping } = this;
+    /** @type {Hit[]} */
+    const hits = [];
+    for (const layer of this.plot.layers) {
+      if (!mapping || layer.kind !== "Markers" || !isWanted(layer)) continue;
+      for (let n = 0; n < layer.classes.length; n++) {
+        const away = distance(point, [mapping.x(layer.xy[2 * n]), mapping.y(layer.xy[2 * n + 1])]);
+        if (away <= reach) hits.push({ layer, n, row: layer.rows?.[n], distance: away });
+      }
+    }
+    return hits.sort((one, other) => one.distance - other.distance);
+  }
+}

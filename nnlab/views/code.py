@@ -1,0 +1,42 @@
+"""The Python that makes a scene's picture."""
+
+import pprint
+
+from nnlab.render.parts import Size
+from nnlab.rules.catalogue import RULES
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.views.catalogue import view_named
+
+
+def _scene_code(scene: Scene) -> str:
+    if scene.data.table:
+        return '# Your table is in the scene file: download it under "Share".\nscene = nnlab.load_scene("scene.json")'
+    fields = scene.model_dump(mode="json", exclude_defaults=True)
+    if "p" in fields.get("settings", {}):
+        fields["settings"]["metric"] = scene.settings.metric  # A p alone would mean Minkowski.
+    arguments = "".join(
+        f"    {name}={pprint.pformat(value, width=90, sort_dicts=False, compact=True)},\n"
+        for name, value in fields.items()
+    )
+    return f"scene = nnlab.Scene(\n{arguments})"
+
+
+def _rule_code(spec: RuleSpec) -> str:
+    settings = ", ".join(f"{key}={value!r}" for key, value in spec.pairs)
+    return f"nnlab.{RULES[spec.name].estimator_class.__name__}({settings})"
+
+
+def code_for(scene: Scene, size: str | Size, mode: str = "light") -> str:
+    """A script that makes this picture, in a preset's size or in that many pixels."""
+    size_argument = f'preset="{size}"' if isinstance(size, str) else f"size={size}"
+    paragraphs = [
+        "import nnlab",
+        f'{_scene_code(scene)}\nnnlab.save_figure(scene, "figure.svg", {size_argument}, theme="{mode}")',
+    ]
+    rules = [_rule_code(spec) for spec in view_named(scene.page).rules(scene)]
+    if len(rules) == 1:
+        paragraphs.append(f"# The rule on its own, ready for fit(X, y):\nrule = {rules[0]}")
+    elif rules:
+        listed = "".join(f"    {rule},\n" for rule in rules)
+        paragraphs.append(f"# The rules on their own, ready for fit(X, y):\nrules = [\n{listed}]")
+    return "\n\n".join(paragraphs) + "\n"

@@ -1,0 +1,1 @@
+"""The parts, options and events that several views use."""

@@ -1,0 +1,40 @@
+"""What a view is given to draw with."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from nnlab.render.parts import Size
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Scene
+
+USUAL_MAP_SIZE = (560, 500)  # Until whoever lays the picture out has said.
+
+
+@dataclass(frozen=True, kw_only=True)
+class RenderOptions:
+    """How finely and how fast a picture is wanted."""
+
+    map_sizes: Mapping[str, Size] = field(default_factory=dict)  # By each map's ``room``.
+    density: float = 1  # Predictions for each pixel, along one side.
+    seconds: float = math.inf  # A map that needs longer comes coarse first.
+    settled: Scene | None = None  # The scene before the gesture under way, if there is one.
+    tool: str | None = None  # The one chosen on the stage. None for a picture that leaves the app.
+
+
+class Context:
+    def __init__(self, scene: Scene, options: RenderOptions) -> None:
+        self.scene = scene
+        self.options = options
+        self.models = SceneModels(scene)
+        self.scene_data = self.models.scene_data
+        # Curves and other slow extras keep to the scene from before a drag, so that the map can follow the hand.
+        self.settled = SceneModels(options.settled) if options.settled else self.models
+
+    def with_query(self) -> "Context":
+        """For a view that always explains something: the query is in the centre unless one was placed."""
+        return Context(self.scene.updated({"query": self.models.query_or_centre}), self.options)
+
+    def shared_by(self, n_maps: int) -> "Context":
+        """For one of several maps, which share the picture's time."""
+        return Context(self.scene, replace(self.options, seconds=self.options.seconds / n_maps))

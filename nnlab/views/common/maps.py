@@ -1,0 +1,132 @@
+"""The map of one rule, with its points and its query. Most views start here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Codes, Floats
+from nnlab.errors import InputError
+from nnlab.render.layers import Layer, Regions
+from nnlab.render.parts import Key, Map, Text
+from nnlab.scene import progressive
+from nnlab.scene.fitting import fit
+from nnlab.scene.model import RuleSpec
+from nnlab.views.common.construction import LAST_STEP, construction
+from nnlab.views.common.context import Context
+from nnlab.views.common.explanation import PlacedExplanation, explain
+from nnlab.views.common.frame import MapFrame, map_frame
+from nnlab.views.common.headings import rule_heading
+from nnlab.views.common.points import point_layers, query_marker
+from nnlab.views.common.references import REFERENCES, outline
+from nnlab.views.common.spheres import all_spheres
+
+SHADING_DENSITY = 0.3  # Shading is smooth, so it needs far fewer pixels than a boundary.
+TIE = Key("tie", "muted", "dots")
+NARROW_MARGIN = Key("pale: a narrow margin", "muted", "none")
+
+
+def doubt(scores: Floats, typical_margin: float) -> Floats:
+    """Pale where the runner-up is close."""
+    return 0.9 * np.exp(-1.6 * (scores[:, 1] - scores[:, 0]) / typical_margin)
+
+
+class MapStyle(NamedTuple):
+    spheres: bool = False
+    outlines: Sequence[str] = ()
+    step: int = LAST_STEP  # How far the query's construction has got. The regions come last.
+    shading: progressive.Measure | None = None
+
+
+PLAIN = MapStyle()
+
+
+class DrawnMap(NamedTuple):
+    """A map, and what was worked out for it."""
+
+    part: Map
+    classes: Codes | None = None  # Of each pixel.
+    explanation: PlacedExplanation | None = None
+    references: dict[str, Codes] | None = None  # The classes under each outline.
+
+    @property
+    def is_fitted(self) -> bool:
+        return not self.part.obstacle
+
+
+def empty_map(frame: MapFrame, name: str, heading: Sequence[Text] = ()) -> Map:
+    return Map(name=name, heading=heading, x=frame.x, y=frame.y, aspect=frame.aspect, room=frame.room, layers=[])
+
+
+def with_layers(part: Map, layers: Sequence[Layer], keys: Sequence[Key] = ()) -> Map:
+    return replace(part, layers=[*part.layers, *layers], keys=[*part.keys, *keys])
+
+
+def with_regions(
+    part: Map, context: Context, frame: MapFrame, spec: RuleSpec, shading: progressive.Measure | None
+) -> tuple[Map, Codes]:
+    """The map with the rule's regions on it, and the class of each pixel."""
+    scene = context.scene
+    options = context.options
+    codes, progress = progressive.regions(scene, spec, frame.window, frame.shape(options.density), options.seconds)
+    keys = []
+    if shading is None and scene.show.margin:
+        shading = doubt
+        keys.append(NARROW_MARGIN)
+    veil = None
+    if shading:
+        shape = frame.shape(SHADING_DENSITY)
+        veil, shaded = progressive.field(scene, spec, frame.window, shape, shading, options.seconds)
+        progress = min(progress, shaded)
+    if codes.max() >= progressive.TIED:
+        keys.append(TIE)
+    part = with_layers(replace(part, progress=progress), [Regions(codes, frame.window, veil)], keys)
+    return part, codes & np.uint8(progressive.TIED - 1)
+
+
+def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, style: MapStyle) -> DrawnMap:
+    scene = context.scene
+    models = context.models
+    fit(models.shown, spec)  # Raises at once if it cannot be fitted, whatever the step.
+    explanation = explain(models, spec, scene.query) if scene.query else None
+    is_decided = style.step == LAST_STEP
+
+    classes = None
+    if is_decided:
+        part, classes = with_regions(part, context, frame, spec, style.shading)
+    references = {}
+    for name in style.outlines:
+        if found := outline(scene, name, frame.window, frame.shape(context.options.density)):
+            references[name] = found.classes
+            part = with_layers(part, [found.boundary], [REFERENCES[name].key])
+    if style.spheres:
+        part = with_layers(part, [all_spheres(scene, frame.window)])
+
+    is_dimmed = explanation is not None and style.step > 1
+    part = with_layers(part, *point_layers(models, frame, judged_by=spec if is_decided else None, is_dimmed=is_dimmed))
+    if explanation:
+        part = with_layers(part, construction(explanation, frame.window, style.step))
+    return DrawnMap(part, classes, explanation, references)
+
+
+def draw_map(
+    context: Context, spec: RuleSpec, frame: MapFrame, style: MapStyle = PLAIN, *, name: str = "map"
+) -> DrawnMap:
+    """Where no rule can be fitted yet, the map has the points and says why, so that the visitor can paint on."""
+    part = empty_map(frame, name)
+    try:
+        return _with_rule(part, context, frame, spec, style)
+    except InputError as obstacle:
+        part = with_layers(part, *point_layers(context.models, frame))
+        if context.scene.query:
+            part = with_layers(part, [query_marker(context.models.place_of(context.scene.query))])
+        return DrawnMap(replace(part, obstacle=str(obstacle)))
+
+
+def main_map(
+    context: Context, spec: RuleSpec, style: MapStyle = PLAIN, *, remark: str = "", frame: MapFrame | None = None
+) -> DrawnMap:
+    """A view's one large map, under its rule's name and accuracies."""
+    drawn = draw_map(context, spec, frame or map_frame(context), style)
+    return drawn._replace(part=replace(drawn.part, heading=rule_heading(context, spec, remark)))

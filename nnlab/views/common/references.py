@@ -1,0 +1,104 @@
+"""Boundaries to compare a rule with: simpler rules, and the Bayes rule where the densities are known."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Codes
+from nnlab.render.contours import boundaries
+from nnlab.render.layers import Lines
+from nnlab.render.parts import Key
+from nnlab.rules.maps import map_on
+from nnlab.rules.votes import KNNClassifier
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Recipe, RuleSpec, Scene
+from nnlab.scene.progressive import TIED, essentials, grid_places, pixel_centres, regions
+from nnlab.scene.projection import Window
+from nnlab.scene.sources import densities
+
+Shape = tuple[int, int]
+
+
+def _centroid_classes(scene: Scene, window: Window, shape: Shape) -> Codes:
+    models = SceneModels(scene)
+    scene_data = models.scene_data
+    X = models.shown.features(scene_data.X[scene_data.train])
+    labels = scene_data.labels[scene_data.train]
+    classes = np.unique(labels)
+    rule = KNNClassifier(n_neighbors=1).fit([X[labels == number].mean(axis=0) for number in classes], classes)
+    x, y = pixel_centres(window, shape)
+    drawn = map_on(rule, models.projection.spots(x, 0), models.projection.spots(y, 1), models.plane)
+    return classes[drawn.winner].astype(np.uint8)
+
+
+def _bayes_classes(scene: Scene, window: Window, shape: Shape) -> Codes | None:
+    models = SceneModels(scene)
+    known = densities(scene.data)
+    if known is None or not (models.projection.columns or models.is_slice):
+        return None
+    gaussians, priors = known
+    X = grid_places(*pixel_centres(window, shape))
+    features = list(models.projection.columns)
+    if models.is_slice:
+        scene_data = models.scene_data
+        X = models.rows_at(X) * np.nan_to_num(scene_data.span, posinf=0) + scene_data.shift
+        features = list(range(X.shape[1]))
+    # Noise features come after the Gaussians' own, and say nothing about the class.
+    informative = [column for column, feature in enumerate(features) if feature < len(gaussians.features)]
+    seen = gaussians.only([features[column] for column in informative])
+    return seen.bayes_rule(X[:, informative], priors).astype(np.uint8).reshape(shape)
+
+
+class Reference(NamedTuple):
+    """``source`` is a rule of the catalogue with its settings, or a function that gives the class of each pixel."""
+
+    key: Key
+    source: str | Callable[[Scene, Window, Shape], Codes | None]
+
+
+REFERENCES = {
+    "1nn": Reference(Key("1-NN", "red", "dash"), "knn:k=1"),
+    "knn": Reference(Key("KNN", "red", "long"), "knn"),
+    "ann": Reference(Key("ANN", "blue", "dot"), "ann"),
+    "hc": Reference(Key("HC", "magenta", "dashdot"), "hc:g=2:log_distances=false"),
+    "centroid": Reference(Key("Nearest centroid", "red", "dashdots"), _centroid_classes),
+    "bayes": Reference(Key("Bayes", "black", "long"), _bayes_classes),
+}
+
+
+class Outline(NamedTuple):
+    classes: Codes
+    boundary: Lines
+
+
+@cached
+def bayes_error(recipe: Recipe, features: tuple[int, ...] | None = None) -> float:
+    """In these features, or in all."""
+    known = densities(recipe)
+    assert known is not None
+    gaussians, priors = known
+    informative = [feature for feature in range(len(gaussians.features)) if features is None or feature in features]
+    return gaussians.only(informative).bayes_error(priors)
+
+
+@cached
+def _outline(scene: Scene, name: str, spec: RuleSpec | None, window: Window, shape: Shape) -> Outline | None:
+    key, source = REFERENCES[name]
+    if callable(source):
+        classes = source(scene, window, shape)
+    else:
+        assert spec is not None
+        codes, _ = regions(scene, spec, window, shape, np.inf)
+        classes = codes % TIED
+    if classes is None:
+        return None
+    return Outline(classes, Lines(boundaries(classes, window), key.color, width=2, dash=key.sample))
+
+
+def outline(scene: Scene, name: str, window: Window, shape: Shape) -> Outline | None:
+    """None if the reference is not known for this data and view."""
+    source = REFERENCES[name].source
+    spec = scene.rule_spec(source) if isinstance(source, str) else None
+    return _outline(essentials(scene), name, spec, window, shape)

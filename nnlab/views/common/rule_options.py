@@ -1,0 +1,58 @@
+"""The options for a rule, all derived from the catalogue."""
+
+from collections.abc import Iterable
+
+from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, parameters_in_effect
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.sources import densities
+from nnlab.views.common.options import Formula, Menu, Number, Option, Paragraph, Pills, Toggle
+from nnlab.views.common.references import REFERENCES
+
+
+def parameter_option(parameter: Parameter) -> Option:
+    path = f"settings.{parameter.name}"
+    is_letter = len(parameter.symbol) == 1
+    label = parameter.symbol if is_letter else parameter.symbol.capitalize()
+    if parameter.choices:
+        return Menu(label, path, {choice: choice for choice in parameter.choices}, help=parameter.help)
+    if isinstance(parameter.default, bool):
+        return Toggle(label, path, help=parameter.help)
+    kind = type(parameter.default)
+    low, high, step = map(kind, (parameter.low, parameter.high, parameter.step))
+    return Number(label, path, low=low, high=high, step=step, help=parameter.help)
+
+
+def parameter_options(scene: Scene, specs: Iterable[RuleSpec]) -> list[Option]:
+    """For these rules, every parameter in effect that the stage's slider does not set."""
+    settings = dict(scene.settings)
+    in_effect = {parameter.name for spec in specs for parameter in parameters_in_effect(spec.name, settings)}
+    return [
+        parameter_option(parameter)
+        for parameter in PARAMETERS.values()
+        if parameter.name in in_effect and not parameter.live_high
+    ]
+
+
+def rule_menu(names: Iterable[str], shown: RuleSpec) -> Menu:
+    titles = {name: f"{RULES[name].short}: {RULES[name].title}" for name in names}
+    return Menu("Rule", "rule", titles, shown=shown.name)
+
+
+def source(paper: str) -> Paragraph:
+    return Paragraph(f"Source: *{paper}*", is_small=True)
+
+
+def about_rule(spec: RuleSpec) -> list[Option]:
+    entry = RULES[spec.name]
+    return [
+        Paragraph("Score of class $c$; the smallest wins:", is_small=True),
+        Formula(entry.formula),
+        Paragraph(entry.idea),
+        source(entry.source),
+    ]
+
+
+def outline_option(scene: Scene, names: Iterable[str]) -> Pills:
+    bayes = ["bayes"] if densities(scene.data) else []
+    offered = [*names, *bayes, *scene.show.outlines]
+    return Pills("Outlines", "show.outlines", {name: REFERENCES[name].key.text for name in offered})

@@ -1,0 +1,121 @@
+"""Charts of hypothesis tests: two samples of distances, and Benjamini and Hochberg's staircase."""
+
+import itertools
+from dataclasses import replace
+from typing import Any, NamedTuple
+import numpy as np
+from nnlab.arrays import Bools, Codes, Floats, Ints
+from nnlab.errors import InputError
+from nnlab.render.layers import Bars, Hatching, Labels, Layer, Lines, Markers, Spheres, joined
+from nnlab.render.parts import Axis, Cell, Chart, CloseUp, Grid, Key, Map, Part, Picture, Slider, Table, Text, Words, words
+from nnlab.rules.catalogue import MAPNN_PAPER, MASS_PAPER, PARAMETERS, RULES, SIX_RULES, parse_rule, short_name
+from nnlab.rules.explanation import ClassExplanation, format_number
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView, SceneModels, accuracies, fit, predictions
+from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
+from nnlab.scene.projection import Window
+from nnlab.scene.rows import GONE, TEST, TRAIN, unedited
+from nnlab.views.common.charts import axis_around, bar_chart, confusion_part, fisher_chart, list_axis, series_key, shortened
+from nnlab.views.common.construction import LAST_STEP, STEPS, construction, has_ranked_neighbors
+from nnlab.views.common.context import Context
+from nnlab.views.common.curves import error_by_k, slider_curve
+from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
+from nnlab.views.common.explanation import PlacedExplanation, RankedClass, explain, explanation_parts, explanation_words
+from nnlab.views.common.frame import MapFrame, frame_around, map_frame, size_of
+from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
+from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map, empty_map, main_map, with_layers, with_regions
+from nnlab.views.common.options import Button, FeatureAxes, Folded, Formula, Menu, Number, Option, Paragraph, Switch, Toggle, TypedList
+from nnlab.views.common.points import markers_of, point_layers, query_marker
+from nnlab.views.common.references import REFERENCES, bayes_error
+from nnlab.views.common.rule_options import about_rule, outline_option, parameter_option, parameter_options, rule_menu, source
+from nnlab.views.common.view import View
+from nnlab.rules.details import TwoSampleDetails
+from nnlab.rules.p_values import least_alpha
+
+
+MAX_CLASSES_SAMPLED = 3
+MAX_CLASSES_ON_STAIRS = 8
+MAX_DOTS = 400
+MANY_DOTS = 40
+MAX_RANKED = 12
+RANK_SPACING = 0.05  # Of the axis. A dot with less than this to the next gets no number.
+OWN_HEIGHT = -0.13  # The rows of dots lie under the distribution functions.
+REST_HEIGHT = -0.3
+LOWEST_POWER = -6
+
+
+def _sample_layers(distances: Floats, pooled: Floats, number: int | None, end: float) -> list[Layer]:
+    """The sample of the class ``number``, or of the rest: its distribution function, its dots and their ranks."""
+    if not len(distances):
+        return []
+    is_rest = number is None
+    color = "muted" if number is None else number
+    kept = np.unique(np.linspace(0, len(distances) - 1, MAX_DOTS).astype(int))
+    values = distances[kept]
+    shares = (kept + 1) / len(distances)
+    stairs = np.column_stack([np.concatenate([[0], values.repeat(2), [end]]), np.append(0, shares).repeat(2)])
+    dots = np.column_stack([values, np.full(len(values), REST_HEIGHT if is_rest else OWN_HEIGHT)])
+    size = 4 if len(pooled) < MANY_DOTS else 2
+    layers: list[Layer] = [
+        Lines(stairs, color, width=2, dash="dash" if is_rest else "solid"),
+        markers_of(dots, number or 0, size=size, color=color, shape="circle" if is_rest else None),
+    ]
+    if len(pooled) <= MAX_RANKED:
+        # Equal distances share the mean of their ranks.
+        ranks = (np.searchsorted(pooled, values, "left") + np.searchsorted(pooled, values, "right") + 1) / 2
+        has_room = np.diff(values, append=np.inf) > RANK_SPACING * end
+        texts = [f"{rank:g}" for rank in ranks[has_room]]
+        layers.append(Labels(dots[has_room], texts, align="left", offset=(6, 0), size=12))
+    return layers
+
+
+def _details(ranked: RankedClass) -> TwoSampleDetails:
+    assert isinstance(ranked.why.details, TwoSampleDetails)
+    return ranked.why.details
+
+
+def _pooled(ranked: RankedClass) -> Floats:
+    return np.sort(np.concatenate([ranked.why.distances, _details(ranked).rest_distances]))
+
+
+def sample_charts(placed: PlacedExplanation) -> list[Chart]:
+    """For each of the best classes, its distances from the query and the rest's, on one axis."""
+    shown = placed.leading[:MAX_CLASSES_SAMPLED]
+    x = axis_around([0, 1.06 * max(_pooled(ranked)[-1] for ranked in shown)], "distance from the query")
+    y = Axis(-0.42, 1.05, "CDF", ticks=[(0, "0"), (1, "1")])
+    charts = []
+    for place, ranked in enumerate(shown):
+        details = _details(ranked)
+        pooled = _pooled(ranked)
+        layers = [
+            *_sample_layers(details.rest_distances, pooled, None, x.high),
+            *_sample_layers(ranked.why.distances, pooled, ranked.number, x.high),
+        ]
+        title = f"“{ranked.why.label}” against the rest (grey): p = {format_number(details.p)}"
+        is_last = place == len(shown) - 1
+        own_x = x._replace(shows_name=is_last)
+        charts.append(Chart(name=f"samples {place}", heading=[Text(title)], x=own_x, y=y, layers=layers))
+    return charts
+
+
+def staircase_chart(p_values: Floats, classes: Ints, alpha: float) -> Chart:
+    """Each class's sorted p-values. It accepts all up to the last that lies under the staircase."""
+    n_queries = len(p_values)
+    ranks = np.arange(1, n_queries + 1)
+    layers: list[Layer] = []
+    for column, number in enumerate(classes[:MAX_CLASSES_ON_STAIRS]):
+        ordered = np.sort(p_values[:, column])
+        is_accepted = least_alpha(ordered[:, None])[:, 0] <= alpha
+        xy = np.column_stack([ranks, np.log10(np.maximum(ordered, 10.0**LOWEST_POWER))])
+        layers.append(markers_of(xy[is_accepted], number, size=3))
+        layers.append(markers_of(xy[~is_accepted], number, size=3, hollow=True))
+    edges = np.column_stack([ranks - 0.5, ranks + 0.5]).ravel()
+    layers.append(Lines(np.column_stack([edges, np.log10(alpha * ranks / n_queries).repeat(2)]), "ink", width=2))
+    ticks = [(0, "1"), (-2, "0.01"), (-4, "0.0001"), (LOWEST_POWER, "≤ 10⁻⁶")]
+    return Chart(
+        name="staircase",
+        heading=[Text("Sorted p-values and the Benjamini-Hochberg staircase, α·i/n")],
+        x=axis_around(ranks, "rank i (filled: accepted)", pad=0.5, is_whole=True),
+        y=Axis(LOWEST_POWER - 0.3, 0.2, ticks=ticks),
+        layers=layers,
+    )

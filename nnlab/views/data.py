@@ -1,0 +1,87 @@
+"""Data: class counts, Fisher scores, and how the best features are distributed in each class."""
+
+import itertools
+from dataclasses import replace
+from typing import Any, NamedTuple
+import numpy as np
+from nnlab.arrays import Bools, Codes, Floats, Ints
+from nnlab.errors import InputError
+from nnlab.render.layers import Bars, Hatching, Labels, Layer, Lines, Markers, Spheres, joined
+from nnlab.render.parts import Axis, Cell, Chart, CloseUp, Grid, Key, Map, Part, Picture, Slider, Table, Text, Words, words
+from nnlab.rules.catalogue import MAPNN_PAPER, MASS_PAPER, PARAMETERS, RULES, SIX_RULES, parse_rule, short_name
+from nnlab.rules.explanation import ClassExplanation, format_number
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView, SceneModels, accuracies, fit, predictions
+from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
+from nnlab.scene.projection import Window
+from nnlab.scene.rows import GONE, TEST, TRAIN, unedited
+from nnlab.views.common.charts import axis_around, bar_chart, confusion_part, fisher_chart, list_axis, series_key, shortened
+from nnlab.views.common.construction import LAST_STEP, STEPS, construction, has_ranked_neighbors
+from nnlab.views.common.context import Context
+from nnlab.views.common.curves import error_by_k, slider_curve
+from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
+from nnlab.views.common.explanation import PlacedExplanation, RankedClass, explain, explanation_parts, explanation_words
+from nnlab.views.common.frame import MapFrame, frame_around, map_frame, size_of
+from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
+from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map, empty_map, main_map, with_layers, with_regions
+from nnlab.views.common.options import Button, FeatureAxes, Folded, Formula, Menu, Number, Option, Paragraph, Switch, Toggle, TypedList
+from nnlab.views.common.points import markers_of, point_layers, query_marker
+from nnlab.views.common.references import REFERENCES, bayes_error
+from nnlab.views.common.rule_options import about_rule, outline_option, parameter_option, parameter_options, rule_menu, source
+from nnlab.views.common.view import View
+
+
+FEATURES_SHOWN = 6
+N_BINS = 24
+MAX_CATEGORY_LENGTH = 10
+
+
+def _distribution(context: Context, rows: Ints, feature: int) -> Chart:
+    scene_data = context.scene_data
+    name = scene_data.dataset.feature_names[feature]
+    values = scene_data.X[rows, feature]
+    if categories := scene_data.dataset.categories.get(feature):
+        edges = np.arange(len(categories) + 1) - 0.5
+        ticks = [(code, shortened(text, MAX_CATEGORY_LENGTH)) for code, text in enumerate(categories)]
+        x = axis_around(edges, ticks=ticks)
+    else:
+        edges = np.histogram_bin_edges(values, N_BINS)
+        x = axis_around(edges)
+    class_edges = np.arange(len(scene_data.classes) + 1)
+    counts, _, _ = np.histogram2d(scene_data.labels[rows], values, [class_edges, edges])
+
+    layers = []
+    for number, class_name in enumerate(scene_data.classes):
+        outline = np.column_stack([edges.repeat(2), np.pad(counts[number].repeat(2), 1)])
+        dash = series_key(class_name, number).sample
+        layers.append(Lines(outline, number, width=1.6, dash=dash, fill=0.15, name=class_name))
+    y = Axis(0, 1.05 * counts.max(), "rows", is_whole=True)
+    return Chart(name=f"feature {feature}", heading=[Text(name)], x=x, y=y, layers=layers, is_still=True)
+
+
+def picture(context: Context) -> Picture:
+    scene_data = context.scene_data
+    if not len(scene_data.train):
+        raise InputError("There are no points yet.")
+    rows = np.flatnonzero(scene_data.roles != GONE)
+    counts = np.bincount(scene_data.labels[rows], minlength=len(scene_data.classes)).astype(float)
+    scores = unedited(context.scene.data, context.scene.handling).fisher
+    best = np.argsort(-scores, kind="stable")[:FEATURES_SHOWN].tolist()
+    return Picture(
+        main=[
+            bar_chart("classes", "Rows in each class", scene_data.classes, counts, range(len(counts)), is_still=True),
+            fisher_chart(scene_data.dataset.feature_names, scores, best, is_still=True),
+        ],
+        aside=[Grid(name="features", parts=[_distribution(context, rows, feature) for feature in best], columns=2)],
+        main_share=0.36,
+    )
+
+
+VIEW = View(
+    opening=OPENING.updated({"page": "data"}),
+    hint=lambda scene: "",
+    options=lambda scene: [],  # Its sidebar is for uploads, which only the app knows of.
+    rules=lambda scene: [],
+    picture=picture,
+    shows_data_as_loaded=True,
+)
