@@ -1,7 +1,7 @@
 """The scene: one immutable value that says everything a picture shows. Undo, links, files and cache keys are scenes."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
 
@@ -9,13 +9,17 @@ from nnlab.data.catalogue import DATASETS
 from nnlab.errors import InputError
 from nnlab.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_EDITS, MAX_ROWS, refuse_above
 from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, metric_for_p, parse_rule
+from nnlab.scene.view_names import VIEW_TITLES
 
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Row = Annotated[int, Field(ge=0, lt=MAX_ROWS + MAX_EDITS)]
 Feature = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
 RuleName = Annotated[str, Field(pattern=f"^({'|'.join(RULES)})$")]
-Page = Literal["explore", "hyperspheres", "pseudo_neighbours", "side_by_side", "hypothesis_tests", "mass", "data"]
+if TYPE_CHECKING:
+    Page = str  # A type checker cannot read a Literal that is built when the program runs.
+else:
+    Page = Literal[tuple(VIEW_TITLES)]
 
 
 class Section(BaseModel):
