@@ -73,9 +73,8 @@ def _waits(kind: str, n_rows: int, n_features: int, n_classes: int, k: int) -> I
             "explain": partial(rule.explain, Q[0]),
         }
         if n_features == 2:
-            work["map 256²"] = partial(
-                nnlab.decision_map, rule, *zip(X.min(axis=0), X.max(axis=0), strict=True), (256, 256)
-            )
+            xlim, ylim = zip(X.min(axis=0), X.max(axis=0), strict=True)
+            work["map 256²"] = partial(nnlab.decision_map, rule, xlim, ylim, (256, 256))
         found += [(timed(own, 0)[0], f"{name}, {metric['metric']}: {what}") for what, own in work.items()]
     longest = "; ".join(f"{name} {ms(seconds)}" for seconds, name in sorted(found)[:-4:-1])
     yield row(

@@ -18,7 +18,6 @@ from nnlab.experiments.sweeps import sweep_data as sweep_data
 from nnlab.experiments.sweeps import sweep_k as sweep_k
 from nnlab.experiments.sweeps import sweep_lambda as sweep_lambda
 from nnlab.experiments.sweeps import sweep_size as sweep_size
-from nnlab.figures.export import save_figure as save_figure
 from nnlab.rules.fitted_metric import dissimilarity as dissimilarity
 from nnlab.rules.ibt import IBTClassifier as IBTClassifier
 from nnlab.rules.idc import IDCClassifier as IDCClassifier
@@ -36,5 +35,6 @@ from nnlab.rules.votes import KNNClassifier as KNNClassifier
 from nnlab.rules.votes import WKNNClassifier as WKNNClassifier
 from nnlab.scene.model import Scene as Scene
 from nnlab.scene.storage import load_scene as load_scene
+from nnlab.views.export import save_figure as save_figure
 
 __version__: str

@@ -19,7 +19,7 @@ def data_folder():
 
 @pytest.fixture
 def needs_japanese_font():
-    from nnlab.figures.fonts import _covering
+    from nnlab.render.matplotlib.fonts import families_covering
 
-    if len(_covering(frozenset(map(ord, "日本")))) < 3:
+    if len(families_covering(frozenset(map(ord, "日本")))) < 3:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no font with Japanese letters is installed")

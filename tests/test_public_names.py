@@ -90,7 +90,6 @@ def public_methods(documented_class):
 
 
 PUBLIC = [getattr(nnlab, name) for name in nnlab.__all__]
-PUBLIC = [public for public in PUBLIC if public.__module__.startswith(("nnlab.rules", "nnlab.errors"))]
 RESULTS = [DecisionMap, Explanation, ClassExplanation, Term]
 
 

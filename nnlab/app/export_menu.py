@@ -53,7 +53,9 @@ def _export_menu(visit: Visit) -> None:
         st.caption("There is no picture to export yet.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            download(kind.upper(), partial(_picture_file, visit, size, kind), f"{scene.page}.{kind}", disabled=not is_drawn)
+            download(
+                kind.upper(), partial(_picture_file, visit, size, kind), f"{scene.page}.{kind}", disabled=not is_drawn
+            )
     st.caption("The slider's whole sweep")
     with st.container(horizontal=True):
         for label, kind in (("GIF", "gif"), ("Offline HTML", "html")):

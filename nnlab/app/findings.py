@@ -13,9 +13,9 @@ from nnlab.app.stage import stage
 from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
-from nnlab.views.results import has_standard_errors, print_results, results_picture
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
+from nnlab.views.results import has_standard_errors, print_results, results_picture
 
 BADGES = {
     AGREES: ":blue-badge[✓ agrees]",
@@ -73,7 +73,9 @@ def _show_charts(finding: Finding, name: str) -> None:
         st.caption("Bands and whiskers reach one standard error to each side.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            _download(kind.upper(), partial(print_results, finding.charts, kind), f"{slug(finding.title)}.{kind}", key=name)
+            _download(
+                kind.upper(), partial(print_results, finding.charts, kind), f"{slug(finding.title)}.{kind}", key=name
+            )
 
 
 def _show_tables(finding: Finding, name: str) -> None:

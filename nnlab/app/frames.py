@@ -107,7 +107,9 @@ class StageState:
 _stages: WeakValueDictionary[str, StageState] = WeakValueDictionary()
 
 
-def _add_wanted_frames(packet: Packet, stage: StageState, scene: Scene, options: RenderOptions, request: Request) -> None:
+def _add_wanted_frames(
+    packet: Packet, stage: StageState, scene: Scene, options: RenderOptions, request: Request
+) -> None:
     slider = stage.slider
     deadline = perf_counter() + (AHEAD_SECONDS_WHILE_WAITING if request.waits else AHEAD_SECONDS)
 
@@ -166,7 +168,9 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
             message = message_for(error)
 
     viewport = stage.viewport
-    options = RenderOptions(map_sizes=viewport.map_sizes, density=viewport.density, seconds=ANSWER_SECONDS, tool=visit.tool)
+    options = RenderOptions(
+        map_sizes=viewport.map_sizes, density=viewport.density, seconds=ANSWER_SECONDS, tool=visit.tool
+    )
     if scene is not settled:
         options = replace(options, seconds=PREVIEW_SECONDS, settled=settled)
     packet = Packet(plotly_mode=viewport.mode)
@@ -187,7 +191,11 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         stop=stage.stop_of(scene),
         isQuick=stage.refinements <= MAX_REFINEMENTS_AHEAD,
         isBusy=not packet.frames,
-        enabled={"undo": visit.history.can_undo, "redo": bool(visit.history.future), "reset": bool(settled.edits.points)},
+        enabled={
+            "undo": visit.history.can_undo,
+            "redo": bool(visit.history.future),
+            "reset": bool(settled.edits.points),
+        },
         tool=visit.tool,
         toolHints=TOOL_HINTS,
         message=message,

@@ -108,7 +108,9 @@ def _button(option: Button, visit: Visit) -> None:
     if option.asks:
         with st.container(horizontal=True, wrap=False):
             for label, (names, first) in option.asks.items():
-                st.selectbox(label, index=list(names).index(first), key=label, persist_state="session", **choices(names))
+                st.selectbox(
+                    label, index=list(names).index(first), key=label, persist_state="session", **choices(names)
+                )
 
     def act() -> None:
         visit.go(option.act(visit.scene, *(st.session_state[label] for label in option.asks)))

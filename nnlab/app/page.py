@@ -50,7 +50,9 @@ def _show_problem(visit: Visit) -> None:
 
 def open_page(name: str) -> Visit:
     icon = web_file("icon.svg")
-    st.set_page_config(f"{PAGES[name]} · Nearest Neighbor Lab", icon, layout="wide", initial_sidebar_state=SIDEBAR_WIDTH)
+    st.set_page_config(
+        f"{PAGES[name]} · Nearest Neighbor Lab", icon, layout="wide", initial_sidebar_state=SIDEBAR_WIDTH
+    )
     style("page")
     st.logo(web_file("logo.svg"), icon_image=icon, size="large")
     _wait_for_kernels()

@@ -9,9 +9,9 @@ from nnlab.app.uploads import Upload
 from nnlab.app.visit import Visit
 from nnlab.data.tables import Queries, read_queries
 from nnlab.errors import InputError
-from nnlab.views.common.headings import name_of
 from nnlab.scene.sources import as_loaded, dataset
 from nnlab.scene.tables import predicted_labels
+from nnlab.views.common.headings import name_of
 
 ROWS_SHOWN = 500
 

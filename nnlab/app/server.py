@@ -2,23 +2,20 @@
 
 import gc
 import re
-import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from importlib.resources import files
 
-import psutil
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
-from streamlit import net_util
 
-from importlib.resources import files
 from nnlab.app import streamlit_workarounds
 from nnlab.cli import warmup
 

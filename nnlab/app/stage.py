@@ -62,7 +62,12 @@ def _take_request(name: str, state: StageState) -> None:
 
 @st.fragment
 def stage(
-    draw: Draw = draw_view, *, name: str = "stage", version: object = None, fills: bool = True, is_presenting: bool = False
+    draw: Draw = draw_view,
+    *,
+    name: str = "stage",
+    version: object = None,
+    fills: bool = True,
+    is_presenting: bool = False,
 ) -> None:
     """Shows what ``draw`` gives, by default the picture of the scene's view.
 

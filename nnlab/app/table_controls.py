@@ -9,7 +9,7 @@ import streamlit as st
 
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import guarded, controlled
+from nnlab.app.widgets import controlled, guarded
 from nnlab.data.tables import Ambiguous, Table
 from nnlab.data.tables.delimited import SEPARATORS
 from nnlab.data.tables.formats import ENCODINGS

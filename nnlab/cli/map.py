@@ -6,12 +6,12 @@ from nnlab.cli.inputs import is_builtin, load
 from nnlab.cli.outputs import check_output, say
 from nnlab.cli.settings import rule_settings
 from nnlab.errors import InputError
-from nnlab.views.export import save_figure
 from nnlab.limits import MAX_CLASSES
 from nnlab.rules.catalogue import RULES, metric_for_p
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.storage import load_scene
+from nnlab.views.export import save_figure
 
 
 def _scene_of_data(options: Namespace, remarks: list[str]) -> Scene:

@@ -6,8 +6,8 @@ from nnlab.cli.outputs import running
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.papers import PAPERS
 from nnlab.experiments.papers.paper_datasets import PaperDatasets
-from nnlab.views.report import REPORT, report_files
 from nnlab.files import write_whole
+from nnlab.views.report import REPORT, report_files
 
 
 def _print_verdicts(finding: Finding) -> None:

@@ -28,7 +28,7 @@ def boundaries(classes: Ints, window: Window) -> Floats:
     present = np.flatnonzero(np.bincount(classes.ravel()))
     paths = []
     for number in present[:-1]:
-        against_later_classes = np.ma.array(classes == number, dtype=float, mask=classes < number)
+        against_later_classes: Floats = np.ma.array(classes == number, dtype=float, mask=classes < number)
         paths += level_lines(against_later_classes, window, 0.5)
     return joined([_smoothed(path) for path in paths])
 

@@ -65,7 +65,10 @@ def _markers(layer: Markers, mode: str) -> go.Scatter:
         "size": 2 * layer.size,
         "color": inside if layer.hollow else colors,
         "opacity": 1 if layer.opacity is None else layer.opacity,
-        "line": {"color": colors if layer.hollow else theme.color_of("ink", mode), "width": 1.7 if layer.hollow else 0.5},
+        "line": {
+            "color": colors if layer.hollow else theme.color_of("ink", mode),
+            "width": 1.7 if layer.hollow else 0.5,
+        },
     }
     return go.Scatter(x=layer.xy[:, 0], y=layer.xy[:, 1], mode="markers", marker=marker, **_hover(layer.tips))
 
@@ -73,7 +76,11 @@ def _markers(layer: Markers, mode: str) -> go.Scatter:
 @_trace.register
 def _bars(layer: Bars, mode: str) -> go.Bar:
     left, right, bottom, top = layer.boxes.astype(float).T
-    marker = {"color": [theme.color_of(color, mode) for color in layer.colors], "opacity": layer.opacity, "line_width": 0}
+    marker = {
+        "color": [theme.color_of(color, mode) for color in layer.colors],
+        "opacity": layer.opacity,
+        "line_width": 0,
+    }
     return go.Bar(
         orientation="h",
         base=left.tolist(),
@@ -96,7 +103,11 @@ def _labels(layer: Labels, mode: str) -> go.Scatter:
         marker={"size": 2 * layer.offset[0], "opacity": 0},  # Plotly sets text off by the size of its marker.
         text=[_literal(text) for text in layer.texts],
         textposition=f"{height} {side}",
-        textfont={"size": layer.size, "color": theme.color_of("ink", mode), "weight": "bold" if layer.bold else "normal"},
+        textfont={
+            "size": layer.size,
+            "color": theme.color_of("ink", mode),
+            "weight": "bold" if layer.bold else "normal",
+        },
         cliponaxis=False,
         hoverinfo="skip",
     )

@@ -18,7 +18,7 @@ _NAMED = {
     "dark": {"paper": "#12161d", "ink": "#e9edf3", "muted": "#9fa9b8", "grid": "#323a47", "black": "#ffffff",
              "red": "#ff6b6b", "blue": "#7a92ff", "cyan": "#2fdcf0", "magenta": "#ff66ff"},
 }  # fmt: skip
-DASHES = {
+DASHES: dict[str, list[float]] = {
     "solid": [],
     "dash": [4, 2.5],
     "dot": [1, 2],
@@ -29,7 +29,7 @@ DASHES = {
 REGION_OPACITY = 0.2
 TEXT_SIZES = {"title": 17, "body": 15, "small": 13, "hint": 17}
 # A legend's samples that are markers: the shape, size and hollowness of each. There are also dots, hatch and none.
-SAMPLES = {
+SAMPLES: dict[str, list[tuple[str, float, bool]]] = {
     "hollow": [("circle", 4, True)],
     "ringed": [("circle", 2.2, True), ("triangle", 5.6, True)],
     "square": [("square", 6, True)],

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from nnlab import checks
@@ -85,7 +86,7 @@ def _few_stops(slider: Slider) -> Sequence[float]:
 def _shared_palette(frame: Image.Image) -> Image.Image:
     """The commonest colours are kept as they are: a quantiser alone merges the regions' pale tints."""
     by_count = sorted(frame.getcolors(maxcolors=2**24) or [], reverse=True)
-    kept = [channel for _, color in by_count[:N_KEPT_COLORS] for channel in color]  # type: ignore[union-attr]
+    kept = np.ravel([color for _, color in by_count[:N_KEPT_COLORS]]).tolist()
     palette = frame.quantize(256 - N_KEPT_COLORS, Image.Quantize.MAXCOVERAGE)
     palette.putpalette([*kept, *(palette.getpalette() or [])])
     return palette
@@ -100,7 +101,9 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
         png = render(picture, page.size, "png", mode, scale=1, has_caption=False)
         frames.append(Image.open(io.BytesIO(png)).convert("RGB"))
     palette = _shared_palette(frames[0])
-    first, *others = (frame.resize(frames[0].size).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first, *others = (
+        frame.resize(frames[0].size).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
+    )
     there_and_back = others + others[-2::-1]
     # Where the sweep shows every stop, the steps are large and each needs time to be read.
     milliseconds = 400 if len(printer.slider.stops) <= MAX_GIF_FRAMES else 160

@@ -1,35 +1,17 @@
 """Hyperspheres: the blend from ANN to HC, or HC alone, over every point's sphere."""
 
-import itertools
-from dataclasses import replace
-from typing import Any, NamedTuple
-import numpy as np
-from nnlab.arrays import Bools, Codes, Floats, Ints
-from nnlab.errors import InputError
-from nnlab.render.layers import Bars, Hatching, Labels, Layer, Lines, Markers, Spheres, joined
-from nnlab.render.parts import Axis, Cell, Chart, CloseUp, Grid, Key, Map, Part, Picture, Slider, Table, Text, Words, words
-from nnlab.rules.catalogue import MAPNN_PAPER, MASS_PAPER, PARAMETERS, RULES, SIX_RULES, parse_rule, short_name
-from nnlab.rules.explanation import ClassExplanation, format_number
-from nnlab.scene.cache import cached
-from nnlab.scene.fitting import FeatureView, SceneModels, accuracies, fit, predictions
-from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
-from nnlab.scene.projection import Window
-from nnlab.scene.rows import GONE, TEST, TRAIN, unedited
-from nnlab.views.common.charts import axis_around, bar_chart, confusion_part, fisher_chart, list_axis, series_key, shortened
-from nnlab.views.common.construction import LAST_STEP, STEPS, construction, has_ranked_neighbors
+from nnlab.render.layers import Spheres
+from nnlab.render.parts import Key, Map, Picture
+from nnlab.scene.model import OPENING, RuleSpec, Scene
+from nnlab.scene.rows import TRAIN
 from nnlab.views.common.context import Context
-from nnlab.views.common.curves import error_by_k, slider_curve
-from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
-from nnlab.views.common.explanation import PlacedExplanation, RankedClass, explain, explanation_parts, explanation_words
-from nnlab.views.common.frame import MapFrame, frame_around, map_frame, size_of
-from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
-from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map, empty_map, main_map, with_layers, with_regions
-from nnlab.views.common.options import Button, FeatureAxes, Folded, Formula, Menu, Number, Option, Paragraph, Switch, Toggle, TypedList
-from nnlab.views.common.points import markers_of, point_layers, query_marker
-from nnlab.views.common.references import REFERENCES, bayes_error
-from nnlab.views.common.rule_options import about_rule, outline_option, parameter_option, parameter_options, rule_menu, source
+from nnlab.views.common.curves import slider_curve
+from nnlab.views.common.explanation import explanation_parts
+from nnlab.views.common.headings import live_parameter, name_of, slider_of
+from nnlab.views.common.maps import MapStyle, main_map
+from nnlab.views.common.options import FeatureAxes, Folded, Menu, Option, Switch, Toggle
+from nnlab.views.common.rule_options import about_rule, outline_option, parameter_options
 from nnlab.views.common.view import View
-
 
 HINTS = {
     "blend": "Drag λ and watch the big spheres push the boundary. Hover over a point to see what limits its sphere.",

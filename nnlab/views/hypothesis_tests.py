@@ -1,39 +1,31 @@
 """Tests: a query's two samples of distances, a map of p-values, and the outlier rule."""
 
-import itertools
-from dataclasses import replace
-from typing import Any, NamedTuple
-import numpy as np
-from nnlab.arrays import Bools, Codes, Floats, Ints
-from nnlab.errors import InputError
-from nnlab.render.layers import Bars, Hatching, Labels, Layer, Lines, Markers, Spheres, joined
-from nnlab.render.parts import Axis, Cell, Chart, CloseUp, Grid, Key, Map, Part, Picture, Slider, Table, Text, Words, words
-from nnlab.rules.catalogue import MAPNN_PAPER, MASS_PAPER, PARAMETERS, RULES, SIX_RULES, parse_rule, short_name
-from nnlab.rules.explanation import ClassExplanation, format_number
-from nnlab.scene.cache import cached
-from nnlab.scene.fitting import FeatureView, SceneModels, accuracies, fit, predictions
-from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
-from nnlab.scene.projection import Window
-from nnlab.scene.rows import GONE, TEST, TRAIN, unedited
-from nnlab.views.common.charts import axis_around, bar_chart, confusion_part, fisher_chart, list_axis, series_key, shortened
-from nnlab.views.common.construction import LAST_STEP, STEPS, construction, has_ranked_neighbors
-from nnlab.views.common.context import Context
-from nnlab.views.common.curves import error_by_k, slider_curve
-from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
-from nnlab.views.common.explanation import PlacedExplanation, RankedClass, explain, explanation_parts, explanation_words
-from nnlab.views.common.frame import MapFrame, frame_around, map_frame, size_of
-from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
-from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map, empty_map, main_map, with_layers, with_regions
-from nnlab.views.common.options import Button, FeatureAxes, Folded, Formula, Menu, Number, Option, Paragraph, Switch, Toggle, TypedList
-from nnlab.views.common.points import markers_of, point_layers, query_marker
-from nnlab.views.common.references import REFERENCES, bayes_error
-from nnlab.views.common.rule_options import about_rule, outline_option, parameter_option, parameter_options, rule_menu, source
-from nnlab.views.common.view import View
 from functools import partial
-from nnlab.rules.details import TwoSampleDetails
-from nnlab.rules.p_values import least_alpha
-from nnlab.views.common.significance import sample_charts, staircase_chart
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from nnlab.arrays import Bools, Floats, Ints
+from nnlab.errors import InputError
+from nnlab.render.parts import Key, Map, Part, Picture, Slider, Text, words
+from nnlab.rules.details import TwoSampleDetails
+from nnlab.rules.explanation import format_number
+from nnlab.rules.p_values import least_alpha
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView, SceneModels, fit
+from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
+from nnlab.scene.rows import TEST
+from nnlab.views.common.context import Context
+from nnlab.views.common.explanation import explanation_parts, explanation_words
+from nnlab.views.common.frame import map_frame
+from nnlab.views.common.headings import heading, live_parameter, name_of, remarks_on_data, slider_of
+from nnlab.views.common.maps import DrawnMap, MapStyle, empty_map, main_map, with_layers, with_regions
+from nnlab.views.common.options import Button, FeatureAxes, Folded, Option, Switch, Toggle
+from nnlab.views.common.points import markers_of, point_layers, query_marker
+from nnlab.views.common.references import REFERENCES
+from nnlab.views.common.rule_options import about_rule, outline_option, parameter_options, rule_menu
+from nnlab.views.common.significance import sample_charts, staircase_chart
+from nnlab.views.common.view import View
 
 HINTS = {
     "samples": "Drag the ★: is its sample of distances to a class smaller than that to the rest?",
@@ -193,7 +185,9 @@ def _outliers(context: Context, spec: RuleSpec) -> Picture:
 
 def _agreements(drawn: DrawnMap) -> list[Part]:
     lines = [
-        Text(f"Agrees with {REFERENCES[name].key.text} on {(classes == drawn.classes).mean():.1%} of this area.", "title")
+        Text(
+            f"Agrees with {REFERENCES[name].key.text} on {(classes == drawn.classes).mean():.1%} of this area.", "title"
+        )
         for name, classes in (drawn.references or {}).items()
     ]
     return [words("agreements", *lines)] if lines else []

@@ -1,41 +1,34 @@
 """Mass: the contours of m_p beside those of ℓ_p and cosine, its hubs in many dimensions, and retrieval."""
 
-import itertools
-from dataclasses import replace
-from typing import Any, NamedTuple
-import numpy as np
-from nnlab.arrays import Bools, Codes, Floats, Ints
-from nnlab.errors import InputError
-from nnlab.render.layers import Bars, Hatching, Labels, Layer, Lines, Markers, Spheres, joined
-from nnlab.render.parts import Axis, Cell, Chart, CloseUp, Grid, Key, Map, Part, Picture, Slider, Table, Text, Words, words
-from nnlab.rules.catalogue import MAPNN_PAPER, MASS_PAPER, PARAMETERS, RULES, SIX_RULES, parse_rule, short_name
-from nnlab.rules.explanation import ClassExplanation, format_number
-from nnlab.scene.cache import cached
-from nnlab.scene.fitting import FeatureView, SceneModels, accuracies, fit, predictions
-from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
-from nnlab.scene.projection import Window
-from nnlab.scene.rows import GONE, TEST, TRAIN, unedited
-from nnlab.views.common.charts import axis_around, bar_chart, confusion_part, fisher_chart, list_axis, series_key, shortened
-from nnlab.views.common.construction import LAST_STEP, STEPS, construction, has_ranked_neighbors
-from nnlab.views.common.context import Context
-from nnlab.views.common.curves import error_by_k, slider_curve
-from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
-from nnlab.views.common.explanation import PlacedExplanation, RankedClass, explain, explanation_parts, explanation_words
-from nnlab.views.common.frame import MapFrame, frame_around, map_frame, size_of
-from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
-from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map, empty_map, main_map, with_layers, with_regions
-from nnlab.views.common.options import Button, FeatureAxes, Folded, Formula, Menu, Number, Option, Paragraph, Switch, Toggle, TypedList
-from nnlab.views.common.points import markers_of, point_layers, query_marker
-from nnlab.views.common.references import REFERENCES, bayes_error
-from nnlab.views.common.rule_options import about_rule, outline_option, parameter_option, parameter_options, rule_menu, source
-from nnlab.views.common.view import View
-from nnlab.data.preparation import fit_scaling
-from nnlab.render.contours import level_lines
-from nnlab.rules.fitted_metric import FittedMetric
-from nnlab.scene.progressive import grid_places, pixel_centres
-from nnlab.scene.warps import Warp, warp_of
-from nnlab.views.common.high_dimensions import concentration, retrieval
+from typing import NamedTuple
 
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.data.preparation import fit_scaling
+from nnlab.errors import InputError
+from nnlab.render.contours import level_lines
+from nnlab.render.layers import Bars, Layer, Lines, Markers, joined
+from nnlab.render.parts import Axis, Grid, Key, Picture, Text
+from nnlab.rules.catalogue import MASS_PAPER, PARAMETERS
+from nnlab.rules.explanation import format_number
+from nnlab.rules.fitted_metric import FittedMetric
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import OPENING, Query, Scene
+from nnlab.scene.progressive import grid_places, pixel_centres
+from nnlab.scene.projection import Window
+from nnlab.scene.rows import TRAIN
+from nnlab.scene.warps import Warp, warp_of
+from nnlab.views.common.context import Context
+from nnlab.views.common.events import Event, apply_event
+from nnlab.views.common.frame import MapFrame, frame_around, size_of
+from nnlab.views.common.headings import heading
+from nnlab.views.common.high_dimensions import concentration, retrieval
+from nnlab.views.common.maps import empty_map, with_layers
+from nnlab.views.common.options import FeatureAxes, Formula, Menu, Number, Option, Paragraph, Switch
+from nnlab.views.common.points import markers_of, query_marker
+from nnlab.views.common.rule_options import parameter_option, source
+from nnlab.views.common.view import View
 
 HINTS = {
     "contours": "Drag the ★, or click a point to measure to it. Then warp an axis: mass keeps its neighbours.",

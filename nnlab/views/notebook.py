@@ -25,7 +25,9 @@ def _picture(explanation: Explanation) -> Picture:
 
 def explanation_html(explanation: Explanation) -> str:
     image = base64.b64encode(render(_picture(explanation), SIZE, "png", scale=1.5)).decode()
-    table = explanation.to_frame().to_html(index=False, na_rep="", float_format="{:.4g}".format, max_rows=MAX_TABLE_ROWS)
+    table = explanation.to_frame().to_html(
+        index=False, na_rep="", float_format="{:.4g}".format, max_rows=MAX_TABLE_ROWS
+    )
     # The classes keep MathJax from reading a label such as $5-$9 as a formula.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(explanation.reason)}</p>'

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.papers import PAPERS
 from nnlab.experiments.papers.recorded import record_bytes, record_name
-from nnlab.views.results import print_results
 from nnlab.files import csv_bytes, slug
+from nnlab.views.results import print_results
 
 REPORT = "report.md"
 HEADINGS = ("Claim", "Printed", "Ours", "Verdict", "Why")

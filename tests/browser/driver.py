@@ -85,6 +85,7 @@ class Tab:
             const isCalm = document.querySelector('[data-test-script-state=notRunning]')
                 && document.querySelector('[data-testid=stSidebarUserContent] :is(button, summary), .st-key-lesson')
                 && window.nnlabKeeper?.isBusy === false && !window.nnlabKeeper.isBehind
+                && !document.querySelector('.nn-still[aria-busy=true]')
                 && stages.every((own) => states.includes(own.querySelector('.nn-stage')?.dataset.state));
             window.calmCount = isCalm ? (window.calmCount ?? 0) + 1 : 0;
             return window.calmCount > 6 && !(window.calmCount = 0);
@@ -114,15 +115,18 @@ class Tab:
         return self.page.locator(".nn-picture").inner_text()
 
     def picture(self):
-        return self.page.evaluate("document.querySelector('.nn-picture canvas').toDataURL()")
+        """All that is painted and written."""
+        canvases = self.page.locator(".nn-picture canvas").evaluate_all("all => all.map(own => own.toDataURL())")
+        return self.text, *canvases
 
     def on_screen(self, x, y, panel=0):
         """Where a place on a map's axes is in the window."""
         return self.page.evaluate(
             f"""([x, y, number]) => {{
-                const {{ viewer }} = {STAGE}, corner = viewer.canvas.getBoundingClientRect();
-                const map = viewer.mapping(viewer.figure.panels.filter((panel) => panel.kind === 'map')[number]);
-                return [corner.left + map.x(x) * viewer.fit, corner.top + map.y(y) * viewer.fit];
+                const {{ maps, shared }} = {STAGE}.viewer;
+                const {{ canvas, mapping }} = maps[number];
+                const corner = canvas.getBoundingClientRect();
+                return [corner.left + mapping.x(x) * shared.unit, corner.top + mapping.y(y) * shared.unit];
             }}""",
             [float(x), float(y), panel],
         )

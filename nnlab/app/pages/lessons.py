@@ -28,7 +28,9 @@ def _show_list(visit: Visit, lessons: dict[str, Lesson]) -> None:
     st.subheader("Lessons")
     st.markdown("Each step asks you to predict first, and then shows the answer. The picture stays live throughout.")
     for name, lesson in lessons.items():
-        st.button(literal(lesson.title), on_click=guarded(_go_to), args=(visit, name, lesson), width=420, key=f"start {name}")
+        st.button(
+            literal(lesson.title), on_click=guarded(_go_to), args=(visit, name, lesson), width=420, key=f"start {name}"
+        )
 
 
 def _show_words(lesson: Lesson, slide: int) -> None:

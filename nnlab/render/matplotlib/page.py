@@ -99,7 +99,7 @@ class _Page:
 
         height = max(height, math.ceil(page.height))
         self.figure.set_size_inches(width / DPI, height / DPI)
-        page.draw(self.figure.subfigures(), height)
+        page.draw(self.figure.add_subfigure(self.figure.add_gridspec()[0]), height)
 
     def _text_block(self, box: OffsetBox) -> Block:
         def draw(place: SubFigure, height: float) -> None:
@@ -113,7 +113,7 @@ class _Page:
                 bbox_to_anchor=(0, 0, 1, 1),
                 bbox_transform=place.transSubfigure,
             )
-            place.add_artist(anchored)
+            self.figure.add_artist(anchored)
 
         _, height = self._typesetter.size_of(box)
         return Block(height + PADDING + 1, grows=False, draw=draw)

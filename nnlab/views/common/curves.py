@@ -106,7 +106,7 @@ def slider_curve(context: Context, spec: RuleSpec) -> list[Chart]:
     if parameter is None or parameter.name not in _CURVES:
         return []
     try:
-        return [_CURVES[parameter.name](context, spec)]  # type: ignore[operator]
+        return [_CURVES[parameter.name](context, spec)]
     except InputError:
         if context.options.settled is None:
             raise

@@ -21,7 +21,9 @@ def name_of(spec: RuleSpec) -> str:
 
 def live_parameter(spec: RuleSpec) -> Parameter | None:
     """The rule's parameter that has a slider."""
-    return next((parameter for parameter in parameters_in_effect(spec.name, spec.settings) if parameter.live_high), None)
+    return next(
+        (parameter for parameter in parameters_in_effect(spec.name, spec.settings) if parameter.live_high), None
+    )
 
 
 def slider_of(parameter: Parameter | None) -> Slider | None:

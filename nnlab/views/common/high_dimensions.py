@@ -1,37 +1,27 @@
 """The Mass paper's studies in many dimensions: concentration and hubness, and retrieval."""
 
-import itertools
-from dataclasses import replace
-from typing import Any, NamedTuple
-import numpy as np
-from nnlab.arrays import Bools, Codes, Floats, Ints
-from nnlab.errors import InputError
-from nnlab.render.layers import Bars, Hatching, Labels, Layer, Lines, Markers, Spheres, joined
-from nnlab.render.parts import Axis, Cell, Chart, CloseUp, Grid, Key, Map, Part, Picture, Slider, Table, Text, Words, words
-from nnlab.rules.catalogue import MAPNN_PAPER, MASS_PAPER, PARAMETERS, RULES, SIX_RULES, parse_rule, short_name
-from nnlab.rules.explanation import ClassExplanation, format_number
-from nnlab.scene.cache import cached
-from nnlab.scene.fitting import FeatureView, SceneModels, accuracies, fit, predictions
-from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
-from nnlab.scene.projection import Window
-from nnlab.scene.rows import GONE, TEST, TRAIN, unedited
-from nnlab.views.common.charts import axis_around, bar_chart, confusion_part, fisher_chart, list_axis, series_key, shortened
-from nnlab.views.common.construction import LAST_STEP, STEPS, construction, has_ranked_neighbors
-from nnlab.views.common.context import Context
-from nnlab.views.common.curves import error_by_k, slider_curve
-from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
-from nnlab.views.common.explanation import PlacedExplanation, RankedClass, explain, explanation_parts, explanation_words
-from nnlab.views.common.frame import MapFrame, frame_around, map_frame, size_of
-from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
-from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map, empty_map, main_map, with_layers, with_regions
-from nnlab.views.common.options import Button, FeatureAxes, Folded, Formula, Menu, Number, Option, Paragraph, Switch, Toggle, TypedList
-from nnlab.views.common.points import markers_of, point_layers, query_marker
-from nnlab.views.common.references import REFERENCES, bayes_error
-from nnlab.views.common.rule_options import about_rule, outline_option, parameter_option, parameter_options, rule_menu, source
-from nnlab.views.common.view import View
-from nnlab.experiments.measures import MEASURES, k_occurrences, nearest_others, precision_at, random_cloud, relative_contrast
-from nnlab.scene.sources import image_shape
+from typing import NamedTuple
 
+import numpy as np
+
+from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
+from nnlab.experiments.measures import (
+    MEASURES,
+    k_occurrences,
+    nearest_others,
+    precision_at,
+    random_cloud,
+    relative_contrast,
+)
+from nnlab.render.layers import Bars, Labels
+from nnlab.render.parts import Axis, Cell, Chart, Grid, Picture, Slider, Table, Text, words
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView
+from nnlab.scene.rows import GONE
+from nnlab.scene.sources import image_shape
+from nnlab.views.common.charts import axis_around, list_axis, shortened
+from nnlab.views.common.context import Context
 
 CLOUD_POINTS = 1000
 MAX_CLOUD_DIMS = 200
@@ -107,7 +97,9 @@ def _occurrence_chart(title: str, occurrences: Ints, color: int, tallest: float)
     tips = [f"O₅ = {value}: {count} points" for value, count in enumerate(counts)]
     tips[-1] = f"O₅ ≥ {MAX_OCCURRENCES}: {counts[-1]} points"
     extremes = f"Never a neighbour: {(occurrences == 0).sum()}. Largest hub: {occurrences.max()}."
-    ticks = [(value, str(value)) for value in range(0, MAX_OCCURRENCES, 10)] + [(MAX_OCCURRENCES, f"≥ {MAX_OCCURRENCES}")]
+    ticks = [(value, str(value)) for value in range(0, MAX_OCCURRENCES, 10)] + [
+        (MAX_OCCURRENCES, f"≥ {MAX_OCCURRENCES}")
+    ]
     return Chart(
         name=f"occurrences {color}",
         heading=[Text(title), Text(extremes, "small")],
@@ -139,7 +131,11 @@ def concentration(context: Context) -> Picture:
     name = context.scene_data.dataset.name if is_own else show.cloud
     caption = f"{n_points:,} points ({name}) in {dims} dimensions"
     return Picture(
-        main=[words("title", Text(caption, "title")), _contrast_chart(found), Grid(name="hubs", parts=charts, columns=3)],
+        main=[
+            words("title", Text(caption, "title")),
+            _contrast_chart(found),
+            Grid(name="hubs", parts=charts, columns=3),
+        ],
         names_classes=False,
         caption=caption,
         slider=Slider("show.dims", "dimension", range(1, max_dims + 1), most=max_dims, ahead=False),
@@ -195,7 +191,8 @@ def retrieval(context: Context) -> Picture:
     rows = _present_rows(context.models.full)
     if len(rows) <= N_RETRIEVED:
         raise InputError("Retrieval needs more than ten rows.")
-    row = int(rows[min(np.searchsorted(rows, context.scene.show.row), len(rows) - 1)])
+    place = int(np.searchsorted(rows, context.scene.show.row))  # The next row, if that one was deleted.
+    row = int(rows[min(place, len(rows) - 1)])
     name = scene_data.classes[scene_data.labels[row]]
     caption = f"Row {row} (“{name}”) and its ten nearest, in all {scene_data.X.shape[1]} features"
     tables = [_retrieval_table(context, row, measure) for measure in MEASURES]

@@ -63,7 +63,9 @@ def point_layers(
     if predicted is not None and (predicted != labels).any():
         wrong = predicted != labels
         faded = None if opacity is None else opacity[wrong]
-        layers.append(Markers(places[wrong], predicted[wrong], size=1.9 * size, hollow=True, opacity=faded, role="ring"))
+        layers.append(
+            Markers(places[wrong], predicted[wrong], size=1.9 * size, hollow=True, opacity=faded, role="ring")
+        )
         keys.append(MISTAKE)
     return layers, keys
 
