@@ -26,9 +26,13 @@ PLAIN = (
     "--server.port",
 )
 # Each names the finished picture, or is empty while there is none.
-OUR_PICTURE = """(() => { const figure = document.querySelector('.nn-stage')?.stage.viewer.figure;
-    const layers = figure?.panels.flatMap((panel) => panel.layers.map((layer) => layer.name));
-    return figure?.progress >= 1 ? layers + JSON.stringify(figure.notes) : ''; })()"""
+OUR_PICTURE = """(() => {
+    const stage = document.querySelector('.nn-stage')?.stage;
+    const maps = stage?.viewer.maps ?? [];
+    const isFitted = maps.length && maps.every(({ plot }) => plot.room in stage.packet.viewport.map_sizes);
+    if (!isFitted || stage.viewer.picture.progress < 1) return '';
+    return JSON.stringify(maps.map(({ plot }) => [plot.heading, plot.layers.map((layer) => layer.id)]));
+})()"""
 PLAIN_PICTURE = "document.querySelector('.heatmaplayer image')?.href.baseVal.length ?? ''"
 THREE_HUNDRED = Scene(data=Recipe(name="blobs", n_per_class=143), query=OPENING.query)
 
@@ -37,14 +41,15 @@ _COUNT_PICTURES = f"""async ([seconds, from, to]) => {{
     const {{ viewer }} = {STAGE}, start = performance.now(), seen = [];
     while (performance.now() - start < 1000 * seconds) {{
         const now = await new Promise(requestAnimationFrame), share = (1 - Math.cos((now - start) / 400)) / 2;
-        if (viewer.figure !== seen.at(-1)) seen.push(viewer.figure);
+        if (viewer.picture !== seen.at(-1)) seen.push(viewer.picture);
         if (from) {{
             const [clientX, clientY] = from.map((at, n) => at + (to[n] - at) * share);
-            const move = new PointerEvent('pointermove', {{ clientX, clientY, pointerId: 1, buttons: 1 }});
-            viewer.canvas.dispatchEvent(move);
+            const move = new PointerEvent('pointermove', {{ clientX, clientY, pointerId: 1, buttons: 1, bubbles: true }});
+            viewer.maps[0].canvas.dispatchEvent(move);
         }} else {{
-            viewer.range.value = viewer.slider.stops[(viewer.stop + 1) % viewer.slider.stops.length];
-            viewer.range.dispatchEvent(new Event('input'));
+            const {{ range, stops, stop }} = viewer.slider;
+            range.value = stops[(stop + 1) % stops.length];
+            range.dispatchEvent(new Event('input'));
         }}
     }}
     return 1000 * (seen.length - 1) / (performance.now() - start);

@@ -32,7 +32,7 @@ from nnlab.scene.model import OPENING
 from tests.browser.driver import Server
 
 VISITORS, SECONDS = 30, 240
-ROOM = {"width": 1031, "height": 575, "density": 1, "mode": "light"}
+VIEWPORT = {"map_sizes": {"map": (560, 500)}, "density": 1, "mode": "light"}  # As at 1366 × 768.
 
 
 def _header(packet: bytes) -> dict[str, Any]:
@@ -66,7 +66,7 @@ class Visitor:
         return time.perf_counter() - start
 
     async def ask(self, **request: Any) -> float:
-        request |= {"id": uuid.uuid4().hex, "token": self.packet["token"], "room": ROOM}
+        request |= {"id": uuid.uuid4().hex, "token": self.packet["token"], "viewport": VIEWPORT}
         if "event" in request and not request["live"]:
             return await self.rerun("stage", self.fragment, json_value=json.dumps({"request": request}))
         start = time.perf_counter()

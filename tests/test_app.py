@@ -10,9 +10,9 @@ from nnlab.app.failures import OUR_FAILURE
 from nnlab.app.frames import StageState, answer
 from nnlab.app.page import PAGES
 from nnlab.app.visit import Visit
-from nnlab.figures.pages import explore
 from nnlab.rules.catalogue import RULES
 from nnlab.scene.model import OPENING, Query
+from nnlab.views import explore
 
 APP = str(Path(__file__).parents[1] / "app.py")
 

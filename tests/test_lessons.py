@@ -4,10 +4,6 @@ import numpy as np
 import pytest
 
 from nnlab.errors import InputError
-from nnlab.figures.high_dimensions import hubness
-from nnlab.figures.model import Look
-from nnlab.figures.pages import draw
-from nnlab.figures.pages.hypothesis_tests import outlier_batch
 from nnlab.lessons import builtin_lessons, read_lesson
 from nnlab.rules.catalogue import SIX_RULES
 from nnlab.scene import storage
@@ -15,6 +11,10 @@ from nnlab.scene.fitting import SceneModels, accuracies, fit
 from nnlab.scene.model import OPENING
 from nnlab.scene.progressive import TIED, regions
 from nnlab.scene.rows import TEST, TRAIN
+from nnlab.views.catalogue import draw
+from nnlab.views.common.context import RenderOptions
+from nnlab.views.common.high_dimensions import hubness
+from nnlab.views.hypothesis_tests import outlier_batch
 
 LESSONS = builtin_lessons()
 CHECKS = {}
@@ -170,7 +170,7 @@ def _(asked, revealed):
 
 @claims(7, 3)
 def _(asked, revealed):
-    kept = [line for line in draw(revealed, Look()).text.splitlines() if "nearest stay" in line]
+    kept = [line for line in draw(revealed, RenderOptions()).text.splitlines() if "nearest stay" in line]
     assert [": 10 of" in line for line in kept] == [True, False, False]
 
 
@@ -205,7 +205,8 @@ def test_each_step_shows_what_it_claims(name, number):
     step = LESSONS[name].steps[number]
     CHECKS[name, number](step.asked, step.revealed)
     assert step.asked != step.revealed
-    assert draw(step.asked, Look()).panels
+    for scene in (step.asked, step.revealed):
+        assert not draw(scene, RenderOptions(tool="query")).obstacle
 
 
 def test_a_step_can_start_from_a_link():

@@ -12,12 +12,12 @@ from numpy.testing import assert_array_equal
 import nnlab
 from nnlab.data.catalogue import DATASETS
 from nnlab.errors import InputError
-from nnlab.figures.model import Look
-from nnlab.figures.pages import draw
 from nnlab.scene import editing, storage
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Scene
 from nnlab.scene.sources import dataset, recipe_of
+from nnlab.views.catalogue import draw
+from nnlab.views.common.context import RenderOptions
 
 STORED = Path(__file__).parent / "stored"
 TABLE = "größe,colour,class\n1.5,red,a\n?,blue,b\n0.1,red,\n2,,b".encode()
@@ -30,7 +30,7 @@ def is_part_of(old, new):
 def test_a_version_1_link():
     scene = nnlab.load_scene((STORED / "version-1.link").read_text().strip())
     assert (scene.page, scene.settings.lam, scene.edits.points[0]) == ("hyperspheres", 0.37, (90, (1.0, 2.0), "B"))
-    assert "train 100.0%  ·  test 77.8%" in draw(scene, Look()).text
+    assert "train 100.0%  ·  test 77.8%" in draw(scene, RenderOptions()).text
 
 
 def test_a_version_1_file():

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from nnlab.figures.export import PRESETS, export
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Edits
+from nnlab.views.export import PRESETS, export
 from tests.browser.driver import PHONE
 
 SPHERES = OPENING.updated({"page": "hyperspheres", "query": None})

@@ -119,7 +119,7 @@ def test_a_click_while_the_server_is_down_is_made_when_it_is_back(new_tab, forge
     if has_table:
         tab.unfold("Data options and upload").upload("Upload a table", "plants.csv", PLANTS.encode())
     old = session_of(tab)
-    place = tab.page.evaluate(f"{STAGE}.viewer.figure.panels.map(({{ x, y }}) => [x.high, y.high])[0]")
+    place = tab.page.evaluate(f"{STAGE}.viewer.maps.map(({{ plot }}) => [plot.x.high, plot.y.high])[0]")
     forgetful_server.stop()
     tab.page.mouse.click(*np.add(tab.on_screen(*place), (-15, 15)))
     expect(tab.page.locator(".nn-status")).to_contain_text("The server does not answer")

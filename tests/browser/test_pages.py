@@ -13,9 +13,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from nnlab.app.page import PAGES
-from nnlab.figures.export import PRESETS, export
 from nnlab.scene import storage
 from nnlab.scene.model import OPENING, Recipe
+from nnlab.views.export import PRESETS, export
 from tests.browser.driver import Server
 from tests.samples import AWKWARD_LABELS, awkward_table
 
@@ -59,7 +59,7 @@ def test_an_ambiguous_table_leaves_the_scene_and_offers_a_choice(tab):
     assert "6 rows, 1 features, 3 classes" in tab.press("A comma marks decimals").main_text
     tab.page.get_by_text("Merge labels that differ only in case").click()
     assert "2 classes" in tab.settle().main_text
-    assert tab.download("Download the predictions") == b"x;k;prediction\n1,400;;a\n"
+    assert tab.download("Download the predictions") == b"x;k;prediction\n1,400;;a"
     tab.upload("Rows to predict", "q.csv", b"note,x\nfirst,2.8")
     assert tab.download("Download the predictions") == b"note,x,prediction\nfirst,2.8,b\n"
 

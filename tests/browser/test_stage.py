@@ -61,10 +61,8 @@ def test_hovering_shows_a_spheres_rival_and_a_terms_point(tab):
     assert tab.settle().picture() != before
 
     before = tab.open(OPENING).picture()
-    box, corner = (
-        tab.page.evaluate(f"{STAGE}.viewer.figure.panels[1].box"),
-        tab.page.locator(".nn-picture").bounding_box(),
-    )
+    box = tab.page.evaluate(f"{STAGE}.viewer.canvasPlots.find(({{ plot }}) => plot.name === 'terms').mapping.box")
+    corner = tab.page.locator("[data-part=terms] canvas").bounding_box()
     tab.page.mouse.move(corner["x"] + box["x"] + 8, corner["y"] + box["y"] + 9)
     expect(tab.page.locator(".nn-tip")).to_contain_text("z1:")
     assert tab.settle().picture() != before

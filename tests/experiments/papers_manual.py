@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nnlab.experiments.papers import PAPERS
 from nnlab.experiments.papers.recorded import recorded_findings
-from nnlab.figures.report import as_markdown
+from nnlab.views.report import as_markdown
 
 MANUAL = Path(__file__).parents[2] / "docs" / "papers.md"
 MARK = "<!-- Everything below is written from the records. -->\n"

@@ -12,7 +12,7 @@ from nnlab.experiments.papers import PAPERS
 from nnlab.experiments.papers.known_sets import KNOWN_SETS
 from nnlab.experiments.papers.paper_datasets import PaperDatasets
 from nnlab.experiments.papers.recorded import FOLDER, read_record, record_name, recorded_findings
-from nnlab.figures.results import draw_charts
+from nnlab.views.results import results_picture
 from tests.experiments.papers_manual import MANUAL, manual_as_recorded
 
 ON_COLLECTIONS = [
@@ -85,7 +85,7 @@ def test_a_record_is_of_a_full_run_and_small_and_can_be_drawn(paper):
         assert [
             claim.claim for claim in finding.claims if claim.verdict == NOT_RUN and "Chromo" not in claim.claim
         ] == []
-        assert len(draw_charts(finding.charts, 1000).panels) >= len(finding.charts) > 0
+        assert len(results_picture(finding.charts).part("results").parts) == len(finding.charts) > 0
 
 
 def test_wine_counts_twice_in_mapnns_table_only():

@@ -11,7 +11,8 @@ from nnlab.experiments.findings import AGREES, Claim, Curves, Dots, Finding, One
 from nnlab.experiments.records import finding_from_json, finding_to_json
 from nnlab.experiments.statistics import Friedman
 from nnlab.experiments.study import SWEEPS, study
-from nnlab.figures.results import draw_charts
+from nnlab.render.serialization import Packet
+from nnlab.views.results import results_picture
 
 
 def assert_same(first, second):
@@ -125,5 +126,5 @@ def test_a_record_with_any_one_value_changed_is_refused_or_can_be_drawn(value):
             n_refused += 1
             continue
         if finding.charts:
-            draw_charts(finding.charts, 1000)
+            Packet(plotly_mode="light").add(0, results_picture(finding.charts))
     assert n_refused > 50

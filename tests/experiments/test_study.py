@@ -6,8 +6,7 @@ import pytest
 import nnlab
 from nnlab.experiments.study import study
 from nnlab.experiments.trial import Trial
-from nnlab.figures.model import Labels
-from nnlab.figures.results import draw_charts
+from nnlab.views.results import results_picture
 
 MOONS = nnlab.make_dataset("moons", 40)
 
@@ -53,8 +52,8 @@ def test_a_rules_own_lambda_wins_over_the_sweep():
 
 
 def test_the_lambda_chart_names_the_dampings_and_the_other_rules():
-    figure = draw_charts(study([MOONS], ["knn"], "lam").charts, 1000)
-    names = {text for layer in figure.panels[-1].layers if isinstance(layer, Labels) for text in layer.texts}
+    picture = results_picture(study([MOONS], ["knn"], "lam").charts)
+    names = {key.text for key in picture.part("results").parts[-1].keys}
     assert names == {"δ = 0", "δ = λ", "δ = λ²", "δ = √λ", "KNN"}
 
 

@@ -12,15 +12,18 @@ from sklearn.pipeline import make_pipeline
 import nnlab
 from nnlab.cli import main
 from nnlab.errors import InputError
-from nnlab.figures.export import FORMATS, code_for
-from nnlab.figures.model import Look, Markers
-from nnlab.figures.pages import draw, explore
+from nnlab.render.layers import Markers
 from nnlab.scene import editing, storage
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Query, Recipe, Scene
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.tables import current_dataset, explanation_table, predicted_labels, rows_table
 from nnlab.scene.warps import warp_of
+from nnlab.views import explore
+from nnlab.views.catalogue import draw
+from nnlab.views.code import code_for
+from nnlab.views.common.context import RenderOptions
+from nnlab.views.export import FORMATS
 
 TEN_POINTS = Scene(data=Recipe(name="moons", n_per_class=5), handling={"test_share": 0}, rule="knn")
 WINE = OPENING.with_data(Recipe(name="wine"))
@@ -54,7 +57,7 @@ def test_nor_does_the_command_line_draw_a_scene_files_error(tmp_path, capsys):
 def test_a_bug_is_never_a_hint(tool, monkeypatch):
     monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a bug"))
     with pytest.raises(ValueError, match="a bug"):
-        draw(OPENING, Look(tool=tool))
+        draw(OPENING, RenderOptions(tool=tool))
 
 
 def test_a_sweep_ends_at_the_largest_k_that_the_data_allows():
@@ -64,9 +67,9 @@ def test_a_sweep_ends_at_the_largest_k_that_the_data_allows():
 
 def test_only_the_stage_invites_a_click_and_says_what_it_does():
     scene = OPENING.updated({"query": None})
-    assert "Click" not in draw(scene, Look()).text
-    assert "to see why" in draw(scene, Look(tool="query")).text
-    assert "to delete them" in draw(scene, Look(tool="erase")).text
+    assert "Click" not in draw(scene, RenderOptions()).text
+    assert "to see why" in draw(scene, RenderOptions(tool="query")).text
+    assert "to delete them" in draw(scene, RenderOptions(tool="erase")).text
 
 
 @pytest.mark.parametrize("source", ["moons", "scene.json"])
@@ -124,14 +127,14 @@ def test_predictions_use_the_table_as_it_was_loaded():
 def test_pictures_and_experiments_name_what_was_added():
     added = "40% label noise, 20% outliers, 3 noise features, 30 points by hand"
     assert current_dataset(disturbed(WINE)).name == f"Wine ({added})"
-    assert f"edited: {added}" in [key.text for key in draw(disturbed(WINE), Look()).legend]
+    assert f"edited: {added}" in [key.text for key in draw(disturbed(WINE), RenderOptions()).legend]
     assert current_dataset(WINE).name == "Wine"
 
 
 def places_on_the_mass_page(scene):
-    figure = draw(scene, Look())
-    points = next(layer for layer in figure.panels[0].layers if isinstance(layer, Markers))
-    return figure, points.xy[:, 0], SceneModels(scene).scene_data.X[points.rows]
+    picture = draw(scene, RenderOptions())
+    points = next(layer for layer in picture.maps[0].layers if isinstance(layer, Markers))
+    return picture, points.xy[:, 0], SceneModels(scene).scene_data.X[points.rows]
 
 
 @pytest.mark.parametrize(
@@ -144,18 +147,18 @@ def places_on_the_mass_page(scene):
 )
 def test_a_warped_axis_shows_true_numbers(warp, name, function):
     scene = WINE.updated({"page": "mass", "show.warp": warp, "view.kind": "pair", "view.pair": (12, 6)})
-    figure, drawn, rows = places_on_the_mass_page(scene)
-    assert figure.panels[0].x.name == name
+    picture, drawn, rows = places_on_the_mass_page(scene)
+    assert picture.maps[0].x.name == name
     assert_allclose(drawn, function(rows[:, 12]))
     assert_allclose(warp_of(SceneModels(scene)).back(drawn), rows[:, 12])
-    assert "Mass, p = 2: 10 of the 10" in figure.text
+    assert "Mass, p = 2: 10 of the 10" in picture.text
 
 
 @pytest.mark.parametrize("query", [-9.5, -30])
 def test_points_painted_left_of_the_data_keep_their_order_under_the_logarithm(query):
     painted = editing.add(OPENING, np.random.RandomState(0).uniform((-12, -2), (-7, 2), (40, 2)).tolist(), 0)
     scene = painted.updated({"page": "mass", "show.warp": "log", "query": Query(x=query, y=0)})
-    figure, drawn, rows = places_on_the_mass_page(scene)
-    offset = float(figure.panels[0].x.name.removeprefix("ln(x1 + ").removesuffix(")"))
+    picture, drawn, rows = places_on_the_mass_page(scene)
+    offset = float(picture.maps[0].x.name.removeprefix("ln(x1 + ").removesuffix(")"))
     assert_allclose(drawn, np.log(rows[:, 0] + offset))
-    assert "Mass, p = 2: 10 of the 10" in figure.text
+    assert "Mass, p = 2: 10 of the 10" in picture.text

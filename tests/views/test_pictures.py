@@ -2,6 +2,8 @@
 
 import io
 import runpy
+import struct
+import zlib
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -10,26 +12,31 @@ import pandas as pd
 import pytest
 from matplotlib.path import Path
 from numpy.testing import assert_allclose, assert_array_equal
-from PIL import Image
+from PIL import Image, ImageColor
 from sklearn.pipeline import make_pipeline
 
 import nnlab
 from nnlab.errors import InputError
-from nnlab.figures import theme
-from nnlab.figures.export import PRESETS, code_for, export
-from nnlab.figures.model import Bars, Look, Markers, Regions, Spheres
-from nnlab.figures.pages import draw
-from nnlab.figures.wire import Packet
 from nnlab.files import csv_bytes
+from nnlab.render import theme
+from nnlab.render.layers import Bars, Markers, Regions, Spheres
+from nnlab.render.matplotlib.page import render
+from nnlab.render.parts import Picture
+from nnlab.render.serialization import Packet
 from nnlab.scene import editing
 from nnlab.scene.fitting import SceneModels, fit
 from nnlab.scene.model import OPENING, Query, Recipe, Scene
 from nnlab.scene.progressive import TIED, GrowingImage, Pace, pixel_centres
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.tables import rows_table
+from nnlab.views.catalogue import draw
+from nnlab.views.code import code_for
+from nnlab.views.common.context import RenderOptions
+from nnlab.views.export import PRESETS, PageFormat, export
 from tests.samples import AWKWARD_LABELS, awkward_table, build, every_metric, every_rule, lattice, overlapping
 
-SMALL = Look(700, 420, density=0.25)
+SMALL = RenderOptions(density=0.25)
+PAGE = PageFormat((1000, 420))
 ON_STAGE = replace(SMALL, tool="query")
 WINE = OPENING.with_data(Recipe(name="wine"))
 PICTURES = [
@@ -57,8 +64,19 @@ def of_table(X, y, **more):
     return Scene(data=recipe_of(nnlab.Dataset(np.array(X, dtype=float), np.array(y), names, **more)))
 
 
-def layers(figure, kind, panel=0):
-    return [layer for layer in figure.panels[panel].layers if isinstance(layer, kind)]
+def layers(picture, kind, map_number=0):
+    return [layer for layer in picture.maps[map_number].layers if isinstance(layer, kind)]
+
+
+def hints_in(picture):
+    hints = [line.text for part in picture.parts() for line in part.heading if line.style == "hint"]
+    return hints + [own.obstacle for own in picture.maps if own.obstacle]
+
+
+def json_of(packed):
+    content = zlib.decompress(packed)
+    (length,) = struct.unpack_from("<Q", content)
+    return content[8 : 8 + length]
 
 
 def pixels(regions):
@@ -66,7 +84,7 @@ def pixels(regions):
 
 
 def svg_text(scene):
-    return "\n".join(ElementTree.fromstring(export(scene, "svg", replace(SMALL, width=1000))).itertext())
+    return "\n".join(ElementTree.fromstring(export(scene, "svg", PAGE)).itertext())
 
 
 def _odd_data():
@@ -88,12 +106,15 @@ def _odd_data():
 @pytest.mark.parametrize("changes", PICTURES, ids=lambda changes: "-".join(map(str, list(changes.values())[:2])))
 @pytest.mark.parametrize(("name", "scene"), _odd_data().items(), ids=_odd_data())
 def test_every_picture_copes_with_odd_data(name, scene, changes):
-    figure = draw(scene.updated({"query": Query(x=0.5, y=0.5)} | changes), ON_STAGE)
-    hints = [line.text for note in figure.notes for line in note.lines if line.style == "hint"]
+    picture = draw(scene.updated({"query": Query(x=0.5, y=0.5)} | changes), ON_STAGE)
+    hints = hints_in(picture)
     needs_numbers = changes.get("show.mass") == "contours" and name in ("one feature", "nominal only", "mixed")
     assert [hint[:17] for hint in hints] == ["The contours need"] * needs_numbers
-    (packet := Packet()).add(0, figure)
-    assert packet.pack()
+    names = [part.name for part in picture.parts()]
+    assert len(set(names)) == len(names)
+    packet = Packet(plotly_mode="light")
+    packet.add(0, picture)
+    assert b"NaN" not in json_of(packet.pack())  # The browser cannot parse it.
 
 
 @pytest.mark.parametrize("changes", PICTURES, ids=lambda changes: "-".join(map(str, list(changes.values())[:2])))
@@ -101,8 +122,8 @@ def test_every_picture_copes_with_odd_data(name, scene, changes):
     "points", [[], [(0, (1, 1), "A")], [(0, (1, 1), "A"), (1, (1, 1), "B")]], ids=["none", "one", "two"]
 )
 def test_too_few_points_get_a_hint(changes, points):
-    figure = draw(Scene(data=Recipe(name="canvas")).updated({"edits.points": points} | changes), ON_STAGE)
-    hints = [line.text for note in figure.notes for line in note.lines if line.style == "hint"]
+    picture = draw(Scene(data=Recipe(name="canvas")).updated({"edits.points": points} | changes), ON_STAGE)
+    hints = hints_in(picture)
     assert hints or len(points) == 2 or changes["page"] == "data"
     assert all(any(words in hint for words in ("points", "rows")) for hint in hints), hints
 
@@ -110,7 +131,7 @@ def test_too_few_points_get_a_hint(changes, points):
 @pytest.mark.parametrize("changes", PICTURES, ids=lambda changes: "-".join(map(str, list(changes.values())[:2])))
 def test_every_picture_exports_with_its_own_words(changes):
     scene = WINE.updated({"query": Query(x=2, y=700)} | changes)
-    first_line = draw(scene, replace(SMALL, width=1000)).text.splitlines()[0]
+    first_line = draw(scene, SMALL).text.splitlines()[0]
     assert " ".join(first_line.split()) in " ".join(svg_text(scene).split())
 
 
@@ -134,8 +155,8 @@ def test_a_sphere_has_its_true_shape(metric):
     scene = OPENING.updated(
         {"page": "hyperspheres", "query": None} | {f"settings.{key}": value for key, value in metric.items()}
     )
-    (spheres,) = layers(figure := draw(scene, SMALL), Spheres)
-    rule, places = fit(SceneModels(scene).full, scene.rule_spec("ann")).rule, pixels(layers(figure, Regions)[0])
+    (spheres,) = layers(picture := draw(scene, SMALL), Spheres)
+    rule, places = fit(SceneModels(scene).full, scene.rule_spec("ann")).rule, pixels(layers(picture, Regions)[0])
     inside = nnlab.dissimilarity(places, rule.training_.X, **metric) < rule.radii_ * (1 - 1e-9)
 
     for n in np.argsort(-inside.sum(axis=0))[:3]:
@@ -149,16 +170,16 @@ def test_each_region_has_the_colour_of_its_own_points():
     scene = of_table([[0, 0]] * 3 + [[0.1, 0.1]] + [[5, 5]] * 3, [3, 3, 3, 7, 40, 40, 40]).updated(
         {"rule": "knn", "settings.n_neighbors": 3, "handling.test_share": 0}
     )
-    figure = draw(scene, SMALL)
-    assert [(key.text, key.color) for key in figure.legend] == [("3", 0), ("7", 1), ("40", 2)]
-    assert np.unique(layers(figure, Regions)[0].codes).tolist() == [0, 2]
-    assert layers(figure, Markers)[0].classes.tolist() == [0, 0, 0, 1, 2, 2, 2]
+    picture = draw(scene, SMALL)
+    assert [(key.text, key.color) for key in picture.legend] == [("3", 0), ("7", 1), ("40", 2)]
+    assert np.unique(layers(picture, Regions)[0].codes).tolist() == [0, 2]
+    assert layers(picture, Markers)[0].classes.tolist() == [0, 0, 0, 1, 2, 2, 2]
 
 
 @pytest.mark.parametrize("mode", theme.PALETTES)
 def test_each_of_many_classes_has_its_own_colour_and_legend_entry(mode):
-    figure = draw(OPENING.with_data(Recipe(name="blobs", n_classes=26, n_per_class=8)), SMALL)
-    assert len({theme.PALETTES[mode][key.color] for key in figure.legend if key.sample == "class"}) == 26
+    picture = draw(OPENING.with_data(Recipe(name="blobs", n_classes=26, n_per_class=8)), SMALL)
+    assert len({theme.PALETTES[mode][key.color] for key in picture.legend if key.sample == "class"}) == 26
     assert len({theme.PALETTES[mode][number] for number in range(100)}) == 100
 
 
@@ -174,28 +195,27 @@ def test_the_picture_is_the_same_at_any_span(span):
 def test_users_text_stays_text_in_exports(needs_japanese_font):
     scene = Scene(data=recipe_of(nnlab.read_table(awkward_table())), query=Query())
     assert set(AWKWARD_LABELS) <= set(svg_text(scene).splitlines())
-    assert export(scene, "pdf", SMALL).startswith(b"%PDF")
-    assert b"<b>x" not in export(scene, "html", SMALL)
+    assert export(scene, "pdf", PAGE).startswith(b"%PDF")
+    assert b"<b>x" not in export(scene, "html", PAGE)
     table = pd.read_csv(io.BytesIO(csv_bytes(rows_table(scene))))
     assert set(table["class"]) == {"<b>x</b>", "$5-$9", "_low", "'=1+1", "日本"}
     assert "'@b :red[x]" in table
 
 
-def test_an_export_matches_the_screen():
-    scene, look = OPENING.updated({"query": None, "rule": "tbc"}), Look(600, 400, compact=False)
-    figure, image = draw(scene, look), np.array(Image.open(io.BytesIO(export(scene, "png", look))).convert("RGB"))
-    (regions,), box = layers(figure, Regions), figure.panels[0].box
-    top = next(
-        row
-        for row in range(len(image))
-        if image[row, 2 * (box.x + 30)].tolist() != [255] * 3 and row > 2 * (box.y + 20)
-    )
-    shown = image[top + 2 : top + 2 + 2 * box.height : 2, 2 * (box.x + 10) + 1 :: 2][: box.height, : box.width][::-1]
-    tints = [
-        [255 + theme.REGION_OPACITY * (int(theme.PALETTES["light"][c][at : at + 2], 16) - 255) for at in (1, 3, 5)]
-        for c in range(3)
-    ]
-    assert (np.abs(shown - np.array(tints)[regions.codes % TIED]).max(axis=2) < 3).mean() > 0.85
+def test_a_printed_map_has_the_colour_of_each_pixels_class():
+    picture = draw(OPENING.updated({"query": None, "rule": "tbc"}), RenderOptions())
+    (regions,) = layers(picture, Regions)
+    bare_map = replace(picture.maps[0], layers=[regions], heading=())
+    png = render(Picture(main=[bare_map]), (600, 500), "png")
+    image = np.array(Image.open(io.BytesIO(png)).convert("RGB"))
+
+    colours = np.array([ImageColor.getrgb(theme.PALETTES["light"][number]) for number in range(3)])
+    tints = 255 + theme.REGION_OPACITY * (colours - 255)
+    has_tint = np.abs(image[:, :, None] - tints).max(axis=3) < 3
+    rows, columns = np.nonzero(has_tint.any(axis=2))
+    printed = has_tint.argmax(axis=2)[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    printed = Image.fromarray(printed[::-1].astype(np.uint8)).resize(regions.codes.shape[::-1], Image.NEAREST)
+    assert (np.array(printed) == regions.codes % TIED).mean() > 0.98
 
 
 def test_presets_and_sweeps():
@@ -212,7 +232,7 @@ def test_presets_and_sweeps():
     assert_allclose(sorted(commonest, key=lambda colour: colour[2]), tints, atol=4)
     assert sweep.n_frames == 38
     with pytest.raises(InputError, match="no slider"):
-        export(OPENING.updated({"rule": "ann"}), "gif", SMALL)
+        export(OPENING.updated({"rule": "ann"}), "gif", PAGE)
 
 
 @every_rule
@@ -234,19 +254,20 @@ def test_an_explanation_shows_in_a_notebook(name):
 
 
 def test_a_terms_bar_points_to_its_pseudo_neighbour():
-    figure, (explanation, _) = draw(OPENING, SMALL), SceneModels(OPENING).explain(OPENING.rule_spec(), OPENING.query)
+    picture, (explanation, _) = draw(OPENING, SMALL), SceneModels(OPENING).explain(OPENING.rule_spec(), OPENING.query)
     best = min(explanation.classes, key=lambda own: own.score)
-    assert_allclose(layers(figure, Bars, 1)[0].spots, best.pseudo_neighbors)
-    assert layers(figure, Bars, 1)[0].boxes[-1, 1] == pytest.approx(best.score)
+    bars = next(layer for layer in picture.part("terms").layers if isinstance(layer, Bars))
+    assert_allclose(bars.spots, best.pseudo_neighbors)
+    assert bars.boxes[-1, 1] == pytest.approx(best.score)
 
 
 def test_the_share_of_disagreement_and_the_bayes_error():
     scene = OPENING.with_data(Recipe(name="gaussian-i-i")).updated({"page": "side_by_side"})
-    figure = draw(scene, SMALL)
-    first, second = (layers(figure, Regions, panel)[0].codes % TIED for panel in (0, 1))
-    assert f"disagree on {(first != second).mean():.1%}" in figure.text
-    assert float(figure.text.split("Gaussians: ")[1].split("%")[0]) == pytest.approx(10, abs=0.4)
-    assert_allclose(np.nanmean(figure.panels[0].layers[2].xy[:, 0]), 1.28, atol=0.1)
+    picture = draw(scene, SMALL)
+    first, second = (layers(picture, Regions, panel)[0].codes % TIED for panel in (0, 1))
+    assert f"disagree on {(first != second).mean():.1%}" in picture.text
+    assert float(picture.text.split("Gaussians: ")[1].split("%")[0]) == pytest.approx(10, abs=0.4)
+    assert_allclose(np.nanmean(picture.maps[0].layers[2].xy[:, 0]), 1.28, atol=0.1)
 
 
 def test_edits_move_neither_the_scale_nor_the_view():
