@@ -44,8 +44,8 @@ _COUNT_PICTURES = f"""async ([seconds, from, to]) => {{
         if (viewer.picture !== seen.at(-1)) seen.push(viewer.picture);
         if (from) {{
             const [clientX, clientY] = from.map((at, n) => at + (to[n] - at) * share);
-            const move = new PointerEvent('pointermove', {{ clientX, clientY, pointerId: 1, buttons: 1, bubbles: true }});
-            viewer.maps[0].canvas.dispatchEvent(move);
+            const move = {{ clientX, clientY, pointerId: 1, buttons: 1 }};
+            viewer.body.dispatchEvent(new PointerEvent('pointermove', move));
         }} else {{
             const {{ range, stops, stop }} = viewer.slider;
             range.value = stops[(stop + 1) % stops.length];

@@ -1,4 +1,4 @@
-"""All that reaches into Streamlit's server. ``tests/browser/test_streamlit.py`` fails when that changes under it.
+"""All that reaches into Streamlit's server. ``tests/test_streamlit_workarounds.py`` fails when that changes.
 
 What depends on Streamlit's page is in ``web/streamlit.js`` and in the style sheets beside it.
 """

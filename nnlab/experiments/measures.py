@@ -95,10 +95,16 @@ def precision_at(X: ArrayLike, y: ArrayLike, k: int = 10, *, rows: ArrayLike | N
 
     Parameters
     ----------
-    X, k, rows, **metric
-        As in ``nearest_others``.
+    X : array-like of shape (n_samples, n_features)
+        The rows, which are used unscaled.
     y : array-like of shape (n_samples,)
         Class labels.
+    k : int, default=10
+        The number of neighbours.
+    rows : array-like of int, default=None
+        The rows to take as queries. None takes all.
+    **metric
+        ``metric``, ``p`` and ``nominal``, as in ``nearest_others``.
 
     Returns
     -------
@@ -124,10 +130,12 @@ def k_occurrences(X: ArrayLike, k: int = 5, **metric: Any) -> Ints:
 
     Parameters
     ----------
-    X, **metric
-        As in ``nearest_others``.
+    X : array-like of shape (n_samples, n_features)
+        The rows, which are used unscaled.
     k : int, default=5
         The number of neighbours.
+    **metric
+        ``metric``, ``p`` and ``nominal``, as in ``nearest_others``.
 
     Returns
     -------
@@ -154,8 +162,10 @@ def relative_contrast(X: ArrayLike, **metric: Any) -> Floats:
 
     Parameters
     ----------
-    X, **metric
-        As in ``nearest_others``.
+    X : array-like of shape (n_samples, n_features)
+        The rows, which are used unscaled.
+    **metric
+        ``metric``, ``p`` and ``nominal``, as in ``nearest_others``.
 
     Returns
     -------

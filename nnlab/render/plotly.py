@@ -148,6 +148,7 @@ def figure_of(plot: Plot, mode: str) -> go.Figure:
         "hovermode": "closest",
         "showlegend": False,
         "margin": {"l": 4, "r": 14, "t": 6, "b": 4},
+        "minreducedheight": 2,  # Or a chart of two bars has no room for its ticks.
         "paper_bgcolor": _rgba("paper", 0, mode),
         "plot_bgcolor": _rgba("paper", 0, mode),
         "font": {"color": theme.color_of("muted", mode), "size": 13},

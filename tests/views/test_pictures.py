@@ -131,8 +131,10 @@ def test_too_few_points_get_a_hint(changes, points):
 @pytest.mark.parametrize("changes", PICTURES, ids=lambda changes: "-".join(map(str, list(changes.values())[:2])))
 def test_every_picture_exports_with_its_own_words(changes):
     scene = WINE.updated({"query": Query(x=2, y=700)} | changes)
-    first_line = draw(scene, SMALL).text.splitlines()[0]
-    assert " ".join(first_line.split()) in " ".join(svg_text(scene).split())
+    printed = "".join(svg_text(scene).split())
+    for line in draw(scene, SMALL).text.splitlines():
+        if "of this area" not in line:  # The area depends on the map's shape.
+            assert "".join(line.split()) in printed
 
 
 @every_rule

@@ -12,6 +12,7 @@ const LINE_HEIGHT = 14;
 const TICK_ROOM = 20;
 const NAME_ROOM = 19;
 const TICK_GAP = 7;
+const MOST_TICKS = 9;
 const LEAST_MAP_GUTTER = 36; // Enough for most numbers, so that zooming seldom moves the map's edge.
 const MAX_GUTTER_SHARE = 0.42;
 
@@ -25,7 +26,8 @@ const MAX_GUTTER_SHARE = 0.42;
  */
 function roundTicks(axis, low, high, pixels, spacing) {
   const extraDigits = Math.max(Math.log10(Math.max(Math.abs(low), Math.abs(high)) / (high - low)), 0);
-  const rough = (high - low) / Math.max(pixels / (spacing + DIGIT_WIDTH * extraDigits), 1.5);
+  const fitting = pixels / (spacing + DIGIT_WIDTH * extraDigits);
+  const rough = (high - low) / Math.min(Math.max(fitting, 1.5), MOST_TICKS);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const factor = [1, 2, 5, 10].find((own) => own * unit >= 0.8 * rough) ?? 10;
   const step = Math.max(factor * unit, axis.is_whole ? 1 : 0);

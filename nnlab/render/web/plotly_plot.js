@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 import { FONT } from "./theme.js";
 
 const SCRIPT = "plotly.min.js"; // The app serves the copy that Plotly's Python package ships.
+const BUTTON_HEIGHT = 28;
 const CONFIG = {
   displaylogo: false,
   showSendToCloud: false,
@@ -30,6 +31,7 @@ function loadPlotly() {
 
 export class PlotlyPlot {
   #figure = "";
+  #isList = false;
   #drawn = "";
   #size = { width: 0, height: 0 };
 
@@ -50,6 +52,7 @@ export class PlotlyPlot {
   /** @param {Plot} plot */
   show(plot) {
     this.#figure = plot.plotly ?? "";
+    this.#isList = Boolean(plot.n_rows);
     this.#draw();
   }
 
@@ -65,9 +68,16 @@ export class PlotlyPlot {
     const { data, layout } = JSON.parse(this.#figure);
     Object.assign(layout, { width, height });
     Object.assign(layout.font, { family: FONT, size: layout.font.size * unit });
-    // A finger scrolls the page, until its owner picks zooming from the chart's buttons.
-    if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
-    await Plotly.react(this.graph, data, layout, CONFIG);
+    /** @type {Record<string, unknown>} */
+    const config = { ...CONFIG };
+    if (matchMedia("(pointer: coarse)").matches) {
+      // A finger scrolls the page, until its owner picks zooming from the chart's buttons. Those cannot wait for
+      // a hover, so they get room above the chart. A list of bars does without them.
+      layout.dragmode = false;
+      if (this.#isList) config.displayModeBar = false;
+      else layout.margin.t = BUTTON_HEIGHT;
+    }
+    await Plotly.react(this.graph, data, layout, config);
     this.element.ariaBusy = "false";
   }
 }

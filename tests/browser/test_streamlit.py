@@ -1,0 +1,47 @@
+"""These fail when Streamlit's page changes under ``app/web/streamlit.js`` and the style sheets beside it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from nnlab.app.web_files import web_file
+from nnlab.scene.model import OPENING
+from tests.browser.driver import PHONE, Server
+
+CONNECTION = "data-test-connection-state"
+
+
+def call(tab, name):
+    """A function of ``streamlit.js``, run in the page."""
+    source = web_file("streamlit.js").replace("export ", "")
+    return tab.page.evaluate(f"() => {{ {source}; return {name}(); }}")
+
+
+def test_every_element_that_a_style_sheet_names_exists(tab):
+    sheets = "".join(web_file(f"{name}.css") for name in ("page", "lesson", "presentation"))
+    selectors = set(re.findall(r'\[data-testid="\w+"\]|\.st-key-\w+|\.katex-display', sheets))
+    assert len(selectors) > 10
+    for path in ("", "papers", "lessons?lesson=1-choosing-k"):
+        tab.open(path=path)
+        selectors = {selector for selector in selectors if not tab.page.locator(selector).count()}
+    assert selectors == set()
+
+
+def test_the_theme_is_read_off_the_page(new_tab):
+    for mode in ("light", "dark"):
+        assert call(new_tab(color_scheme=mode).open(OPENING), "themeMode") == mode
+
+
+def test_the_element_that_scrolls_is_known(new_tab):
+    tab = new_tab(**PHONE).open(OPENING)
+    assert call(tab, "scrolled") == 0
+    tab.page.locator("[data-part=curve]").scroll_into_view_if_needed()
+    assert call(tab, "scrolled") > 0
+
+
+def test_a_lost_connection_shows_in_the_page(new_tab):
+    with Server() as server:
+        tab = new_tab(server).open(OPENING)
+        assert call(tab, "isConnected")
+    expect(tab.page.locator(f"[{CONNECTION}]")).not_to_have_attribute(CONNECTION, "CONNECTED")
+    assert not call(tab, "isConnected")

@@ -1,0 +1,96 @@
+"""What the server answers to the stage's requests."""
+
+import json
+import struct
+import zlib
+
+import pytest
+
+from nnlab.app import scheduling
+from nnlab.app.frames import StageState, answer, answer_directly
+from nnlab.app.visit import Visit
+from nnlab.scene.model import OPENING
+
+VIEWPORT = {"map_sizes": {"map": [200, 100]}, "density": 1, "mode": "light"}
+
+
+def unpacked(packet):
+    content = zlib.decompress(packet)
+    (length,) = struct.unpack_from("<Q", content)
+    return json.loads(content[8 : 8 + length])
+
+
+def ask(stage, **wish):
+    request = {"id": "1", "token": stage.token, "viewport": VIEWPORT} | wish
+    packet = answer_directly(json.dumps(request).encode())
+    return packet and unpacked(packet)
+
+
+def titles(packet):
+    return {int(stop): frame["main"][0]["heading"][0]["text"] for stop, frame in packet["frames"].items()}
+
+
+@pytest.fixture
+def stage(monkeypatch):
+    for name in ("ANSWER_SECONDS", "AHEAD_SECONDS", "AHEAD_SECONDS_WHILE_WAITING"):
+        monkeypatch.setattr(f"nnlab.app.frames.{name}", 60)  # So that a slow machine gets the same answers.
+    state = StageState(Visit())
+    answer(state, None)
+    ask(state)
+    return state
+
+
+def test_a_map_is_drawn_for_the_room_that_the_browser_reports(stage):
+    packet = ask(stage, viewport=VIEWPORT | {"density": 2})
+    (regions,) = [layer for layer in packet["layers"].values() if layer["kind"] == "Regions"]
+    assert regions["codes"]["shape"] == [200, 400]
+
+
+def test_each_frame_ahead_is_of_its_own_stop_and_the_scene_stays(stage):
+    packet = ask(stage, want=[0, 8], waits=False, key=stage.key)
+    assert {stop: title.split("  ")[0] for stop, title in titles(packet).items()} == {
+        0: "MAPNN, k = 1",
+        8: "MAPNN, k = 9",
+    }
+    assert (stage.visit.scene, packet["value"]) == (OPENING, 5)
+
+
+def test_a_wish_for_frames_of_an_old_picture_gets_the_present_one(stage):
+    old_key = stage.key
+    stage.visit.change({"rule": "knn"})
+    packet = ask(stage, want=[0, 8], key=old_key)
+    assert list(titles(packet)) == [4]
+    assert titles(packet)[4].startswith("KNN, k = 5")
+    assert packet["key"] != old_key
+
+
+def test_frames_ahead_give_way_to_a_visitor_who_waits(stage, monkeypatch):
+    monkeypatch.setattr(scheduling, "someone_waits", lambda: True)
+    assert ask(stage, want=[0, 8], waits=False, key=stage.key)["isBusy"]
+    assert list(titles(ask(stage, want=[0, 8], waits=True, key=stage.key))) == [0]
+
+
+def test_a_preview_shows_the_gesture_and_changes_no_scene(stage):
+    packet = ask(stage, event={"type": "query", "x": 2, "y": -2}, live=True)
+    assert packet["frames"]["4"]["aside"][0]["heading"][0]["text"].startswith("“B” wins")
+    assert (stage.visit.scene, stage.visit.history.can_undo) == (OPENING, False)
+
+
+def test_the_quick_route_carries_out_no_finished_gesture(stage):
+    ask(stage, event={"type": "delete", "rows": [0]})
+    assert stage.visit.scene == OPENING
+
+
+def test_a_preview_that_is_refused_says_why_and_keeps_the_picture(stage):
+    packet = ask(stage, event={"type": "slide", "path": "settings.n_neighbors", "value": 0}, live=True)
+    assert "n_neighbors" in packet["message"]
+    assert "k = 5" in titles(packet)[4]
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [{"token": "another's"}, {"want": [0] * 51}, {"viewport": {"map_sizes": {"map": [9000, 9000]}}}],
+    ids=["token", "frames", "size"],
+)
+def test_a_request_that_no_stage_would_send_gets_no_answer(stage, wish):
+    assert ask(stage, **wish) is None

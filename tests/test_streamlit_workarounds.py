@@ -1,0 +1,46 @@
+"""These fail when Streamlit's server changes under ``app/streamlit_workarounds.py``."""
+
+import asyncio
+import socket
+from pathlib import Path
+
+import streamlit
+from streamlit import net_util
+from streamlit.web.server.starlette.starlette_server import _bind_socket
+
+from nnlab.app import streamlit_workarounds
+
+
+def test_every_lookup_of_the_external_address_goes_through_the_name_that_is_replaced():
+    sources = {path: path.read_text(encoding="utf-8") for path in Path(streamlit.__file__).parent.rglob("*.py")}
+    assert [path.name for path, source in sources.items() if "checkip" in source] == ["net_util.py"]
+    uses = [line for source in sources.values() for line in source.splitlines() if "get_external_ip" in line]
+    callers = [line for line in uses if not line.startswith("def ")]
+    assert callers
+    assert all("net_util.get_external_ip" in line for line in callers)
+
+
+def test_the_external_address_is_not_looked_up(monkeypatch):
+    asked = []
+    monkeypatch.setattr(net_util, "_make_blocking_http_get", lambda url, timeout: asked.append(url))
+    streamlit_workarounds.never_look_up_external_address()
+    assert (net_util.get_external_ip(), asked) == (None, [])
+
+
+async def replies_at_once(has_workaround):
+    """Whether Nagle's algorithm is off for a connection to a socket that Streamlit has opened."""
+    accepted = asyncio.Queue()
+    listener = _bind_socket("127.0.0.1", 0, 1)
+    async with await asyncio.start_server(lambda _, writer: accepted.put_nowait(writer), sock=listener):
+        if has_workaround:
+            streamlit_workarounds.send_replies_at_once()
+        with socket.create_connection(listener.getsockname()):
+            writer = await accepted.get()
+            is_off = writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+            writer.close()
+    return bool(is_off)
+
+
+def test_replies_are_held_back_without_the_workaround_and_not_with_it():
+    assert not asyncio.run(replies_at_once(has_workaround=False))
+    assert asyncio.run(replies_at_once(has_workaround=True))
