@@ -26,21 +26,3 @@ DATASETS = {
     "breast-cancer": DatasetEntry("Breast Cancer"),
     "digits": DatasetEntry("Digits"),
 }
-
-
-class DataOption(NamedTuple):
-    label: str
-    low: float = 0
-    high: float = 0
-    step: float = 1
-    choices: dict[int, str] | None = None
-
-
-DATA_OPTIONS = {
-    "noise": DataOption("Noise", 0.0, 2.0, 0.01),
-    "n_classes": DataOption("Classes", 2, 26, 1),
-    "turns": DataOption("Turns", 0.5, 6.0, 0.25),
-    "arms": DataOption("Arms", 2, 8, 1),
-    "delta": DataOption("Δ between the means", 0.0, 6.0, 0.25),
-    "dims": DataOption("Features", choices={2: "2-D", 8: "8-D"}),
-}

@@ -103,11 +103,7 @@ def _labels(layer: Labels, mode: str) -> go.Scatter:
         marker={"size": 2 * layer.offset[0], "opacity": 0},  # Plotly sets text off by the size of its marker.
         text=[_literal(text) for text in layer.texts],
         textposition=f"{height} {side}",
-        textfont={
-            "size": layer.size,
-            "color": theme.color_of("ink", mode),
-            "weight": "bold" if layer.bold else "normal",
-        },
+        textfont={"color": theme.color_of("ink", mode), "weight": "bold" if layer.bold else "normal"},
         cliponaxis=False,
         hoverinfo="skip",
     )

@@ -86,10 +86,10 @@ def _fisher_chart(context: Context, in_view: Sequence[int]) -> Chart:
     return fisher_chart(context.scene_data.dataset.feature_names, _fisher_scores(context), in_view)
 
 
-def _pair_map(context: Context, spec: RuleSpec, pair: tuple[int, int], names_x: bool, names_y: bool) -> Map:
+def _pair_map(context: Context, spec: RuleSpec, pair: tuple[int, int]) -> Map:
     scene = context.scene.updated({"view": {"kind": "pair", "pair": pair}, "window": None, "query": None})
     own = Context(scene, context.options)
-    frame = map_frame(own, room="pair").without_ticks(names_x, names_y)
+    frame = map_frame(own, room="pair").without_ticks(shows_names=True)
     drawn = draw_map(own, spec, frame, name=f"features {pair[0]} and {pair[1]}")
     return replace(drawn.part, event={"type": "pair", "pair": pair})
 
@@ -103,7 +103,7 @@ def _matrix(context: Context, spec: RuleSpec) -> Picture:
     for row, column in itertools.product(range(side), repeat=2):
         if column <= row:
             pair = (best[column], best[row + 1])
-            cells.append(_pair_map(shared, spec, pair, names_x=row == side - 1, names_y=column == 0))
+            cells.append(_pair_map(shared, spec, pair))
         else:
             cells.append(None)
 

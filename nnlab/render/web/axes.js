@@ -27,7 +27,7 @@ const MAX_GUTTER_SHARE = 0.42;
 function roundTicks(axis, low, high, pixels, spacing) {
   const extraDigits = Math.max(Math.log10(Math.max(Math.abs(low), Math.abs(high)) / (high - low)), 0);
   const fitting = pixels / (spacing + DIGIT_WIDTH * extraDigits);
-  const rough = (high - low) / Math.min(Math.max(fitting, 1.5), MOST_TICKS);
+  const rough = (high - low) / Math.min(Math.max(fitting, 2.5), MOST_TICKS);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const factor = [1, 2, 5, 10].find((own) => own * unit >= 0.8 * rough) ?? 10;
   const step = Math.max(factor * unit, axis.is_whole ? 1 : 0);

@@ -67,7 +67,8 @@ export class PlotlyPlot {
 
     const { data, layout } = JSON.parse(this.#figure);
     Object.assign(layout, { width, height });
-    Object.assign(layout.font, { family: FONT, size: layout.font.size * unit });
+    const font = { family: FONT, size: layout.font.size * unit };
+    for (const own of [layout.font, layout.xaxis.title.font, layout.yaxis.title.font]) Object.assign(own, font);
     /** @type {Record<string, unknown>} */
     const config = { ...CONFIG };
     if (matchMedia("(pointer: coarse)").matches) {

@@ -32,10 +32,10 @@ class MapFrame(NamedTuple):
         density = min(density, math.sqrt(MAX_PIXELS / (width * height)))
         return max(round(height * density), 2), max(round(width * density), 2)
 
-    def without_ticks(self, names_x: bool = False, names_y: bool = False) -> "MapFrame":
+    def without_ticks(self, shows_names: bool = False) -> "MapFrame":
         """For a small map."""
-        x = self.x._replace(ticks=(), shows_name=names_x)
-        y = self.y._replace(ticks=(), shows_name=names_y)
+        x = self.x._replace(ticks=(), shows_name=shows_names)
+        y = self.y._replace(ticks=(), shows_name=shows_names)
         return self._replace(x=x, y=y)
 
 
