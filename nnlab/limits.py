@@ -2,7 +2,8 @@
 
 from nnlab.errors import InputError
 
-MAX_BYTES = 50 * 2**20
+MEGABYTE = 2**20
+MAX_BYTES = 50 * MEGABYTE
 MAX_ROWS = 200_000
 MAX_COLUMNS = 2_000
 MAX_CLASSES = 100
@@ -12,8 +13,16 @@ MAX_CELLS = MAX_BYTES // 2  # As text, each cell takes at least a digit and a se
 
 
 def refuse_above(limit: int, count: int, what: str) -> None:
-    if count > limit:
-        stated = f"{limit / 2**20:g} MB" if what.startswith("bytes") else f"{limit:,}"
-        raise InputError(
-            f"This has too many {what}: the app's limit is {stated}. The Python library, nnlab, has no such limit."
-        )
+    """Raises InputError if ``count`` is past the limit. ``what`` completes the words "too many"."""
+    if count <= limit:
+        return
+    stated = f"{limit / MEGABYTE:g} MB" if what.startswith("bytes") else f"{limit:,}"
+    raise InputError(
+        f"This has too many {what}: the app's limit is {stated}. The Python library, nnlab, has no such limit."
+    )
+
+
+def refuse_large_table(n_rows: int, n_columns: int, how_counted: str = "") -> None:
+    refuse_above(MAX_ROWS, n_rows, "rows")
+    refuse_above(MAX_COLUMNS, n_columns, "columns" + how_counted)
+    refuse_above(MAX_CELLS, n_rows * n_columns, "cells" + how_counted)

@@ -1,93 +1,26 @@
-"""``make_dataset``: generated and bundled data sets, and the ways to make any data set harder."""
+"""``make_dataset``, which makes any set in the catalogue, and ``disturb``, which makes any data set harder."""
 
-import itertools
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import NDArray
 
 from nnlab import checks
 from nnlab.arrays import Floats, Ints
-from nnlab.data import shapes
-from nnlab.data.catalogue import DATASETS
+from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, MAX_SEED, DatasetEntry, find_function
 from nnlab.data.dataset import Dataset
-from nnlab.data.gaussians import gaussians
+from nnlab.data.sampling import class_sizes, rows_of_each_class
 from nnlab.errors import InputError
 
+OUTLIER_REACH = (-0.15, 1.15)  # Where outliers may land, if 0 … 1 is a feature's range.
 
-def class_name(number: int) -> str:
-    """A … Z, then AA, AB …"""
-    return (class_name(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
-
-
-def class_sizes(largest: Ints, imbalance: float) -> Ints:
-    """Sizes that fall geometrically, so that the last class is ``imbalance`` times smaller than it would be."""
-    return np.maximum(np.rint(largest / imbalance ** np.linspace(0, 1, len(largest))), 1).astype(int)
-
-
-def _generated(name: str, size: int, imbalance: float, random: RandomState, options: dict[str, Any]) -> Dataset:
-    if "dims" in options:
-        if options["dims"] not in (2, 8):
-            raise InputError(f"dims must be 2 or 8, not {options['dims']!r}.")
-        model = gaussians(name, options["dims"], checks.number("delta", options.get("delta", 1), 0))
-        parts = model.sample(class_sizes(np.full(len(model.means), size), imbalance), random)
-        X, names = np.vstack(parts), [f"x{feature + 1}" for feature in model.features]
-    else:
-        n_classes = checks.whole("The number of classes", options.get("n_classes", options.get("arms", 2)), 2)
-        turns = [checks.number("turns", options["turns"], 0)] if "turns" in options else []
-        parts = getattr(shapes, name)(class_sizes(np.full(n_classes, size), imbalance), random, *turns)
-        X, names = np.vstack(parts), ["x1", "x2"]
-        X += checks.number("noise", options["noise"], 0) * random.standard_normal(X.shape)
-    y = np.repeat([class_name(c) for c in range(len(parts))], [len(part) for part in parts])
-    return Dataset(X, y, names, DATASETS[name].title, scale="none")
-
-
-def _balance() -> Dataset:
-    X = np.array(list(itertools.product(range(1, 6), repeat=4)), dtype=float)
-    y = np.array(["R", "B", "L"])[np.sign(X[:, 0] * X[:, 1] - X[:, 2] * X[:, 3]).astype(int) + 1]
-    return Dataset(X, y, ["left weight", "left distance", "right weight", "right distance"], "Balance", scale="none")
-
-
-def _bundled(name: str) -> Dataset:
-    from sklearn import datasets  # Slow to import, and most sessions never need it.
-
-    found = getattr(datasets, f"load_{name.replace('-', '_')}")()
-    y = np.array(found.target_names).astype(str)[found.target]
-    return Dataset(np.array(found.data, dtype=float), y, [str(f) for f in found.feature_names], DATASETS[name].title)
-
-
-def _resized(data: Dataset, size: int | None, imbalance: float, random: RandomState) -> Dataset:
-    """A random part of each class. A fixed table cannot grow: copies would leak into the test rows."""
-    labels = data.coded_labels[0]
-    counts = class_sizes(np.minimum(np.bincount(labels), size or len(labels)), imbalance)
-    rows = np.sort(np.concatenate([random.permutation(np.flatnonzero(labels == c))[:n] for c, n in enumerate(counts)]))
-    return replace(data, X=data.X[rows], y=data.y[rows])
-
-
-def disturb(
-    data: Dataset, *, seed: int = 0, label_noise: float = 0, outliers: float = 0, noise_features: int = 0
-) -> Dataset:
-    """A harder copy. Each option has its own random stream, so raising one only adds to what was there."""
-    X, y, names = data.X.copy(), data.y.copy(), list(data.feature_names)
-    streams = [RandomState([seed, stream]) for stream in (1, 2, 3)]
-    ordered = [
-        column for column in range(X.shape[1]) if column not in data.categories and not np.isnan(X[:, column]).all()
-    ]
-    if count := round(checks.number("label_noise", label_noise, 0, 1) * len(y)):
-        classes, labels = np.unique(y, return_inverse=True)
-        rows, shifts = streams[0].permutation(len(y))[:count], streams[0].randint(1, len(classes), len(y), np.int32)
-        y[rows] = classes[(labels[rows] + shifts[rows]) % len(classes)]
-    if count := round(checks.number("outliers", outliers, 0, 1) * len(y)):
-        low, high = np.nanmin(X[:, ordered], axis=0), np.nanmax(X[:, ordered], axis=0)
-        rows = streams[1].permutation(len(y))[:count]
-        X[rows[:, None], ordered] = low + (high - low) * streams[1].uniform(-0.15, 1.15, (count, len(ordered)))
-    if count := checks.whole("noise_features", noise_features, 0):
-        spread = np.nanstd(data.X[:, ordered], axis=0).mean() if ordered else 1.0
-        noise: Floats = spread * streams[2].standard_normal((count, len(y))).T
-        X, names = np.hstack([X, noise]), names + [f"noise {number + 1}" for number in range(count)]
-    queries = np.pad(data.queries, [(0, 0), (0, noise_features)], constant_values=np.nan)
-    return replace(data, X=X, y=y, feature_names=names, queries=queries)
+# Each disturbance has its own random stream, so raising one only adds to what was there.
+LABEL_NOISE_STREAM = 1
+OUTLIER_STREAM = 2
+NOISE_FEATURE_STREAM = 3
 
 
 def make_dataset(
@@ -101,23 +34,158 @@ def make_dataset(
     noise_features: int = 0,
     **options: Any,
 ) -> Dataset:
-    """A built-in data set. The same seed gives the same points for ever.
+    """Make a built-in data set. The same seed gives the same points in every release.
 
-    ``imbalance`` is the ratio of the first class's size to the last's. ``label_noise`` is the share of rows
-    given another label, and ``outliers`` the share thrown anywhere in and around the data. Other options depend on
-    the set: ``noise``, ``n_classes``, ``turns``, ``arms``, ``dims`` and ``delta``.
+    Parameters
+    ----------
+    name : str
+        A key of ``nnlab.data.catalogue.DATASETS``, such as "moons", "spirals", "gaussian-i" or "iris".
+    n_per_class : int, default=None
+        The size of the first class; by default, the set's own. A fixed table, such as Iris, can only shrink.
+    seed : int, default=0
+        Seeds everything that is random.
+    imbalance : float, default=1
+        How many times smaller the last class is made. The sizes in between fall geometrically.
+    label_noise : float, default=0
+        The share of rows that are given another label.
+    outliers : float, default=0
+        The share of rows that are thrown anywhere in and around the data.
+    noise_features : int, default=0
+        How many features of pure noise to add.
+    **options
+        The set's own, such as ``noise``, ``n_classes`` or ``dims``. ``DATASETS[name].options`` has their defaults.
 
+    Returns
+    -------
+    Dataset
+        With the rows in ``X`` and their labels in ``y``. Generated classes are called A, B, C and so on.
+
+    Raises
+    ------
+    InputError
+        If there is no such set, it has no such option, or a value is out of range.
+
+    References
+    ----------
+    .. [1] K. J. Lang and M. J. Witbrock, 1988, for the two spirals.
+
+    Examples
+    --------
     >>> make_dataset("gaussian-i", n_per_class=100, dims=2).X.shape
     (400, 2)
+    >>> make_dataset("moons", n_per_class=4, imbalance=2).y.tolist()
+    ['A', 'A', 'A', 'A', 'B', 'B']
     """
-    builtin = DATASETS[checks.one_of("The data set", name, DATASETS)]
-    if unknown := options.keys() - builtin.options.keys():
-        raise InputError(f"{name} has no option {min(unknown)!r}. Its own are: {', '.join(builtin.options) or 'none'}.")
-    random = RandomState(checks.whole("seed", seed, 0, 2**32 - 1))
-    size = builtin.n_per_class if n_per_class is None else checks.whole("n_per_class", n_per_class, 1)
+    entry = DATASETS[checks.one_of("The data set", name, DATASETS)]
+    options = _checked_options(name, options)
+    random = RandomState(checks.whole("seed", seed, 0, MAX_SEED))
+    size = entry.n_per_class if n_per_class is None else checks.whole("n_per_class", n_per_class, 1)
     imbalance = checks.number("imbalance", imbalance, 1)
-    if builtin.n_per_class and size:
-        data = _generated(name, size, imbalance, random, builtin.options | options)
+
+    if entry.loader:
+        data = _shrunk(find_function(entry.loader)(), size, imbalance, random)
     else:
-        data = _resized(_balance() if name == "balance" else _bundled(name), size, imbalance, random)
+        sizes = class_sizes(np.full(entry.n_classes(options), size), imbalance)
+        data = _generated(entry, sizes, random, options)
+    data = replace(data, name=entry.title, scale=entry.scale)
     return disturb(data, seed=seed, label_noise=label_noise, outliers=outliers, noise_features=noise_features)
+
+
+def class_name(number: int) -> str:
+    """A … Z, then AA, AB …"""
+    rest, letter = divmod(number, len(ascii_uppercase))
+    prefix = class_name(rest - 1) if rest else ""
+    return prefix + ascii_uppercase[letter]
+
+
+def _checked_options(name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """All of the set's own options, with defaults for those that were not given."""
+    defaults = DATASETS[name].options
+    unknown = given.keys() - defaults.keys()
+    if unknown:
+        allowed = ", ".join(defaults) or "none"
+        raise InputError(f"{name} has no option {min(unknown)!r}. Its own are: {allowed}.")
+    return {key: DATA_OPTIONS[key].checked(key, value) for key, value in (defaults | given).items()}
+
+
+def _generated(entry: DatasetEntry, sizes: Ints, random: RandomState, options: dict[str, Any]) -> Dataset:
+    if entry.generator:
+        classes = find_function(entry.generator)(sizes, random, **options)
+        features = range(entry.n_features(options))
+    else:
+        densities = find_function(entry.densities)(**options)
+        classes = densities.sample(sizes, random)
+        features = densities.features
+    class_names = [class_name(number) for number in range(len(sizes))]
+    return Dataset(
+        X=np.vstack(classes),
+        y=np.repeat(class_names, sizes),
+        feature_names=[f"x{feature + 1}" for feature in features],
+    )
+
+
+def _shrunk(table: Dataset, n_per_class: int | None, imbalance: float, random: RandomState) -> Dataset:
+    """A random part of each class. A fixed table cannot grow: copies would leak into the test rows."""
+    labels, _ = table.coded_labels
+    available = np.bincount(labels)
+    if n_per_class is not None:
+        available = np.minimum(available, n_per_class)
+    rows = rows_of_each_class(labels, class_sizes(available, imbalance), random)
+    return replace(table, X=table.X[rows], y=table.y[rows])
+
+
+def disturb(
+    data: Dataset, *, seed: int = 0, label_noise: float = 0, outliers: float = 0, noise_features: int = 0
+) -> Dataset:
+    """A harder copy of the data. The options are those of ``make_dataset``."""
+    n_rows = len(data.y)
+    n_relabelled = round(checks.number("label_noise", label_noise, 0, 1) * n_rows)
+    n_outliers = round(checks.number("outliers", outliers, 0, 1) * n_rows)
+    noise_features = checks.whole("noise_features", noise_features, 0)
+
+    X = data.X.copy()
+    y = data.y.copy()
+    if n_relabelled:
+        _relabel(y, n_relabelled, RandomState([seed, LABEL_NOISE_STREAM]))
+    if n_outliers:
+        _scatter(X, _numeric_columns(data), n_outliers, RandomState([seed, OUTLIER_STREAM]))
+    if noise_features:
+        noise = _noise_columns(data, noise_features, RandomState([seed, NOISE_FEATURE_STREAM]))
+        X = np.hstack([X, noise])
+
+    noise_names = [f"noise {number + 1}" for number in range(noise_features)]
+    queries = np.pad(data.queries, [(0, 0), (0, noise_features)], constant_values=np.nan)
+    return replace(data, X=X, y=y, feature_names=[*data.feature_names, *noise_names], queries=queries)
+
+
+def _numeric_columns(data: Dataset) -> list[int]:
+    """Those that are neither nominal nor empty."""
+    is_empty = np.isnan(data.X).all(axis=0)
+    return [column for column in range(data.X.shape[1]) if column not in data.categories and not is_empty[column]]
+
+
+def _relabel(y: NDArray[Any], count: int, random: RandomState) -> None:
+    """Gives so many random rows another label, in place."""
+    classes, labels = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise InputError("Label noise needs at least two classes.")
+    rows = random.permutation(len(y))[:count]
+    shifts = random.randint(1, len(classes), size=len(y), dtype=np.int32)
+    y[rows] = classes[(labels[rows] + shifts[rows]) % len(classes)]
+
+
+def _scatter(X: Floats, columns: list[int], count: int, random: RandomState) -> None:
+    """Throws so many random rows anywhere in and around the data, in place."""
+    low = np.nanmin(X[:, columns], axis=0)
+    high = np.nanmax(X[:, columns], axis=0)
+    rows = random.permutation(len(X))[:count]
+    shares = random.uniform(*OUTLIER_REACH, size=(count, len(columns)))
+    X[rows[:, None], columns] = low + (high - low) * shares
+
+
+def _noise_columns(data: Dataset, count: int, random: RandomState) -> Floats:
+    """Rows × count, with the mean spread of the real features."""
+    columns = _numeric_columns(data)
+    spread = np.nanstd(data.X[:, columns], axis=0).mean() if columns else 1.0
+    # Drawn column by column, so that one more leaves the others as they were.
+    return spread * random.standard_normal((count, len(data.y))).T

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
+from nnlab.data.lazy import lazy_property
 
 if TYPE_CHECKING:
     from nnlab.data.tables.choices import TableSpelling
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 def natural_order(text: str) -> tuple[Any, ...]:
     """A sort key that puts ``class 2`` before ``class 10``."""
     parts = re.split(r"([0-9]{1,18})", text.casefold())
-    return [int(part) if number % 2 else part for number, part in enumerate(parts)], text
+    # The split gives words at the even places, and digits at the odd ones.
+    key = [int(part) if place % 2 else part for place, part in enumerate(parts)]
+    return key, text
 
 
 def encode(values: Any) -> tuple[Ints, tuple[str, ...]]:
@@ -27,7 +29,8 @@ def encode(values: Any) -> tuple[Ints, tuple[str, ...]]:
     names = [str(name) for name in distinct]
     order = sorted(range(len(names)), key=lambda code: natural_order(names[code]))
     places = np.append(np.argsort(order), -1)  # A missing value's code, −1, picks the last entry.
-    return places[codes].astype(np.int32), tuple(names[code] for code in order)
+    sorted_names = tuple(names[code] for code in order)
+    return places[codes].astype(np.int32), sorted_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +90,9 @@ class Dataset:
     def nominal(self) -> list[int]:
         return sorted(self.categories)
 
-    @cached_property
+    @lazy_property
     def coded_labels(self) -> tuple[Ints, tuple[str, ...]]:
+        """The number of each row's class, and the classes' names in natural order."""
         return encode(self.y)
 
     def to_frame(self, X: Floats | None = None) -> pd.DataFrame:

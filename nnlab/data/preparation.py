@@ -14,6 +14,7 @@ from nnlab.arrays import Floats
 from nnlab.errors import InputError, checking_input
 
 SCALES = ("none", "minmax", "standard")
+NO_CATEGORY = -1  # Fills a nominal column that has no values at all.
 
 
 class Scaling(NamedTuple):
@@ -28,6 +29,13 @@ class Scaling(NamedTuple):
 
     def apply(self, X: Floats) -> Floats:
         return (self.filled(X) - self.shift) / self.span
+
+
+def _commonest(codes: Floats) -> float:
+    if len(codes) == 0:
+        return NO_CATEGORY
+    distinct, counts = np.unique(codes, return_counts=True)
+    return distinct[counts.argmax()]
 
 
 def fit_scaling(X: Floats, scale: str, nominal: Sequence[int] = ()) -> Scaling:
@@ -56,8 +64,7 @@ def fit_scaling(X: Floats, scale: str, nominal: Sequence[int] = ()) -> Scaling:
 
     scaling = Scaling(mean, shift, span)
     for column in nominal:
-        codes, frequencies = np.unique(X[known[:, column], column], return_counts=True)
-        scaling.fill[column] = codes[frequencies.argmax()] if len(codes) else -1
+        scaling.fill[column] = _commonest(X[known[:, column], column])
         scaling.shift[column] = 0
         scaling.span[column] = 1
     return scaling
@@ -96,15 +103,52 @@ class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.nominal = nominal
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
-        """Learn the fill, shift and span of each feature of X. ``y`` is ignored."""
+        """Learn the fill, shift and span of each feature.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The training rows, with NaN for a gap.
+        y : None
+            Ignored. A ``Pipeline`` passes it.
+
+        Returns
+        -------
+        self : Preparation
+            The fitted transformer.
+
+        Examples
+        --------
+        >>> preparation = Preparation("minmax").fit([[2], [10]])
+        >>> preparation.fill_, preparation.shift_, preparation.span_
+        (array([6.]), array([2.]), array([8.]))
+        """
+        rows = self._checked(X, is_training=True)
         nominal = () if self.nominal is None else self.nominal
-        self.fill_, self.shift_, self.span_ = fit_scaling(self._checked(X, is_training=True), self.scale, nominal)
+        self.fill_, self.shift_, self.span_ = fit_scaling(rows, self.scale, nominal)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The rows of X, filled and scaled."""
+        """Fill and scale rows with what ``fit`` learnt.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            Any rows with the training rows' features, with NaN for a gap.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_features)
+            A new array. Values beyond the training range are not clipped.
+
+        Examples
+        --------
+        >>> Preparation("minmax").fit([[2], [10]]).transform([[4], [18]]).tolist()
+        [[0.25], [2.0]]
+        """
         check_is_fitted(self)
-        return Scaling(self.fill_, self.shift_, self.span_).apply(self._checked(X, is_training=False))
+        rows = self._checked(X, is_training=False)
+        return Scaling(self.fill_, self.shift_, self.span_).apply(rows)
 
     def _checked(self, X: ArrayLike, is_training: bool) -> Floats:
         with checking_input():

@@ -1,46 +1,76 @@
-"""Two-dimensional teaching sets. Each gives one array of points a class, from the frozen streams of RandomState."""
+"""Generators of the two-dimensional teaching sets.
+
+Each takes the size of every class, a ``RandomState`` and the set's own options, and gives an array of points for each
+class. A seed must give the same points for ever, so never change the order in which a generator draws its numbers.
+"""
 
 import numpy as np
 from numpy.random import RandomState
 
 from nnlab.arrays import Floats, Ints
 
+BLOB_SPACING = 3.0  # Between the centres of neighbouring blobs.
+BOARD_SIDE = 4  # In squares.
+
 
 def _on_circle(radius: Floats | float, angle: Floats) -> Floats:
+    """Angles run clockwise from the top."""
     return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
 
 
-def spirals(counts: Ints, random: RandomState, turns: float = 3.0) -> list[Floats]:
+def _with_noise(classes: list[Floats], noise: float, random: RandomState) -> list[Floats]:
+    return [points + noise * random.standard_normal(points.shape) for points in classes]
+
+
+def moons(sizes: Ints, random: RandomState, noise: float) -> list[Floats]:
+    """Two half circles that hook into each other."""
+    upper_angles = np.pi * (random.random_sample(sizes[0]) - 0.5)
+    lower_angles = np.pi * (random.random_sample(sizes[1]) - 0.5)
+    upper = _on_circle(1.0, upper_angles)
+    lower = np.array([1.0, 0.5]) - _on_circle(1.0, lower_angles)
+    return _with_noise([upper, lower], noise, random)
+
+
+def blobs(sizes: Ints, random: RandomState, noise: float, n_classes: int) -> list[Floats]:
+    """Round clouds whose centres lie evenly on a circle."""
+    radius = BLOB_SPACING / 2 / np.sin(np.pi / n_classes)
+    angles = 2 * np.pi * (np.arange(n_classes) + 0.25) / n_classes
+    centres = _on_circle(radius, angles)
+    classes = [np.tile(centre, (size, 1)) for centre, size in zip(centres, sizes, strict=True)]
+    return _with_noise(classes, noise, random)
+
+
+def spirals(sizes: Ints, random: RandomState, noise: float, turns: float, arms: int) -> list[Floats]:
     """At 97 points an arm: the angle iπ/16 and the radius 6.5·(104 − i)/104 of the two-spirals benchmark."""
-    arms = []
-    for arm, count in enumerate(counts):
-        i = np.linspace(0, 96, count)
-        radius, angle = 6.5 * (104 - i) / 104, i * np.pi / 16 * (turns / 3)
-        if 2 * arm == len(counts):  # The opposite arm is the exact negative, so that its distances tie exactly.
-            arms.append(-_on_circle(radius, angle))
+    classes = []
+    for arm, size in enumerate(sizes):
+        i = np.linspace(0, 96, size)
+        radius = 6.5 * (104 - i) / 104
+        angle = i * np.pi / 16 * (turns / 3)  # The benchmark turns three times.
+        if 2 * arm == arms:  # The opposite arm is the exact negative, so that its distances tie exactly.
+            classes.append(-_on_circle(radius, angle))
         else:
-            arms.append(_on_circle(radius, angle + 2 * np.pi * arm / len(counts)))
-    return arms
+            classes.append(_on_circle(radius, angle + 2 * np.pi * arm / arms))
+    return _with_noise(classes, noise, random)
 
 
-def blobs(counts: Ints, random: RandomState) -> list[Floats]:
-    centres = _on_circle(1.5 / np.sin(np.pi / len(counts)), 2 * np.pi * (np.arange(len(counts)) + 0.25) / len(counts))
-    return [np.tile(centre, (count, 1)) for centre, count in zip(centres, counts, strict=True)]
+def circles(sizes: Ints, random: RandomState, noise: float, n_classes: int) -> list[Floats]:
+    """Rings around one centre, the first class outermost."""
+    classes = []
+    for ring, size in enumerate(sizes):
+        radius = 1 - ring / n_classes
+        angles = 2 * np.pi * random.random_sample(size)
+        classes.append(_on_circle(radius, angles))
+    return _with_noise(classes, noise, random)
 
 
-def moons(counts: Ints, random: RandomState) -> list[Floats]:
-    upper, lower = (_on_circle(1.0, np.pi * (random.random_sample(count) - 0.5)) for count in counts)
-    return [upper, np.array([1.0, 0.5]) - lower]
-
-
-def circles(counts: Ints, random: RandomState) -> list[Floats]:
-    return [_on_circle(1 - c / len(counts), 2 * np.pi * random.random_sample(count)) for c, count in enumerate(counts)]
-
-
-def checkerboard(counts: Ints, random: RandomState) -> list[Floats]:
-    squares = np.array([(column, row) for row in range(4) for column in range(4)])
-    return [
-        squares[squares.sum(axis=1) % 2 == c][random.randint(8, size=count, dtype=np.int32)]
-        + random.random_sample((count, 2))
-        for c, count in enumerate(counts)
-    ]
+def checkerboard(sizes: Ints, random: RandomState, noise: float) -> list[Floats]:
+    """One class on the dark squares, and one on the light."""
+    corners = np.array([(column, row) for row in range(BOARD_SIDE) for column in range(BOARD_SIDE)])
+    colours = corners.sum(axis=1) % 2
+    classes = []
+    for colour, size in enumerate(sizes):
+        own_corners = corners[colours == colour]
+        squares = random.randint(len(own_corners), size=size, dtype=np.int32)
+        classes.append(own_corners[squares] + random.random_sample((size, 2)))
+    return _with_noise(classes, noise, random)

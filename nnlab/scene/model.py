@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
 
-from nnlab.data.catalogue import DATASETS
+from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DEFAULT_DATASET, MAX_SEED, DataOption
 from nnlab.errors import InputError
-from nnlab.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_EDITS, MAX_ROWS, refuse_above
+from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EDITS, MAX_ROWS, refuse_large_table
 from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, metric_for_p, parse_rule
 from nnlab.scene.view_names import VIEW_TITLES
 
@@ -16,45 +16,95 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Row = Annotated[int, Field(ge=0, lt=MAX_ROWS + MAX_EDITS)]
 Feature = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
 RuleName = Annotated[str, Field(pattern=f"^({'|'.join(RULES)})$")]
+RuleText = Annotated[str, Field(max_length=200)]  # A name, perhaps with settings, such as "knn:k=1".
 if TYPE_CHECKING:
     Page = str  # A type checker cannot read a Literal that is built when the program runs.
 else:
     Page = Literal[tuple(VIEW_TITLES)]
 
+CANVAS_FEATURES = ("x1", "x2")
+MAX_PATH_IN_MESSAGE = 80  # Characters. The name of an unknown field comes from the user, and can be of any length.
+
 
 class Section(BaseModel):
+    """A scene, or a part of one: immutable, hashable and checked when it is made."""
+
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, ser_json_bytes="base64", val_json_bytes="base64"
     )
 
     def get(self, path: str) -> Any:
-        """The value at a path such as ``settings.lam``."""
-        first, _, rest = path.partition(".")
-        return getattr(self, first).get(rest) if rest else getattr(self, first)
+        """Read the value at a path.
+
+        Parameters
+        ----------
+        path : str
+            Names of fields, joined by dots.
+
+        Returns
+        -------
+        object
+            The value of that field.
+
+        Examples
+        --------
+        >>> Scene().get("settings.n_neighbors")
+        5
+        """
+        name, _, rest = path.partition(".")
+        value = getattr(self, name)
+        return value.get(rest) if rest else value
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
-        """A checked copy with the values at these paths replaced."""
-        values, deeper = dict(self), dict[str, dict[str, Any]]()
+        """Make a checked copy with some values replaced.
+
+        Parameters
+        ----------
+        changes : mapping of str to object
+            The new value for each path. A path that names a whole section replaces all of it.
+
+        Returns
+        -------
+        Section
+            The copy, of the same class. The original stays as it is.
+
+        Raises
+        ------
+        InputError
+            If there is no such field, or a value is out of range.
+
+        Examples
+        --------
+        >>> scene = Scene().updated({"rule": "knn", "settings.n_neighbors": 15})
+        >>> scene.rule, scene.settings.n_neighbors
+        ('knn', 15)
+        """
+        values = dict(self)
+        changes_by_section: dict[str, dict[str, Any]] = {}
         for path, value in changes.items():
-            first, _, rest = path.partition(".")
-            if rest and isinstance(values.get(first), Section):
-                deeper.setdefault(first, {})[rest] = value
+            name, _, rest = path.partition(".")
+            if rest and isinstance(values.get(name), Section):
+                changes_by_section.setdefault(name, {})[rest] = value
             else:
                 values[path] = value
+        for name, section_changes in changes_by_section.items():
+            values[name] = values[name].updated(section_changes)
         try:
-            return type(self)(**values | {name: values[name].updated(own) for name, own in deeper.items()})
+            return type(self)(**values)
         except ValidationError as error:
             raise InputError(first_problem(error)) from None
 
 
 def first_problem(error: ValidationError) -> str:
+    """One line, such as ``settings.lam: Input should be less than or equal to 1``."""
     problem = error.errors()[0]
-    place, message = ".".join(map(str, problem["loc"]))[:80], problem["msg"].removeprefix("Value error, ")
-    return f"{place}: {message}" if place else message
+    path = ".".join(str(name) for name in problem["loc"])
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{path[:MAX_PATH_IN_MESSAGE]}: {message}" if path else message
 
 
 class StoredTable(Section):
-    """``values`` is zlib of little-endian float64 rows, each with the number of its class last; −1 is no label."""
+    """A user's table. ``packing.py`` writes and reads its ``values``."""
 
     name: str
     label_name: str
@@ -66,44 +116,77 @@ class StoredTable(Section):
     values: bytes = Field(repr=False)
 
 
-class Recipe(Section):
-    """``name`` is a built-in set, ``canvas`` or ``table``. A built-in set's own options are always written out."""
+def _known_data_name(name: str) -> str:
+    if name not in DATASETS and name not in ("canvas", "table"):
+        raise InputError(f"must be one of {', '.join(DATASETS)}, canvas or table")
+    return name
 
-    name: Annotated[str, Field(pattern=f"^({'|'.join(DATASETS)}|canvas|table)$")] = "moons"
+
+class _CommonOptions(Section):
+    """What ``make_dataset`` takes for every set."""
+
+    name: Annotated[str, AfterValidator(_known_data_name)] = DEFAULT_DATASET
     n_per_class: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None = None
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     imbalance: Annotated[float, Field(ge=1, le=1000)] = 1
     label_noise: Share = 0
     outliers: Share = 0
     noise_features: Annotated[int, Field(ge=0)] = 0
-    noise: Annotated[float, Field(ge=0, le=100)] | None = None
-    n_classes: Annotated[int, Field(ge=2, le=MAX_CLASSES)] | None = None
-    turns: Annotated[float, Field(ge=0, le=100)] | None = None
-    arms: Annotated[int, Field(ge=2, le=MAX_CLASSES)] | None = None
-    dims: Literal[2, 8] | None = None
-    delta: Annotated[float, Field(ge=0, le=100)] | None = None
+
+
+def _option_field(option: DataOption) -> Any:
+    """The type and default of the option's field. It is None in the recipe of a set that lacks the option."""
+    if option.choices:
+        return Literal[tuple(option.choices)] | None, None
+    number_type = int if option.is_whole else float
+    return Annotated[number_type, Field(ge=option.minimum, le=option.app_limit)] | None, None
+
+
+_OwnOptions: Any = create_model(
+    "_OwnOptions", __base__=Section, **{name: _option_field(option) for name, option in DATA_OPTIONS.items()}
+)
+
+
+class Recipe(_OwnOptions, _CommonOptions):
+    """Which data a scene shows. ``name`` is a built-in set, ``canvas`` or ``table``.
+
+    It has a field for each of ``DATA_OPTIONS``. A built-in set's own are always written out, and the others ignored.
+    """
+
     table: StoredTable | None = None
+
+    @property
+    def own_options(self) -> dict[str, Any]:
+        """The values of the built-in set's own options."""
+        return {key: getattr(self, key) for key in DATASETS[self.name].options}
 
     @model_validator(mode="before")
     @classmethod
     def _write_out_defaults(cls, values: Any) -> Any:
-        if isinstance(values, dict) and (builtin := DATASETS.get(str(values.get("name", "moons")))):
-            defaults = builtin.options | {"n_per_class": builtin.n_per_class}
-            return values | {key: default for key, default in defaults.items() if values.get(key) is None}
-        return values
+        if not isinstance(values, dict):
+            return values
+        entry = DATASETS.get(str(values.get("name", DEFAULT_DATASET)))
+        if entry is None:
+            return values
+        defaults = entry.options | {"n_per_class": entry.n_per_class}
+        return values | {key: default for key, default in defaults.items() if values.get(key) is None}
 
     @model_validator(mode="after")
     def _keep_to_the_limits(self) -> Self:
         if (self.name == "table") != (self.table is not None):
             raise InputError("the data is called a table but holds none, or the other way round")
         if self.table:
-            n_rows, n_columns = self.table.n_rows, len(self.table.feature_names)
+            n_rows = self.table.n_rows
+            n_features = len(self.table.feature_names)
+        elif self.name == "canvas":
+            n_rows = 0
+            n_features = len(CANVAS_FEATURES)
         else:
-            n_classes = self.n_classes or self.arms or (4 if self.name in ("gaussian-i", "gaussian-ii") else 2)
-            n_rows, n_columns = (self.n_per_class or 1000) * n_classes, self.dims or 64 * (self.name == "digits") or 30
-        refuse_above(MAX_ROWS, n_rows, "rows")
-        refuse_above(MAX_COLUMNS, n_columns + self.noise_features, "columns")
-        refuse_above(MAX_CELLS, n_rows * (n_columns + self.noise_features), "cells")
+            entry = DATASETS[self.name]
+            fields = vars(self)
+            n_rows = entry.max_rows(self.n_per_class, fields)
+            n_features = entry.n_features(fields)
+        refuse_large_table(n_rows, n_features + self.noise_features)
         return self
 
 
@@ -116,9 +199,10 @@ class UnlimitedRecipe(Recipe):
 
 
 class Handling(Section):
-    """With no ``scale``, tables are scaled min-max and generated data not at all.
+    """How the rows are split, filled and scaled.
 
-    ``unseen`` is a class held out whole.
+    With no ``scale``, the data's own is used. ``unit`` multiplies the numeric features once they are scaled.
+    ``unseen`` is a class that is held out whole.
     """
 
     scale: Literal["none", "minmax", "standard"] | None = None
@@ -137,12 +221,17 @@ class Edit(NamedTuple):
 
 
 class Edits(Section):
+    """The points changed, and the classes added, by hand."""
+
     points: Annotated[tuple[Edit, ...], Field(max_length=MAX_EDITS)] = ()
     classes: Annotated[tuple[str, ...], Field(max_length=MAX_CLASSES)] = ()
 
 
 class View(Section):
-    """A slice runs through the row ``anchor`` or the mean, with the ``hidden`` features moved to the given values."""
+    """Which two axes show the features, and whether the rule is refitted on them or sliced through.
+
+    A slice runs through the row ``anchor`` or the mean, with the ``hidden`` features moved to the given values.
+    """
 
     kind: Literal["fisher", "pair", "pca", "matrix"] = "fisher"
     pair: tuple[Feature, Feature] = (0, 1)
@@ -159,26 +248,34 @@ class Query(Section):
     row: Row | None = None
 
 
-def _field(parameter: Parameter) -> Any:
+def _parameter_field(parameter: Parameter) -> Any:
+    """The type and default of the parameter's field."""
     if parameter.choices:
         return Literal[parameter.choices], parameter.default
     limits = Field(ge=parameter.low, le=parameter.high) if parameter.high else Field()
     return Annotated[type(parameter.default), limits], parameter.default
 
 
-Settings: Any = create_model("Settings", __base__=Section, **{name: _field(own) for name, own in PARAMETERS.items()})
+Settings: Any = create_model(
+    "Settings", __base__=Section, **{name: _parameter_field(parameter) for name, parameter in PARAMETERS.items()}
+)
 
 
 class Show(Section):
+    """What is drawn besides the points and the map."""
+
     margin: bool = False
     spheres: bool = True
     outlines: Annotated[tuple[Literal["1nn", "knn", "ann", "hc", "centroid", "bayes"], ...], Field(max_length=6)] = ()
     sphere_rule: Literal["blend", "hc"] = "blend"
+    # Pseudo neighbours
     pseudo: Literal["six", "one", "ranks"] = "six"
     step: Annotated[int, Field(ge=1, le=4)] = 4
+    # Tests
     tests: Literal["samples", "p-values", "outliers"] = "samples"
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     only_unseen: bool = False
+    # Mass
     mass: Literal["contours", "dimensions", "retrieval"] = "contours"
     warp: Literal["none", "log", "cube", "unit"] = "none"
     partner: Row | None = None
@@ -187,8 +284,74 @@ class Show(Section):
     row: Row = 0
 
 
+class RuleSpec(NamedTuple):
+    """A rule's name and the values of its parameters. They are pairs, so that a spec can be a cache key."""
+
+    name: str
+    pairs: tuple[tuple[str, Any], ...]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.pairs)
+
+    def at(self, **changes: Any) -> "RuleSpec":
+        """The same rule with these values. A parameter that it lacks is ignored."""
+        pairs = tuple((key, changes.get(key, value)) for key, value in self.pairs)
+        return RuleSpec(self.name, pairs)
+
+
 class Scene(Section):
-    """``settings`` are shared by all rules. Each of ``compared`` is a rule with its own, such as ``knn:k=1``."""
+    """Everything that a picture shows, as one immutable value.
+
+    Every parameter is a keyword, has a default and becomes an attribute. A section may be given as a dict of the
+    fields that differ from its defaults; ``docs/formats.md`` lists them.
+
+    Parameters
+    ----------
+    page : str, default="explore"
+        The view: a key of ``nnlab.scene.view_names.VIEW_TITLES``.
+    data : Recipe or dict
+        A built-in set with its options, an empty canvas or a table. By default, Moons.
+    handling : Handling or dict
+        How the rows are split, filled and scaled.
+    edits : Edits or dict
+        The points and classes changed by hand.
+    view : View or dict
+        How more than two features are shown on two axes.
+    window : tuple of (left, right, bottom, top), default=None
+        The part of the plane that is shown. None shows all the data.
+    rule : str, default="mapnn"
+        The rule's name.
+    settings : Settings or dict
+        The parameters that all rules share, such as ``n_neighbors``. A ``p`` with no ``metric`` means Minkowski.
+    compared : tuple of str, default=("knn", "mapnn")
+        Two to six rules for Side by side. Each may have its own settings, as in "knn:k=1".
+    query : Query or dict, default=None
+        The place or row whose prediction is explained.
+    show : Show or dict
+        What is drawn besides the points and the map.
+
+    Attributes
+    ----------
+    version : int
+        The version of the format in which scenes are stored.
+
+    Raises
+    ------
+    InputError
+        If a field is unknown, or a value is out of range or past the app's limits.
+
+    See Also
+    --------
+    load_scene : Open a scene file or a link.
+    save_figure : Draw a scene.
+
+    Examples
+    --------
+    >>> scene = Scene(page="hyperspheres", data={"name": "spirals"}, settings={"lam": 0.3})
+    >>> scene.data.n_per_class, scene.settings.lam
+    (97, 0.3)
+    """
 
     version: Literal[1] = 1
     page: Page = "explore"
@@ -196,13 +359,10 @@ class Scene(Section):
     handling: Handling = Handling()
     edits: Edits = Edits()
     view: View = View()
-    window: tuple[Number, Number, Number, Number] | None = None  # Left, right, bottom, top.
+    window: tuple[Number, Number, Number, Number] | None = None
     rule: RuleName = "mapnn"
     settings: Settings = Settings()
-    compared: Annotated[tuple[Annotated[str, Field(max_length=200)], ...], Field(min_length=2, max_length=6)] = (
-        "knn",
-        "mapnn",
-    )
+    compared: Annotated[tuple[RuleText, ...], Field(min_length=2, max_length=6)] = ("knn", "mapnn")
     query: Query | None = None
     show: Show = Show()
 
@@ -217,38 +377,80 @@ class Scene(Section):
 
     @model_validator(mode="after")
     def _check_across_fields(self) -> Self:
-        if self.window and not (self.window[0] < self.window[1] and self.window[2] < self.window[3]):
-            raise InputError("the window must run from left to right and from bottom to top")
+        if self.window:
+            left, right, bottom, top = self.window
+            if left >= right or bottom >= top:
+                raise InputError("the window must run from left to right and from bottom to top")
         for text in self.compared:
-            self.rule_spec(text)
+            self.rule_spec(text)  # Raises if there is no such rule or setting.
         return self
 
-    def rule_spec(self, text: str | None = None) -> "RuleSpec":
-        """The rule with this name, and perhaps its own settings, under the scene's settings."""
-        name, own = parse_rule(text or self.rule)
+    def rule_spec(self, text: str | None = None) -> RuleSpec:
+        """Combine a rule with the scene's settings.
+
+        Parameters
+        ----------
+        text : str, default=None
+            A rule's name, perhaps with settings of its own, which win over the scene's. By default, the scene's rule.
+
+        Returns
+        -------
+        RuleSpec
+            The name, and a value for each parameter that this rule has.
+
+        Raises
+        ------
+        InputError
+            If there is no such rule, it has no such parameter, or a value is out of range.
+
+        Examples
+        --------
+        >>> Scene(settings={"metric": "cosine"}).rule_spec("knn:k=1").settings
+        {'n_neighbors': 1, 'metric': 'cosine', 'p': 2.0}
+        """
+        name, own_settings = parse_rule(text or self.rule)
         if name not in RULES:
             raise InputError(f"There is no rule called {name!r}.")
-        settings = self.settings.updated(metric_for_p(own, self.settings.metric)) if own else self.settings
-        return RuleSpec(name, tuple((key, getattr(settings, key)) for key in RULES[name].parameters))
+        settings = self.settings
+        if own_settings:
+            settings = settings.updated(metric_for_p(own_settings, settings.metric))
+        pairs = tuple((key, getattr(settings, key)) for key in RULES[name].parameters)
+        return RuleSpec(name, pairs)
 
     def with_data(self, recipe: Recipe) -> "Scene":
-        """Other data, without what only made sense for the old."""
-        fresh = {"edits": Edits(), "view": View(), "window": None, "query": None, "handling": Handling()}
-        return self.updated({"data": recipe, **fresh, "show.partner": None, "show.row": 0})
+        """Show other data, and drop what only made sense for the old.
+
+        Parameters
+        ----------
+        recipe : Recipe
+            The new data.
+
+        Returns
+        -------
+        Scene
+            With the same page, rule and settings. Its handling, edits, view, window, query and picked rows are reset.
+
+        Examples
+        --------
+        >>> scene = Scene(rule="knn", query={"x": 1, "y": 2}).with_data(Recipe(name="iris"))
+        >>> scene.data.name, scene.rule, scene.query
+        ('iris', 'knn', None)
+        """
+        return self.updated(
+            {
+                "data": recipe,
+                "handling": Handling(),
+                "edits": Edits(),
+                "view": View(),
+                "window": None,
+                "query": None,
+                "show.partner": None,
+                "show.row": 0,
+            }
+        )
 
 
-class RuleSpec(NamedTuple):
-    name: str
-    pairs: tuple[tuple[str, Any], ...]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return dict(self.pairs)
-
-    def at(self, **changes: Any) -> "RuleSpec":
-        return RuleSpec(self.name, tuple((key, changes.get(key, value)) for key, value in self.pairs))
-
-
+# What a visitor sees first.
 OPENING = Scene(
     data=Recipe(name="blobs", n_per_class=30, noise=1.05, seed=136),
     handling=Handling(test_share=0.4),

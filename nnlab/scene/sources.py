@@ -1,85 +1,83 @@
-"""The data set that a recipe stands for, and a table packed into a recipe."""
+"""The data set that a recipe stands for, what is known about it, and what has been done to it."""
 
-import zlib
 from typing import Any
 
 import numpy as np
 
 from nnlab.arrays import Floats
-from nnlab.data.builtin import class_sizes, disturb, make_dataset
-from nnlab.data.catalogue import DATASETS
+from nnlab.data.builtin import disturb, make_dataset
+from nnlab.data.catalogue import DATASETS, find_function
 from nnlab.data.dataset import Dataset
-from nnlab.data.gaussians import Gaussians, gaussians
-from nnlab.errors import InputError
-from nnlab.limits import MAX_CELLS, MAX_COLUMNS, refuse_above
+from nnlab.data.gaussians import Gaussians
+from nnlab.data.sampling import class_sizes
+from nnlab.limits import refuse_large_table
 from nnlab.scene.cache import cached
-from nnlab.scene.model import Edits, Recipe, Scene, StoredTable, UnlimitedRecipe
+from nnlab.scene.model import CANVAS_FEATURES, Edits, Recipe, Scene, UnlimitedRecipe
+from nnlab.scene.packing import pack, unpack
 
 
 def recipe_of(data: Dataset, checked: bool = True) -> Recipe:
-    """Unless ``checked``, the app's limits do not apply, and the recipe is for drawing only."""
-    labels, classes = data.coded_labels
-    rows = np.column_stack([data.X, labels])
-    if len(data.queries):
-        rows = np.vstack([rows, np.column_stack([data.queries, np.full(len(data.queries), -1)])])
-    table = (StoredTable if checked else StoredTable.model_construct)(
-        name=data.name,
-        label_name=data.label_name,
-        feature_names=tuple(data.feature_names),
-        categories=tuple(data.categories.items()),
-        classes=classes,
-        notes=tuple(data.notes),
-        n_rows=len(rows),
-        values=zlib.compress(rows.astype("<f8").tobytes(), 1),
-    )
-    return (Recipe if checked else UnlimitedRecipe)(name="table", table=table)
-
-
-def _unpacked(table: StoredTable) -> Dataset:
-    shape, categories = (table.n_rows, len(table.feature_names) + 1), dict(table.categories)
-    try:
-        unpacker = zlib.decompressobj()
-        rows = np.frombuffer(unpacker.decompress(table.values, 8 * shape[0] * shape[1] + 1), "<f8").reshape(shape)
-        X, labels = rows[:, :-1], rows[:, -1]
-        coded = [(X[~np.isnan(X[:, column]), column], 0, len(names)) for column, names in categories.items()]
-        is_whole = unpacker.eof and all(
-            np.isin(codes, np.arange(first, stop)).all()
-            for codes, first, stop in [*coded, (labels, -1, len(table.classes))]
-        )
-    except (ValueError, IndexError, zlib.error):
-        is_whole = False
-    if not is_whole or np.isinf(X).any() or len(set(table.feature_names)) < len(table.feature_names):
-        raise InputError("The table in this scene is damaged: its values do not match its description.")
-    known = labels >= 0
-    y = np.array(table.classes, dtype=object)[labels[known].astype(int)]
-    return Dataset(
-        X[known], y, list(table.feature_names), table.name, table.label_name, categories, X[~known], list(table.notes)
-    )
+    """A recipe that holds this table. Unless ``checked``, the app's limits do not apply, and it is for drawing only."""
+    make_recipe = Recipe if checked else UnlimitedRecipe
+    return make_recipe(name="table", table=pack(data, checked))
 
 
 def check_width(data: Dataset) -> None:
-    """Most rules take each category as a column of its own."""
-    width = data.X.shape[1] + sum(len(names) - 1 for names in data.categories.values())
-    refuse_above(MAX_COLUMNS, width, "columns, counting each category as one")
-    refuse_above(MAX_CELLS, width * len(data.X), "cells, counting each category as a column")
+    """Refuses data that is past the app's limits once it is one-hot, as most rules take it."""
+    n_extra_columns = sum(len(names) - 1 for names in data.categories.values())
+    n_rows, n_features = data.X.shape
+    refuse_large_table(n_rows, n_features + n_extra_columns, how_counted=", counting each category as a column")
 
 
 @cached
 def dataset(recipe: Recipe) -> Dataset:
-    harms: dict[str, Any] = {
+    if recipe.name == "canvas":
+        return _empty_canvas()
+    disturbances: dict[str, Any] = {
         "label_noise": recipe.label_noise,
         "outliers": recipe.outliers,
         "noise_features": recipe.noise_features,
     }
     if recipe.table:
-        data = _unpacked(recipe.table)
-        return disturb(data, seed=recipe.seed, **harms) if any(harms.values()) else data
-    if recipe.name == "canvas":
-        return Dataset(np.empty((0, 2)), np.empty(0, object), ["x1", "x2"], "Canvas", scale="none")
-    options = {key: getattr(recipe, key) for key in DATASETS[recipe.name].options}
+        data = unpack(recipe.table)
+        if any(disturbances.values()):
+            return disturb(data, seed=recipe.seed, **disturbances)
+        return data
     return make_dataset(
-        recipe.name, recipe.n_per_class, seed=recipe.seed, imbalance=recipe.imbalance, **harms, **options
+        recipe.name,
+        recipe.n_per_class,
+        seed=recipe.seed,
+        imbalance=recipe.imbalance,
+        **disturbances,
+        **recipe.own_options,
     )
+
+
+def _empty_canvas() -> Dataset:
+    return Dataset(
+        X=np.empty((0, len(CANVAS_FEATURES))),
+        y=np.empty(0, object),
+        feature_names=list(CANVAS_FEATURES),
+        name="Canvas",
+        scale="none",
+    )
+
+
+def densities(recipe: Recipe) -> tuple[Gaussians, Floats] | None:
+    """The densities that the classes were drawn from, and their priors, if those are known."""
+    entry = DATASETS.get(recipe.name)
+    if entry is None or not entry.densities:
+        return None
+    options = recipe.own_options
+    sizes = class_sizes(np.full(entry.n_classes(options), recipe.n_per_class), recipe.imbalance)
+    priors = sizes / sizes.sum()
+    return find_function(entry.densities)(**options), priors
+
+
+def image_shape(recipe: Recipe) -> tuple[int, int] | None:
+    """Height and width, if each row of the data set is a picture."""
+    entry = DATASETS.get(recipe.name)
+    return entry.image_shape if entry else None
 
 
 def _counted(count: int, noun: str) -> str:
@@ -102,22 +100,8 @@ def changes_to_data(scene: Scene) -> list[str]:
 
 
 def as_loaded(scene: Scene) -> Scene:
-    """The scene without those changes. A painting is its hand-made points, so it keeps them."""
+    """The scene without those changes. A canvas is nothing but its hand-made points, so it keeps them."""
     if not changes_to_data(scene):
         return scene
     edits = scene.edits if scene.data.name == "canvas" else Edits()
     return scene.updated({"data.label_noise": 0, "data.outliers": 0, "data.noise_features": 0, "edits": edits})
-
-
-def densities(recipe: Recipe) -> tuple[Gaussians, Floats] | None:
-    """The classes that the data was drawn from, and their priors, if it is one of the Gaussian sets."""
-    if recipe.name not in DATASETS or "dims" not in DATASETS[recipe.name].options:
-        return None
-    model = gaussians(recipe.name, recipe.dims or 8, 1 if recipe.delta is None else recipe.delta)
-    sizes = class_sizes(np.full(len(model.means), recipe.n_per_class), recipe.imbalance)
-    return model, sizes / sizes.sum()
-
-
-def image_shape(recipe: Recipe) -> tuple[int, int] | None:
-    """Rows and columns, if each row of the data set is a picture."""
-    return (8, 8) if recipe.name == "digits" else None
