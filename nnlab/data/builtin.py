@@ -160,8 +160,8 @@ def disturb(
 
 def _numeric_columns(data: Dataset) -> list[int]:
     """Those that are neither nominal nor empty."""
-    is_empty = np.isnan(data.X).all(axis=0)
-    return [column for column in range(data.X.shape[1]) if column not in data.categories and not is_empty[column]]
+    has_values = ~np.isnan(data.X).all(axis=0)
+    return [column for column in np.flatnonzero(has_values).tolist() if column not in data.categories]
 
 
 def _relabel(y: NDArray[Any], count: int, random: RandomState) -> None:

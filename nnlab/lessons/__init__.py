@@ -14,7 +14,10 @@ from nnlab.scene.model import Scene, Settings, Show, first_problem
 from nnlab.scene.storage import from_link
 
 LARGEST_LESSON = 1_000_000
-_SWITCHES = {name for part in (Settings, Show) for name, field in part.model_fields.items() if field.annotation is bool}
+MAX_STEPS = 100
+_BOOLEAN_FIELDS = {
+    name for name, field in (Settings.model_fields | Show.model_fields).items() if field.annotation is bool
+}
 
 
 class _WrittenStep(BaseModel):
@@ -31,10 +34,12 @@ class _WrittenLesson(BaseModel):
     model_config = ConfigDict(extra="forbid")
     version: Literal[1] = 1
     title: str
-    steps: Annotated[list[_WrittenStep], Field(min_length=1, max_length=100)]
+    steps: Annotated[list[_WrittenStep], Field(min_length=1, max_length=MAX_STEPS)]
 
 
 class Step(NamedTuple):
+    """``asked`` is shown with the question, and ``revealed`` with the answer."""
+
     text: str
     question: str
     answer: str
@@ -53,7 +58,9 @@ def _with_nulls(value: Any, name: str = "") -> Any:
         return {key: _with_nulls(part, key) for key, part in value.items()}
     if isinstance(value, list):
         return [_with_nulls(part) for part in value]
-    return None if value is False and name not in _SWITCHES else value
+    if value is False and name not in _BOOLEAN_FIELDS:
+        return None
+    return value
 
 
 def _names_data(written: dict[str, Any]) -> bool:
@@ -64,25 +71,38 @@ def _changed(scene: Scene, written: dict[str, Any]) -> Scene:
     """Named data starts afresh; a query is replaced whole; other tables change only what they name."""
     written = _with_nulls(written)
     if _names_data(written):
-        scene = scene.with_data(Scene(data=written.pop("data")).data)
-    if isinstance(written.get("settings"), dict) and written.get("page", scene.page) != "mass":
+        recipe = Scene(data=written.pop("data")).data  # Through a scene, whose errors name the whole path.
+        scene = scene.with_data(recipe)
+    page = written.get("page", scene.page)
+    if isinstance(written.get("settings"), dict) and page != "mass":
         written["settings"] = metric_for_p(written["settings"], scene.settings.metric)
     changes: dict[str, Any] = {}
-    for part, value in written.items():
-        if isinstance(value, dict) and part != "query":
-            changes |= {f"{part}.{key}": own for key, own in value.items()}
+    for name, value in written.items():
+        if isinstance(value, dict) and name != "query":
+            for field, field_value in value.items():
+                changes[f"{name}.{field}"] = field_value
         else:
-            changes[part] = value
+            changes[name] = value
     return scene.updated(changes)
 
 
 def _parsed(content: bytes) -> _WrittenLesson:
     try:
-        return _WrittenLesson.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        document = tomllib.loads(content.decode("utf-8-sig"))
+        return _WrittenLesson.model_validate(document)
     except ValidationError as error:
         raise InputError(f"This lesson cannot be read. {first_problem(error)}") from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"This lesson cannot be read. {error}") from None
+
+
+def _step(written: _WrittenStep, start: Scene) -> Step:
+    """``start`` is the scene that the last step ended with."""
+    if written.link:
+        start = from_link(written.link, needs_data=not _names_data(written.scene))
+    asked = _changed(start, written.scene)
+    revealed = _changed(asked, written.reveal)
+    return Step(written.text, written.question, written.answer, asked, revealed)
 
 
 def read_lesson(content: bytes) -> Lesson:
@@ -90,17 +110,18 @@ def read_lesson(content: bytes) -> Lesson:
     written = _parsed(content)
     steps = []
     scene = Scene()
-    for number, step in enumerate(written.steps):
+    for number, written_step in enumerate(written.steps, start=1):
         try:
-            start = from_link(step.link, needs_data=not _names_data(step.scene)) if step.link else scene
-            asked = _changed(start, step.scene)
-            scene = _changed(asked, step.reveal)
+            step = _step(written_step, scene)
         except InputError as error:
-            raise InputError(f"Step {number + 1} of this lesson cannot be read. {error}") from None
-        steps.append(Step(step.text, step.question, step.answer, asked, scene))
+            raise InputError(f"Step {number} of this lesson cannot be read. {error}") from None
+        steps.append(step)
+        scene = step.revealed
     return Lesson(written.title, steps)
 
 
 @cache
 def builtin_lessons() -> dict[str, Lesson]:
-    return {path.stem: read_lesson(path.read_bytes()) for path in sorted(Path(__file__).parent.glob("*.toml"))}
+    """The lessons in this folder, by their files' names."""
+    paths = sorted(Path(__file__).parent.glob("*.toml"))
+    return {path.stem: read_lesson(path.read_bytes()) for path in paths}

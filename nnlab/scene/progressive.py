@@ -7,15 +7,27 @@ from time import perf_counter
 
 import numpy as np
 
-from nnlab.arrays import Codes, Floats
+from nnlab.arrays import Codes, Floats, Ints
 from nnlab.rules.maps import map_on
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Edits, Handling, Recipe, RuleSpec, Scene, View
 from nnlab.scene.projection import Window
 
+Shape = tuple[int, int]  # Height and width, in pixels.
 Measure = Callable[[Floats, float], Floats]
 TIED = 128  # Added to a pixel's class where a tie was broken.
+
+# A stride of n computes one pixel in n × n.
+PROBE_STRIDES = (64, 8)
+SKETCH_SHARE = 1 / 3  # Of the time allowed, for a sketch.
+MIN_BAND_SHARE = 1 / 4  # Of the time allowed, for a band however late it starts, so that every call gets on.
+MIN_SECONDS = 1e-6
+FASTEST_PIXEL_SECONDS = 1e-9
+SIMILAR_KS = 8  # Maps whose k falls in the same run of this many are taken to be equally slow.
+
+MARGIN_SAMPLE_SHAPE = (12, 12)
+TYPICAL_MARGIN_QUANTILE = 0.7
 
 
 class Pace:
@@ -25,14 +37,72 @@ class Pace:
 
 
 class GrowingImage:
+    """A picture that becomes exact over several calls of ``advance``. ``compute(x, y)`` gives any grid of pixels."""
+
     def __init__(self, compute: Callable[[Floats, Floats], Codes], x: Floats, y: Floats, pace: Pace) -> None:
-        self._compute, self._x, self._y, self._pace = compute, x, y, pace
         self.codes: Codes = np.zeros((len(y), len(x)), np.uint8)
-        self._exact_rows, self._is_sketched, self._lock = 0, False, threading.Lock()
+        self._compute = compute
+        self._x = x
+        self._y = y
+        self._pace = pace
+        self._n_exact_rows = 0
+        self._is_sketched = False
+        self._lock = threading.Lock()
 
     @property
     def progress(self) -> float:
-        return self._exact_rows / len(self._y)
+        return self._n_exact_rows / len(self._y)
+
+    def advance(self, seconds: float) -> tuple[Codes, float]:
+        """Work for about this long. Returns the picture so far, and the share of it that is exact."""
+        with self._lock:
+            deadline = perf_counter() + seconds
+            is_blank = not self._is_sketched and self._n_exact_rows == 0
+            if is_blank and seconds < math.inf:
+                self._is_sketched = True
+                self._probe(seconds)
+                if not self._fits_within(seconds):
+                    self._sketch(self._stride_within(SKETCH_SHARE * seconds))
+                    if not self._fits_within(deadline - perf_counter()):
+                        return self.codes, 0.0
+            while self.progress < 1:
+                self._add_band(max(deadline - perf_counter(), MIN_BAND_SHARE * seconds))
+                if perf_counter() > deadline:
+                    break
+            return self.codes, self.progress
+
+    def _probe(self, seconds: float) -> None:
+        """Learns the pace, unless it is known, from sketches that are too coarse to take long."""
+        if self._pace.seconds is not None:
+            return
+        for stride in PROBE_STRIDES:
+            if self._stride_within(seconds) <= stride:
+                self._sketch(stride)
+
+    def _stride_within(self, seconds: float) -> int:
+        """The finest stride at which the whole picture takes no longer than this; 0 if the pace is not known."""
+        seconds_for_all = (self._pace.seconds or 0) * self.codes.size
+        return math.ceil(math.sqrt(seconds_for_all / max(seconds, MIN_SECONDS)))
+
+    def _fits_within(self, seconds: float) -> bool:
+        return self._stride_within(seconds) <= 1
+
+    def _sketch(self, stride: int) -> None:
+        """Fills each square of stride × stride pixels with the one in its middle."""
+        coarse = self._timed(_middles(self._x, stride), _middles(self._y, stride))
+        enlarged = coarse.repeat(stride, axis=0).repeat(stride, axis=1)
+        height, width = self.codes.shape
+        self.codes = enlarged[:height, :width].copy()
+
+    def _add_band(self, seconds: float) -> None:
+        """Makes as many more rows exact as this time allows, and at least one."""
+        seconds_per_row = (self._pace.seconds or FASTEST_PIXEL_SECONDS) * len(self._x)
+        n_rows_left = len(self._y) - self._n_exact_rows
+        n_rows = max(int(min(seconds / seconds_per_row, n_rows_left)), 1)
+        band = slice(self._n_exact_rows, self._n_exact_rows + n_rows)
+        self.codes = self.codes.copy()  # A picture already handed out must not change.
+        self.codes[band] = self._timed(self._x, self._y[band])
+        self._n_exact_rows += n_rows
 
     def _timed(self, x: Floats, y: Floats) -> Codes:
         start = perf_counter()
@@ -40,45 +110,20 @@ class GrowingImage:
         self._pace.seconds = (perf_counter() - start) / codes.size
         return codes
 
-    def _sketch(self, stride: int) -> None:
-        height, width = self.codes.shape
-        x, y = (
-            axis[np.minimum(np.arange(0, len(axis), stride) + stride // 2, len(axis) - 1)]
-            for axis in (self._x, self._y)
-        )
-        self.codes = self._timed(x, y).repeat(stride, axis=0).repeat(stride, axis=1)[:height, :width].copy()
 
-    def _stride_within(self, seconds: float) -> int:
-        return math.ceil(math.sqrt((self._pace.seconds or 0) * self.codes.size / seconds))
-
-    def advance(self, seconds: float) -> tuple[Codes, float]:
-        """Work for about this long. Returns the picture so far, and the share of it that is exact."""
-        with self._lock:
-            deadline = perf_counter() + seconds
-            if not self._is_sketched and seconds < math.inf:
-                self._is_sketched = True
-                for stride in (64, 8) if self._pace.seconds is None else ():
-                    if self._stride_within(seconds) <= stride:
-                        self._sketch(stride)
-                if (stride := self._stride_within(seconds)) > 1:
-                    self._sketch(max(stride, self._stride_within(seconds / 3)))
-                    if self._stride_within(max(deadline - perf_counter(), 1e-6)) > 1:
-                        return self.codes, 0.0
-            while self.progress < 1:
-                left = max(deadline - perf_counter(), seconds / 4)
-                count = min(left / ((self._pace.seconds or 1e-9) * len(self._x)), len(self._y))
-                rows = slice(self._exact_rows, min(self._exact_rows + max(int(count), 1), len(self._y)))
-                self.codes = self.codes.copy()  # A picture already handed out must not change.
-                self.codes[rows], self._exact_rows = self._timed(self._x, self._y[rows]), rows.stop
-                if perf_counter() > deadline:
-                    break
-            return self.codes, self.progress
+def _middles(centres: Floats, stride: int) -> Floats:
+    """The middle one of each run of ``stride`` pixels. The last run may be too short to have one."""
+    middles = np.arange(0, len(centres), stride) + stride // 2
+    return centres[np.minimum(middles, len(centres) - 1)]
 
 
-def pixel_centres(window: Window, shape: tuple[int, int]) -> tuple[Floats, Floats]:
+def pixel_centres(window: Window, shape: Shape) -> tuple[Floats, Floats]:
+    """The x of each column and the y of each row, bottom row first."""
     left, right, bottom, top = window
-    x, y = ((np.arange(count) + 0.5) / count for count in shape[::-1])
-    return left + x * (right - left), bottom + y * (top - bottom)
+    height, width = shape
+    across = (np.arange(width) + 0.5) / width
+    up = (np.arange(height) + 0.5) / height
+    return left + across * (right - left), bottom + up * (top - bottom)
 
 
 def grid_places(x: Floats, y: Floats) -> Floats:
@@ -86,72 +131,84 @@ def grid_places(x: Floats, y: Floats) -> Floats:
     return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
 
 
-@cached
-def _pace(*kind: object) -> Pace:
-    return Pace()
-
-
-@cached
-def _growing_map(scene: Scene, choice: RuleSpec, window: Window, shape: tuple[int, int]) -> GrowingImage:
-    models = SceneModels(scene)
-    rule, classes, _ = fit(models.shown, choice)
-    plane = models.plane
-    axes, colours = models.projection, classes.astype(np.uint8)
-
-    def compute(x: Floats, y: Floats) -> Codes:
-        # An axis that is nominal, or that the rule cannot see, has few different places.
-        (xs, columns), (ys, rows) = (
-            np.unique(axes.spots(places, axis) * plane[axis + 1].any(), return_inverse=True)
-            for axis, places in enumerate((x, y))
-        )
-        drawn = map_on(rule, xs, ys, plane)
-        codes = colours.take(drawn.winner) | (drawn.tied.view(np.uint8) * np.uint8(TIED))
-        return codes if codes.shape == (len(y), len(x)) else codes[rows][:, columns]
-
-    words = tuple(value for _, value in choice.pairs if isinstance(value, str))
-    pace = _pace(scene.data, models.is_slice, choice.name, words, choice.settings.get("n_neighbors", 0) // 8, shape)
-    return GrowingImage(compute, *pixel_centres(window, shape), pace)
-
-
 def essentials(scene: Scene) -> Scene:
-    """The scene without what no map depends on, as a key that more requests share."""
+    """The scene without what no map depends on, as a cache key that more requests share."""
     return _essentials(scene.data, scene.handling, scene.edits, scene.view)
 
 
 @cached
-def _essentials(data: object, handling: object, edits: object, view: object) -> Scene:
+def _essentials(data: Recipe, handling: Handling, edits: Edits, view: View) -> Scene:
     return Scene.model_construct(data=data, handling=handling, edits=edits, view=view)
 
 
-def regions(
-    scene: Scene, choice: RuleSpec, window: Window, shape: tuple[int, int], seconds: float
-) -> tuple[Codes, float]:
+def regions(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, seconds: float) -> tuple[Codes, float]:
     """The winning class at each pixel's centre, bottom row first, and the share of the picture that is exact."""
-    return _growing_map(essentials(scene), choice, window, shape).advance(seconds)
+    return _growing_map(essentials(scene), spec, window, shape).advance(seconds)
 
 
 @cached
-def _growing_field(
-    scene: Scene, choice: RuleSpec, window: Window, shape: tuple[int, int], measure: Measure
-) -> GrowingImage:
+def _growing_map(scene: Scene, spec: RuleSpec, window: Window, shape: Shape) -> GrowingImage:
     models = SceneModels(scene)
-    rule = fit(models.shown, choice).rule
+    fitted = fit(models.shown, spec)
+    class_codes = fitted.classes.astype(np.uint8)
+    axes = models.projection
+    plane = models.plane
 
-    def ordered_scores(x: Floats, y: Floats) -> Floats:
-        places = grid_places(x, y)
-        return np.sort(rule.class_scores(models.rows_at(places)), axis=1)
-
-    sample = ordered_scores(*pixel_centres(models.home, (12, 12)))
-    typical = float(np.quantile(sample[:, 1] - sample[:, 0], 0.7)) or 1.0
+    def distinct_spots(places: Floats, axis: int, direction: Floats) -> tuple[Floats, Ints]:
+        """An axis that is nominal has few spots, and one that the rule cannot see has only one."""
+        spots = axes.spots(places, axis) if direction.any() else np.zeros(len(places))
+        return np.unique(spots, return_inverse=True)
 
     def compute(x: Floats, y: Floats) -> Codes:
-        return (255 * np.clip(measure(ordered_scores(x, y), typical), 0, 1)).astype(np.uint8).reshape(len(y), len(x))
+        x_spots, columns = distinct_spots(x, axis=0, direction=plane.across)
+        y_spots, rows = distinct_spots(y, axis=1, direction=plane.up)
+        decisions = map_on(fitted.rule, x_spots, y_spots, plane)
+        codes = class_codes.take(decisions.winner)
+        np.add(codes, TIED, out=codes, where=decisions.tied)
+        if codes.shape == (len(y), len(x)):
+            return codes
+        return codes[rows][:, columns]
 
-    return GrowingImage(compute, *pixel_centres(window, shape), Pace())
+    x, y = pixel_centres(window, shape)
+    return GrowingImage(compute, x, y, _pace_of(models, spec, shape))
+
+
+def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape) -> Pace:
+    """Maps share a pace if they differ only in what hardly changes their cost, such as λ or a moved point."""
+    named_settings = tuple(value for _, value in spec.pairs if isinstance(value, str))
+    rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
+    return _shared_pace(models.scene.data, models.is_slice, spec.name, named_settings, rough_k, shape)
+
+
+@cached
+def _shared_pace(*kind_of_map: object) -> Pace:
+    return Pace()
 
 
 def field(
-    scene: Scene, choice: RuleSpec, window: Window, shape: tuple[int, int], measure: Measure, seconds: float
+    scene: Scene, spec: RuleSpec, window: Window, shape: Shape, measure: Measure, seconds: float
 ) -> tuple[Codes, float]:
     """A smooth image of ``measure(scores in ascending order, a typical margin)``, from 0 … 1 to 0 … 255."""
-    return _growing_field(essentials(scene), choice, window, shape, measure).advance(seconds)
+    return _growing_field(essentials(scene), spec, window, shape, measure).advance(seconds)
+
+
+@cached
+def _growing_field(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, measure: Measure) -> GrowingImage:
+    models = SceneModels(scene)
+    rule = fit(models.shown, spec).rule
+
+    def sorted_scores(x: Floats, y: Floats) -> Floats:
+        queries = models.rows_at(grid_places(x, y))
+        return np.sort(rule.class_scores(queries), axis=1)
+
+    # Sampled in the home window, so that the shades stay as they are when the picture is zoomed.
+    sample = sorted_scores(*pixel_centres(models.home, MARGIN_SAMPLE_SHAPE))
+    margins = sample[:, 1] - sample[:, 0]
+    typical_margin = float(np.quantile(margins, TYPICAL_MARGIN_QUANTILE)) or 1.0
+
+    def compute(x: Floats, y: Floats) -> Codes:
+        strengths = np.clip(measure(sorted_scores(x, y), typical_margin), 0, 1)
+        return (255 * strengths).astype(np.uint8).reshape(len(y), len(x))
+
+    x, y = pixel_centres(window, shape)
+    return GrowingImage(compute, x, y, Pace())

@@ -1,16 +1,16 @@
 """A scene's rows: split, filled, scaled and edited.
 
-Scaling and the choice of view are fitted before edits, so that the picture holds still under the hand.
+Scaling and the choice of axes are fitted before edits, so that the picture holds still while a point is dragged.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from nnlab.arrays import Floats, Ints
+from nnlab.arrays import Bools, Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.data.fisher import fisher_scores
+from nnlab.data.lazy import lazy_property
 from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
 from nnlab.errors import InputError
@@ -19,13 +19,39 @@ from nnlab.scene.cache import cached
 from nnlab.scene.model import Edits, Handling, Recipe
 from nnlab.scene.sources import dataset
 
-GONE, TRAIN, TEST = 0, 1, 2
+# The role of a row.
+GONE = 0  # Erased by hand, or dropped for its gaps.
+TRAIN = 1
+TEST = 2
+
 MAX_DRAWN = {TRAIN: 2_000, TEST: 1_000}
+MAX_SCORED_CATEGORIES = 20
+CANVAS_CLASSES = ("A", "B")
 
 
 @dataclass(frozen=True, eq=False)
 class SceneData:
-    """Rows keep their numbers whatever is dropped or deleted. ``X`` is in the user's units, with gaps filled."""
+    """A scene's rows. They keep their numbers whatever is dropped or erased.
+
+    Attributes
+    ----------
+    dataset : Dataset
+        The data before it was filled or edited.
+    X : ndarray of shape (n_rows, n_features)
+        The rows in the user's units, with gaps filled.
+    labels : ndarray of shape (n_rows,)
+        The place of each row's class in ``classes``.
+    classes : tuple of str
+        The classes' names.
+    roles : ndarray of shape (n_rows,)
+        ``TRAIN``, ``TEST`` or ``GONE``.
+    drawing_order : ndarray of int
+        The rows that may be drawn: all or, of very many, a stratified sample and every edited one.
+    shift, span : ndarray of shape (n_features,)
+        A rule sees (X − shift) / span. The span of a constant feature is infinite.
+    n_incomplete : int
+        How many rows of the data set have a gap.
+    """
 
     dataset: Dataset
     X: Floats
@@ -33,101 +59,152 @@ class SceneData:
     classes: tuple[str, ...]
     roles: Ints
     drawing_order: Ints
-    shift: Floats  # A rule sees (X − shift) / span.
+    shift: Floats
     span: Floats
     n_incomplete: int
 
     def prepared(self, X: Floats) -> Floats:
+        """These rows as a rule sees them."""
         return (X - self.shift) / self.span
 
-    @cached_property
+    @lazy_property
     def train(self) -> Ints:
         return np.flatnonzero(self.roles == TRAIN)
 
-    @cached_property
+    @lazy_property
     def test(self) -> Ints:
         return np.flatnonzero(self.roles == TEST)
 
     def drawn(self, role: int) -> Ints:
-        """All rows of this role or, of very many, a stratified sample and every edited one."""
-        return np.sort(self.drawing_order[self.roles[self.drawing_order] == role])
+        """The rows of this role that are drawn, in ascending order."""
+        has_role = self.roles[self.drawing_order] == role
+        return np.sort(self.drawing_order[has_role])
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.drawn(TRAIN)) + len(self.drawn(TEST)) < len(self.train) + len(self.test)
+        n_drawn = len(self.drawn(TRAIN)) + len(self.drawn(TEST))
+        return n_drawn < len(self.train) + len(self.test)
 
     def has(self, row: int | None) -> bool:
         return row is not None and 0 <= row < len(self.roles) and self.roles[row] != GONE
 
-    @cached_property
+    @lazy_property
     def mean(self) -> Floats:
         """Of the training rows; in a nominal column, the commonest category."""
         return fit_scaling(self.X[self.train], "none", self.dataset.nominal).fill
 
-    @cached_property
+    @lazy_property
     def fisher(self) -> Floats:
-        """A nominal feature scores as the best of its commonest categories, one-hot."""
-        X, labels = self.X[self.train], self.labels[self.train]
-        if not len(X):
+        """Each feature's Fisher score. A nominal one scores as the best of its commonest categories, one-hot."""
+        X = self.X[self.train]
+        labels = self.labels[self.train]
+        if len(X) == 0:
             return np.zeros(X.shape[1])
         scores = fisher_scores(X, labels)
         for column in self.dataset.nominal:
             codes, counts = np.unique(X[:, column], return_counts=True)
-            scores[column] = fisher_scores(X[:, [column]] == codes[np.argsort(-counts)[:20]], labels).max()
+            commonest = codes[np.argsort(-counts)[:MAX_SCORED_CATEGORIES]]
+            one_hot = X[:, [column]] == commonest
+            scores[column] = fisher_scores(one_hot, labels).max()
         return scores
-
-
-def _roles(labels: Ints, usable: Ints, unseen: int, test_share: float, seed: int) -> tuple[Ints, Ints]:
-    roles = np.full(len(labels), GONE, np.int8)
-    order = usable[stratified_order(labels[usable], np.random.RandomState(seed))]
-    seen = order[labels[order] != unseen]
-    roles[order] = TEST
-    # The order starts with one row of each class, so no class is held out by accident.
-    roles[seen[: max(len(seen) - round(test_share * len(seen)), len(np.unique(labels[seen])))]] = TRAIN
-    return roles, np.concatenate([order[roles[order] == role][:most] for role, most in MAX_DRAWN.items()])
 
 
 @cached
 def unedited(recipe: Recipe, handling: Handling) -> SceneData:
+    """The rows before any change by hand."""
     data = dataset(recipe)
-    labels, classes = data.coded_labels if len(data.y) else (np.empty(0, np.int32), ("A", "B"))
-    incomplete = np.isnan(data.X).any(axis=1)
-    usable = np.flatnonzero(~incomplete | (handling.missing == "fill"))
-    unseen = classes.index(handling.unseen) if handling.unseen in classes else -1
-    roles, drawing_order = _roles(labels, usable, unseen, handling.test_share, recipe.seed)
-    scale = (handling.scale or data.scale) if (roles == TRAIN).any() else "none"
-    scaling = fit_scaling(data.X[roles == TRAIN], scale, data.nominal)
+    if len(data.y):
+        labels, classes = data.coded_labels
+    else:
+        labels = np.empty(0, np.int32)
+        classes = CANVAS_CLASSES
+
+    is_incomplete = np.isnan(data.X).any(axis=1)
+    usable = np.flatnonzero(~is_incomplete) if handling.missing == "drop" else np.arange(len(labels))
+    order = usable[stratified_order(labels[usable], np.random.RandomState(recipe.seed))]
+    is_unseen = np.array([name == handling.unseen for name in classes])
+    roles = _split(order, labels, is_unseen, handling.test_share)
+
+    training_rows = data.X[roles == TRAIN]
+    scale = handling.scale or data.scale
+    if len(training_rows) == 0:
+        scale = "none"  # With no rows every feature counts as constant, and scaling would hide it.
+    scaling = fit_scaling(training_rows, scale, data.nominal)
     span = scaling.span / handling.unit
     span[data.nominal] = 1
-    X = scaling.filled(data.X) if incomplete.any() else data.X
-    return SceneData(data, X, labels, classes, roles, drawing_order, scaling.shift, span, int(incomplete.sum()))
+
+    return SceneData(
+        dataset=data,
+        X=scaling.filled(data.X) if is_incomplete.any() else data.X,
+        labels=labels,
+        classes=classes,
+        roles=roles,
+        drawing_order=_drawing_order(order, roles),
+        shift=scaling.shift,
+        span=span,
+        n_incomplete=int(is_incomplete.sum()),
+    )
+
+
+def _split(order: Ints, labels: Ints, is_unseen: Bools, test_share: float) -> Ints:
+    """The role of each row. The first in ``order`` train, except those of a class that ``is_unseen``."""
+    candidates = order[~is_unseen[labels[order]]]
+    n_train = len(candidates) - round(test_share * len(candidates))
+    # The order starts with one row of each class, so with this many no class is held out by accident.
+    n_classes = len(np.unique(labels[candidates]))
+    n_train = max(n_train, n_classes)
+
+    roles = np.full(len(labels), GONE, np.int8)
+    roles[order] = TEST
+    roles[candidates[:n_train]] = TRAIN
+    return roles
+
+
+def _drawing_order(order: Ints, roles: Ints) -> Ints:
+    samples = [order[roles[order] == role][:limit] for role, limit in MAX_DRAWN.items()]
+    return np.concatenate(samples)
 
 
 @cached
 def edited(recipe: Recipe, handling: Handling, edits: Edits) -> SceneData:
-    scene_data = unedited(recipe, handling)
+    """The rows with the changes made by hand."""
+    before = unedited(recipe, handling)
     if not edits.points and not edits.classes:
-        return scene_data
-    named = (edit.label for edit in edits.points if edit.label is not None)
-    numbers = {name: number for number, name in enumerate(dict.fromkeys([*scene_data.classes, *edits.classes, *named]))}
-    refuse_above(MAX_CLASSES, len(numbers), "classes")
-    rows = np.array([edit.row for edit in edits.points], dtype=int)
-    added = max(rows.max(initial=-1) + 1 - len(scene_data.X), 0)
-    refuse_above(MAX_EDITS, added, "points added by hand")
-    X = np.pad(scene_data.X, [(0, added), (0, 0)])
-    labels, roles = np.pad(scene_data.labels, (0, added)), np.pad(scene_data.roles, (0, added))
+        return before
+    classes = _classes_after(before.classes, edits)
+    class_numbers = {name: number for number, name in enumerate(classes)}
+
+    n_rows, n_features = before.X.shape
+    edited_rows = np.array([edit.row for edit in edits.points], dtype=int)
+    last_edited = edited_rows.max(initial=-1)
+    n_added = max(last_edited + 1 - n_rows, 0)
+    refuse_above(MAX_EDITS, n_added, "points added by hand")
+    X = np.pad(before.X, [(0, n_added), (0, 0)])
+    labels = np.pad(before.labels, (0, n_added))
+    roles = np.pad(before.roles, (0, n_added), constant_values=GONE)
+
     for row, values, label in edits.points:
-        if values is not None and len(values) != X.shape[1]:
-            raise InputError(
-                f"The scene's point {row} has {len(values)} values, but its data has {X.shape[1]} features."
-            )
-        if values is not None:
-            X[row] = values
-        if label is not None:
-            labels[row] = numbers[label]
         if values is None and label is None:
             roles[row] = GONE
-        elif row >= len(scene_data.X):
+            continue
+        if values is not None:
+            if len(values) != n_features:
+                raise InputError(
+                    f"The scene's point {row} has {len(values)} values, but its data has {n_features} features."
+                )
+            X[row] = values
+        if label is not None:
+            labels[row] = class_numbers[label]
+        if row >= n_rows:
             roles[row] = TRAIN
-    order = np.union1d(scene_data.drawing_order, rows)
-    return replace(scene_data, X=X, labels=labels, classes=tuple(numbers), roles=roles, drawing_order=order)
+
+    drawing_order = np.union1d(before.drawing_order, edited_rows)
+    return replace(before, X=X, labels=labels, classes=classes, roles=roles, drawing_order=drawing_order)
+
+
+def _classes_after(classes: tuple[str, ...], edits: Edits) -> tuple[str, ...]:
+    """The data's classes, then those added by hand, then any other that a point names."""
+    named_by_points = [edit.label for edit in edits.points if edit.label is not None]
+    distinct = tuple(dict.fromkeys([*classes, *edits.classes, *named_by_points]))
+    refuse_above(MAX_CLASSES, len(distinct), "classes")
+    return distinct

@@ -1,6 +1,7 @@
 """Scenes as files and links. Both hold every field, so a stored scene does not change when a default does."""
 
 import base64
+import codecs
 import json
 import re
 import zlib
@@ -10,16 +11,54 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from nnlab.errors import InputError
-from nnlab.limits import refuse_above
+from nnlab.limits import MEGABYTE, refuse_above
 from nnlab.scene.model import Edits, Recipe, Scene, first_problem
 
 VERSION = 1
 LONGEST_LINK = 8_000  # Characters. Proxies and chat programs cut longer addresses.
-LARGEST_UNPACKED_LINK = 2**20
+LARGEST_UNPACKED_LINK = MEGABYTE
 PARTIAL_LINK = (
     "This link holds the settings only: its data was uploaded, or had too many hand-made points for a link. "
     "The scene file, under “Share”, holds everything."
 )
+BROKEN_LINK = "This link is cut short, has been edited or unpacks to too much. Copy the whole address again."
+
+_SCENE_PARAMETER = re.compile(r"[?&]scene=([^&#]*)")
+_PARTIAL_PARAMETER = re.compile(r"[?&]partial=")
+
+
+def load_scene(source: str | PathLike[str]) -> Scene:
+    """Open a scene file or a link.
+
+    Parameters
+    ----------
+    source : str or path-like
+        The path of a scene file, or an address copied from the app. A link holds its scene, so nothing is fetched.
+
+    Returns
+    -------
+    Scene
+        The scene as it was stored. Every release opens the files and links of all earlier ones.
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read, is damaged, has a newer format, is past the app's limits, or is a link that
+        was made without its data.
+
+    Examples
+    --------
+    >>> address = "http://localhost:8501/?scene=" + to_link(Scene(rule="hc"))
+    >>> load_scene(address).rule
+    'hc'
+    """
+    if isinstance(source, str) and _SCENE_PARAMETER.search(source):
+        return from_link(source)
+    try:
+        content = Path(source).read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror}.") from None
+    return from_file(content)
 
 
 def to_file(scene: Scene) -> bytes:
@@ -27,7 +66,7 @@ def to_file(scene: Scene) -> bytes:
 
 
 def from_file(content: bytes, kind: str = "scene file") -> Scene:
-    """The app's uploader has already refused a file that is too large."""
+    """``kind`` names the source in messages. The app's uploader has already refused a file that is too large."""
     try:
         version = json.loads(content)["version"]
     except (ValueError, KeyError, TypeError, RecursionError):
@@ -37,7 +76,7 @@ def from_file(content: bytes, kind: str = "scene file") -> Scene:
             f"This {kind} has format version {version}; this release reads up to {VERSION}. Please upgrade."
         )
     try:
-        return Scene.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        return Scene.model_validate_json(content.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         raise InputError(f"This {kind} is not valid. {first_problem(error)}") from None
 
@@ -46,9 +85,29 @@ def to_link(scene: Scene) -> str | None:
     """The value of the address's ``scene`` parameter. None if the scene holds an upload or is too large."""
     if scene.data.table:
         return None
-    text = scene.model_dump_json().encode()
-    token = base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
-    return token if len(token) <= LONGEST_LINK and len(text) <= LARGEST_UNPACKED_LINK else None
+    content = scene.model_dump_json().encode()
+    token = base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
+    if len(token) > LONGEST_LINK or len(content) > LARGEST_UNPACKED_LINK:
+        return None
+    return token
+
+
+def from_link(link: str, needs_data: bool = True) -> Scene:
+    """From a whole address, or the value of its ``scene`` parameter."""
+    if needs_data and _PARTIAL_PARAMETER.search(link):
+        raise InputError(PARTIAL_LINK)
+    parameter = _SCENE_PARAMETER.search(link)
+    token = parameter[1] if parameter else link
+    refuse_above(LONGEST_LINK, len(token), "characters for a link")
+    unpacker = zlib.decompressobj()
+    try:
+        compressed = base64.urlsafe_b64decode(token + "==")  # Padding that is not needed is ignored.
+        content = unpacker.decompress(compressed, max_length=LARGEST_UNPACKED_LINK)
+    except (ValueError, zlib.error):
+        raise InputError(BROKEN_LINK) from None
+    if not unpacker.eof:
+        raise InputError(BROKEN_LINK)
+    return from_file(content, kind="link")
 
 
 def without_own_data(scene: Scene) -> Scene:
@@ -58,31 +117,3 @@ def without_own_data(scene: Scene) -> Scene:
     return scene.updated(
         {"edits": Edits(), "query": None, "view.anchor": None, "view.hidden": (), "show.partner": None}
     )
-
-
-def from_link(link: str, needs_data: bool = True) -> Scene:
-    """From a whole address, or the value of its ``scene`` parameter."""
-    if needs_data and re.search(r"[?&]partial=", link):
-        raise InputError(PARTIAL_LINK)
-    token = found[1] if (found := re.search(r"[?&]scene=([^&#]*)", link)) else link
-    refuse_above(LONGEST_LINK, len(token), "characters for a link")
-    unpacker = zlib.decompressobj()
-    try:
-        content = unpacker.decompress(base64.urlsafe_b64decode(token + "=="), LARGEST_UNPACKED_LINK)
-    except (ValueError, zlib.error):
-        content = b""
-    if not unpacker.eof:
-        raise InputError(
-            "This link is cut short, has been edited or unpacks to too much. Copy the whole address again."
-        )
-    return from_file(content, "link")
-
-
-def load_scene(source: str | PathLike[str]) -> Scene:
-    """The scene in a scene file, or in a link."""
-    if isinstance(source, str) and re.search(r"[?&]scene=", source):
-        return from_link(source)
-    try:
-        return from_file(Path(source).read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {source}: {error.strerror}.") from None

@@ -5,60 +5,77 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nnlab.arrays import Floats
+from nnlab.arrays import Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.files import with_column
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import Query, RuleSpec, Scene
-from nnlab.scene.rows import GONE, TRAIN
+from nnlab.scene.model import Edits, Query, RuleSpec, Scene
+from nnlab.scene.rows import GONE, TRAIN, SceneData
 from nnlab.scene.sources import as_loaded, changes_to_data
 
 
 def current_dataset(scene: Scene) -> Dataset:
     """The rows as edited, in the user's units and with gaps left open. Its name says what was done to them."""
     scene_data = SceneModels(scene).scene_data
-    X = scene_data.X.copy()
-    gaps = np.isnan(scene_data.dataset.X)
-    gaps[[edit.row for edit in scene.edits.points if edit.values and edit.row < len(gaps)]] = False
-    X[: len(gaps)][gaps] = np.nan
+    loaded = scene_data.dataset
     rows = np.flatnonzero(scene_data.roles != GONE)
-    y = np.array(scene_data.classes, dtype=object)[scene_data.labels[rows]]
+    class_names = np.array(scene_data.classes, dtype=object)
 
     changes = changes_to_data(scene)
     if scene_data.n_incomplete and scene.handling.missing == "drop":
         changes.append("incomplete rows dropped")
-    name = f"{scene_data.dataset.name} ({', '.join(changes)})" if changes else scene_data.dataset.name
     return replace(
-        scene_data.dataset, X=X[rows], y=y, name=name, scale=scene.handling.scale or scene_data.dataset.scale
+        loaded,
+        X=_with_gaps(scene_data, scene.edits)[rows],
+        y=class_names[scene_data.labels[rows]],
+        name=f"{loaded.name} ({', '.join(changes)})" if changes else loaded.name,
+        scale=scene.handling.scale or loaded.scale,
     )
+
+
+def _with_gaps(scene_data: SceneData, edits: Edits) -> Floats:
+    """All rows, with NaN where the data had it. A point that was moved by hand has all its values."""
+    n_loaded = len(scene_data.dataset.X)
+    is_gap = np.zeros(scene_data.X.shape, bool)
+    is_gap[:n_loaded] = np.isnan(scene_data.dataset.X)
+    moved_rows = [edit.row for edit in edits.points if edit.values]
+    is_gap[moved_rows] = False
+    return np.where(is_gap, np.nan, scene_data.X)
 
 
 def rows_table(scene: Scene) -> pd.DataFrame:
     """``row`` is the number by which the picture and the explanation know each row. It skips erased ones."""
     roles = SceneModels(scene).scene_data.roles
     rows = np.flatnonzero(roles != GONE)
-    table = with_column(current_dataset(scene).to_frame(), "split", np.where(roles[rows] == TRAIN, "train", "test"))
+    table = current_dataset(scene).to_frame()
+    table = with_column(table, "split", np.where(roles[rows] == TRAIN, "train", "test"))
     return with_column(table, "row", rows)
 
 
-def explanation_table(scene: Scene, choices: list[RuleSpec], query: Query) -> pd.DataFrame:
+def explanation_table(scene: Scene, specs: list[RuleSpec], query: Query) -> pd.DataFrame:
     """Rows are numbered as in ``rows_table``."""
     models = SceneModels(scene)
     frames = []
-    for choice in choices:
-        explanation, fitted = models.explain(choice, query)
+    for spec in specs:
+        explanation, fitted = models.explain(spec, query)
         frame = explanation.to_frame()
-        frame["rows"] = [" ".join(str(fitted.rows[int(row)]) for row in rows.split()) for rows in frame["rows"]]
-        frame.insert(0, "rule", choice.name)
+        frame["rows"] = [_renumbered(listed, fitted.rows) for listed in frame["rows"]]
+        frame.insert(0, "rule", spec.name)
         frames.append(frame)
     return pd.concat(frames, ignore_index=True)
 
 
+def _renumbered(listed: str, scene_rows: Ints) -> str:
+    """Text such as ``3 17``, from a rule's numbers for its training rows to the scene's."""
+    return " ".join(str(scene_rows[int(number)]) for number in listed.split())
+
+
 def predicted_labels(scene: Scene, X: Floats) -> np.ndarray:
     """By the scene's rule, trained on every labelled row as it was loaded. Gaps are filled as in training."""
-    whole = as_loaded(scene).updated({"handling.test_share": 0, "handling.unseen": None, "handling.unit": 1})
-    models = SceneModels(whole)
+    nothing_held_out = {"handling.test_share": 0, "handling.unseen": None, "handling.unit": 1}
+    models = SceneModels(as_loaded(scene).updated(nothing_held_out))
     rule = fit(models.full, scene.rule_spec()).rule
-    if not len(X):
+    if len(X) == 0:
         return rule.classes_[:0]
-    return rule.predict(models.scene_data.prepared(np.where(np.isnan(X), models.scene_data.mean, X)))
+    filled = np.where(np.isnan(X), models.scene_data.mean, X)
+    return rule.predict(models.scene_data.prepared(filled))

@@ -20,31 +20,36 @@ class Warp(NamedTuple):
 
 def _offset_for_log(values: Floats) -> float:
     """A round number that makes all the values positive; 0 if they already are."""
-    if values.min() > 0:
+    if len(values) == 0 or values.min() > 0:
         return 0.0
     extent = float(np.ptp(values)) or 1.0
-    step = 10.0 ** math.floor(math.log10(extent / 4))
-    return step * (math.ceil(-values.min() / step) + 1)
+    step = 10.0 ** math.floor(math.log10(extent / 4))  # A power of ten that is small beside the extent.
+    steps_to_zero = math.ceil(-values.min() / step)
+    return step * (steps_to_zero + 1)
 
 
 def _logarithm(models: SceneModels, name: str) -> Warp:
-    values = models.projection.places(models.scene_data, models.scene_data.X[models.scene_data.train])[:, 0]
+    scene_data = models.scene_data
+    places = models.projection.places(scene_data, scene_data.X[scene_data.train])
+    values = places[:, 0]
     offset = _offset_for_log(values)
     if models.scene.query:
         # Only a query placed on another page can lie left of what the logarithm takes.
-        query = models.place_of(models.scene.query)[0]
-        offset = offset if query + offset > 0 else _offset_for_log(np.append(values, query))
+        query_x = models.place_of(models.scene.query)[0]
+        if query_x + offset <= 0:
+            offset = _offset_for_log(np.append(values, query_x))
     inside = f"{name} + {offset:.12g}" if offset else name
-    return Warp(f"ln({inside})", lambda x: np.log(x + offset), lambda x: np.exp(x) - offset)
+    return Warp(f"ln({inside})", forward=lambda x: np.log(x + offset), back=lambda x: np.exp(x) - offset)
 
 
 def warp_of(models: SceneModels) -> Warp:
+    """The warp that the scene asks for."""
     name = models.projection.names[0]
     match models.scene.show.warp:
         case "log":
             return _logarithm(models, name)
         case "cube":
-            return Warp(f"({name})³", lambda x: x**3, np.cbrt)
+            return Warp(f"({name})³", forward=lambda x: x**3, back=np.cbrt)
         case "unit":
-            return Warp(f"{name} × 10", lambda x: x * 10, lambda x: x / 10)
-    return Warp(name, lambda x: x, lambda x: x)
+            return Warp(f"{name} × 10", forward=lambda x: x * 10, back=lambda x: x / 10)
+    return Warp(name, forward=lambda x: x, back=lambda x: x)
