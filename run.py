@@ -12,17 +12,20 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+IS_WINDOWS = os.name == "nt"
+PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if IS_WINDOWS else "bin/python"))
 
 
 def set_up(extras: str) -> None:
     """Installs again only if the list of dependencies has changed since."""
-    record, wanted = ENVIRONMENT / f"installed{extras}.toml", (ROOT / "pyproject.toml").read_bytes()
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    record = ENVIRONMENT / f"installed{extras}.toml"
     if record.exists() and record.read_bytes() == wanted:
         return
     print("Setting up .venv. This takes a minute or two, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True)
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+    pip = subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT)
+    if pip.returncode != 0:
         sys.exit("The dependencies could not be installed; see pip's message above.")
     record.write_bytes(wanted)
 
@@ -30,12 +33,14 @@ def set_up(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Nearest Neighbor Lab needs Python 3.11 or later.")
-    is_test = arguments[:1] == ["test"]
-    set_up("[test]" if is_test else "")
-    command = [PYTHON, "-m", "pytest", *arguments[1:]] if is_test else [PYTHON, "-m", "nnlab", *arguments]
-    if is_test:
+    if arguments[:1] == ["test"]:
+        set_up(extras="[test]")
         os.chdir(ROOT)
-    if os.name != "nt":
+        command = [PYTHON, "-m", "pytest", *arguments[1:]]
+    else:
+        set_up(extras="")
+        command = [PYTHON, "-m", "nnlab", *arguments]
+    if not IS_WINDOWS:
         os.execv(PYTHON, command)  # So that ending this process ends the app.
     return subprocess.call(command)
 

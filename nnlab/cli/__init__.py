@@ -8,6 +8,9 @@ from importlib import import_module
 from nnlab.cli.arguments import parser
 from nnlab.errors import InputError
 
+EXIT_ERROR = 1
+EXIT_INTERRUPTED = 130  # As a shell reports Ctrl+C.
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -17,12 +20,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command is None:
             from nnlab.cli.launch import serve
 
-            serve(options.host, options.port, not options.no_browser, options.allow_host, options.folder)
+            serve(
+                options.host,
+                options.port,
+                open_browser=not options.no_browser,
+                extra_hosts=options.allow_host,
+                data=options.folder,
+            )
         else:
             import_module(f"nnlab.cli.{options.command}").run(options)
     except (InputError, OSError, MemoryError) as error:
-        print(f"nnlab: {' '.join(str(error).split()) or 'out of memory'}", file=sys.stderr)
-        return 1
+        one_line = " ".join(str(error).split())
+        message = one_line or "out of memory"  # A MemoryError may have no text.
+        print(f"nnlab: {message}", file=sys.stderr)
+        return EXIT_ERROR
     except KeyboardInterrupt:
-        return 130
+        return EXIT_INTERRUPTED
     return 0

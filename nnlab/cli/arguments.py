@@ -2,12 +2,12 @@
 
 import argparse
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from nnlab.data.catalogue import DATASETS
 from nnlab.rules.catalogue import PARAMETERS, RULES
 
-DATA = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(DATASETS)})"
+DATA_HELP = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(DATASETS)})"
 EXAMPLES = {
     "": ["nnlab", "nnlab --host 0.0.0.0 --port 8600 --no-browser", "nnlab map --help"],
     "map": [
@@ -31,18 +31,143 @@ EXAMPLES = {
 
 
 class Parser(argparse.ArgumentParser):
+    """Reports a mistake in one line, without the usage."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def _help(name: str) -> dict[str, Any]:
-    return {
-        "epilog": "examples:\n  " + "\n  ".join(EXAMPLES[name]),
-        "formatter_class": argparse.RawDescriptionHelpFormatter,
-    }
+def parser() -> Parser:
+    top = Parser(
+        prog="nnlab",
+        description="Nearest Neighbor Lab. With no command, it starts the app.",
+        epilog=_examples_of(""),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    _add_app_options(top)
+    commands = top.add_subparsers(dest="command")
+
+    def command(name: str, about: str) -> Parser:
+        return commands.add_parser(
+            name,
+            help=about,
+            description=about,
+            epilog=_examples_of(name),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    _add_map_options(command("map", "Draw a rule's decision map, or a scene file."))
+    _add_predict_options(command("predict", "Train on all rows of one table, and label the rows of another."))
+    _add_compare_options(command("compare", "Compare rules on the same splits of one or more data sets."))
+    _add_reproduce_options(command("reproduce", "Run a paper's experiments, and write tables, figures and a report."))
+    return top
 
 
-def _data_options(command: argparse.ArgumentParser) -> None:
+def flag_of(parameter_name: str) -> str:
+    """Such as ``--n-neighbors`` for ``n_neighbors``."""
+    return "--" + parameter_name.replace("_", "-")
+
+
+def _examples_of(command_name: str) -> str:
+    return "\n  ".join(["examples:", *EXAMPLES[command_name]])
+
+
+def _add_app_options(command: Parser) -> None:
+    command.add_argument(
+        "--host",
+        nargs="?",
+        const="0.0.0.0",
+        default="127.0.0.1",
+        help="the address to listen on (default: loopback); alone, all addresses, to serve a classroom",
+    )
+    command.add_argument("--port", type=int, help="default: the first free one from 8501")
+    command.add_argument("--no-browser", action="store_true")
+    command.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="another name under which visitors reach this server",
+    )
+    command.add_argument(
+        "--data", dest="folder", type=Path, metavar="DIR", help="the papers' data sets, for the Papers page"
+    )
+
+
+def _add_map_options(command: Parser) -> None:
+    command.add_argument("data", metavar="DATA", help=f"a scene file, a link, {DATA_HELP}")
+    command.add_argument("-o", "--output", type=Path, required=True, help="ending in .svg, .png, .pdf, .gif or .html")
+    command.add_argument("--preset", choices=["screen", "slide", "column"], default="screen")
+    command.add_argument("--theme", choices=["light", "dark"], default="light")
+    _add_rule_options(command, one_rule=True)
+    _add_data_options(command)
+
+
+def _add_predict_options(command: Parser) -> None:
+    command.add_argument("train", metavar="TRAIN", help=DATA_HELP)
+    command.add_argument("queries", metavar="QUERIES", help="a table file with the same column names")
+    _add_rule_options(command, one_rule=True)
+    _add_data_options(command)
+    command.add_argument("-o", "--output", type=Path, help=".csv, .tsv, .xlsx or .parquet (default: standard output)")
+
+
+def _add_compare_options(command: Parser) -> None:
+    command.add_argument("data", metavar="DATA", nargs="+", help=DATA_HELP)
+    command.add_argument(
+        "--rules",
+        default="knn,mapnn,hc",
+        help=f"of {', '.join(RULES)}, centroid, svm and tree, each perhaps with :NAME=VALUE",
+    )
+    command.add_argument("--protocol", choices=["kfold", "halves", "loo"], default="kfold")
+    command.add_argument("--folds", type=int, default=10)
+    command.add_argument("--repeats", type=int, help="default: 50 for halves, otherwise 1")
+    _add_rule_options(command, one_rule=False)
+    _add_data_options(command)
+    command.add_argument("-o", "--output", type=Path, help="a CSV file (default: standard output)")
+    _add_scheduler_option(command)
+
+
+def _add_reproduce_options(command: Parser) -> None:
+    command.add_argument("paper", choices=["mapnn", "hypersphere", "ibt", "mass"])
+    command.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    command.add_argument(
+        "--data",
+        dest="folder",
+        type=Path,
+        default=argparse.SUPPRESS,  # Or it would undo a --data given before the command.
+        metavar="DIR",
+        help="NAME.csv files with the label last; default: OpenML",
+    )
+    _add_scheduler_option(command)
+
+
+def _add_scheduler_option(command: Parser) -> None:
+    command.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on")
+
+
+def _add_rule_options(command: Parser, one_rule: bool) -> None:
+    group = command.add_argument_group("rule")
+    if one_rule:
+        group.add_argument("--rule", choices=list(RULES), help="default: mapnn")
+    for name, parameter in PARAMETERS.items():
+        flags = [flag_of(name)]
+        if parameter.symbol == "k":
+            flags = ["-k", "--k", *flags]
+        # A default of None tells a parameter that was left out from one that was given.
+        if parameter.default is False:
+            group.add_argument(*flags, dest=name, default=None, help=parameter.help, action="store_true")
+        else:
+            group.add_argument(
+                *flags,
+                dest=name,
+                default=None,
+                help=parameter.help,
+                type=type(parameter.default),
+                choices=parameter.choices or None,
+            )
+
+
+def _add_data_options(command: Parser) -> None:
     group = command.add_argument_group("data")
     group.add_argument("--label", help="the label's column, by name or by number from 1")
     group.add_argument(
@@ -61,88 +186,3 @@ def _data_options(command: argparse.ArgumentParser) -> None:
         group.add_argument(
             f"--{kind}", action="append", default=[], metavar="COLUMN", help=f"read this column as {kind}"
         )
-
-
-def _rule_options(command: argparse.ArgumentParser, one_rule: bool = True) -> None:
-    group = command.add_argument_group("rule")
-    if one_rule:
-        group.add_argument("--rule", choices=list(RULES), help="default: mapnn")
-    for name, parameter in PARAMETERS.items():
-        flags = ["-k", "--k"] * (parameter.symbol == "k") + [f"--{name.replace('_', '-')}"]
-        kind: dict[str, Any] = (
-            {"action": "store_true"}
-            if parameter.default is False
-            else {"type": type(parameter.default), "choices": parameter.choices or None}
-        )
-        group.add_argument(*flags, dest=name, default=None, help=parameter.help, **kind)
-
-
-def parser() -> Parser:
-    top = Parser(prog="nnlab", description="Nearest Neighbor Lab. With no command, it starts the app.", **_help(""))
-    top.add_argument(
-        "--host",
-        nargs="?",
-        const="0.0.0.0",
-        default="127.0.0.1",
-        help="the address to listen on (default: loopback); alone, all addresses, to serve a classroom",
-    )
-    top.add_argument("--port", type=int, help="default: the first free one from 8501")
-    top.add_argument("--no-browser", action="store_true")
-    top.add_argument(
-        "--allow-host",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="another name under which visitors reach this server",
-    )
-    top.add_argument(
-        "--data", dest="folder", type=Path, metavar="DIR", help="the papers' data sets, for the Papers page"
-    )
-    commands = top.add_subparsers(dest="command")
-
-    def command(name: str, about: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=about, description=about, **_help(name))
-
-    drawing = command("map", "Draw a rule's decision map, or a scene file.")
-    drawing.add_argument("data", metavar="DATA", help=f"a scene file, a link, {DATA}")
-    drawing.add_argument("-o", "--output", type=Path, required=True, help="ending in .svg, .png, .pdf, .gif or .html")
-    drawing.add_argument("--preset", choices=["screen", "slide", "column"], default="screen")
-    drawing.add_argument("--theme", choices=["light", "dark"], default="light")
-
-    predicting = command("predict", "Train on all rows of one table, and label the rows of another.")
-    predicting.add_argument("train", metavar="TRAIN", help=DATA)
-    predicting.add_argument("queries", metavar="QUERIES", help="a table file with the same column names")
-
-    comparing = command("compare", "Compare rules on the same splits of one or more data sets.")
-    comparing.add_argument("data", metavar="DATA", nargs="+", help=DATA)
-    comparing.add_argument(
-        "--rules",
-        default="knn,mapnn,hc",
-        help=f"of {', '.join(RULES)}, centroid, svm and tree, each perhaps with :NAME=VALUE",
-    )
-    comparing.add_argument("--protocol", choices=["kfold", "halves", "loo"], default="kfold")
-    comparing.add_argument("--folds", type=int, default=10)
-    comparing.add_argument("--repeats", type=int, help="default: 50 for halves, otherwise 1")
-
-    reproducing = command("reproduce", "Run a paper's experiments, and write tables, figures and a report.")
-    reproducing.add_argument("paper", choices=["mapnn", "hypersphere", "ibt", "mass"])
-    reproducing.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-    reproducing.add_argument(
-        "--data",
-        dest="folder",
-        type=Path,
-        default=argparse.SUPPRESS,
-        metavar="DIR",
-        help="NAME.csv files with the label last; default: OpenML",
-    )
-
-    for own in (drawing, predicting, comparing):
-        _rule_options(own, one_rule=own is not comparing)
-        _data_options(own)
-    predicting.add_argument(
-        "-o", "--output", type=Path, help=".csv, .tsv, .xlsx or .parquet (default: standard output)"
-    )
-    comparing.add_argument("-o", "--output", type=Path, help="a CSV file (default: standard output)")
-    for own in (comparing, reproducing):
-        own.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on")
-    return top

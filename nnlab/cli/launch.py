@@ -16,21 +16,28 @@ def app_script() -> Path:
     return packaged if packaged.exists() else Path(__file__).parents[2] / "app.py"
 
 
+def _means_all_addresses(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_unspecified
+    except ValueError:  # It is a name.
+        return False
+
+
+def _names_of_this_machine() -> list[str]:
+    import psutil
+
+    hostname = socket.gethostname()
+    names = [hostname, f"{hostname}.local"]
+    for interface in psutil.net_if_addrs().values():
+        names += [entry.address for entry in interface if entry.family == socket.AF_INET]
+    return names
+
+
 def allowed_hosts(host: str, extra: list[str]) -> list[str]:
     """The names under which a browser may reach the app. Any other could be a hostile site's, pointed at us."""
     names = ["localhost", "127.0.0.1", host, *extra]
-    try:
-        is_everywhere = ipaddress.ip_address(host).is_unspecified
-    except ValueError:
-        is_everywhere = False
-    if is_everywhere:
-        import psutil
-
-        name = socket.gethostname()
-        addresses = [
-            own.address for listed in psutil.net_if_addrs().values() for own in listed if own.family == socket.AF_INET
-        ]
-        names += [name, f"{name}.local", *addresses]
+    if _means_all_addresses(host):
+        names += _names_of_this_machine()
     return list(dict.fromkeys(names))
 
 
@@ -40,9 +47,11 @@ def serve(host: str, port: int | None, open_browser: bool, extra_hosts: list[str
 
     if data:
         os.environ[DATA_VARIABLE] = str(data.resolve())
-    options = [
-        f"--server.address={host}",
-        *(f"--server.allowedHosts={name}" for name in allowed_hosts(host, extra_hosts)),
-    ]
-    options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not open_browser)
+    options = [f"--server.address={host}"]
+    for name in allowed_hosts(host, extra_hosts):
+        options.append(f"--server.allowedHosts={name}")
+    if port is not None:
+        options.append(f"--server.port={port}")
+    if not open_browser:
+        options.append("--server.headless=true")
     cli.main(["run", str(app_script()), *options], prog_name="nnlab")

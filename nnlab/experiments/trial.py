@@ -8,6 +8,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.data.builtin import disturb
+from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
@@ -16,10 +17,14 @@ from nnlab.experiments.candidates import BASELINES, Candidate
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
 from nnlab.rules.batch_predict import fit_together, predict_together
-from nnlab.rules.catalogue import RULES, TUNED
+from nnlab.rules.catalogue import RULES
 from nnlab.rules.fitted_metric import FittedMetric
 
 INNER_FOLDS = 5
+TUNING_SHARE = 3 / 4  # A tuned k is at most this share of the training rows, so that it fits in every inner fold.
+PCA_VARIANCE = 0.95
+SUBSET_STREAM = 1  # Keeps the choice of a smaller training set apart from the split's own random numbers.
+
 warnings.filterwarnings("ignore", "self.within_class_std_dev_", module="sklearn")  # It concerns an unused option.
 
 
@@ -34,12 +39,23 @@ def _baseline(name: str, seed: int) -> Any:
 
     if name == "tree":
         return tree.DecisionTreeClassifier(random_state=seed)
-    return svm.SVC() if name == "svm" else neighbors.NearestCentroid()
+    if name == "svm":
+        return svm.SVC()
+    return neighbors.NearestCentroid()
+
+
+def _one_hot(X: Floats, Q: Floats, nominal: list[int]) -> tuple[Floats, Floats]:
+    """Training rows and queries for scikit-learn, which knows no nominal features."""
+    euclidean = FittedMetric(X, "euclidean", 2, nominal)
+    return euclidean.features(X), euclidean.features(Q)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """``scale`` may also be ``pca``: standard scores, then the components that hold 95% of the variance."""
+    """Called with the number of a split, it gives that split's ``Outcome``.
+
+    ``scale`` may also be ``pca``: standard scores, then the components that hold 95% of the variance.
+    """
 
     X: Floats
     labels: Ints
@@ -48,66 +64,104 @@ class Trial:
     protocol: Protocol
     scale: str
     train_size: int | None = None
-    harm: dict[str, float] = field(default_factory=dict)  # Label noise or outliers, for the training rows only.
+    harm: dict[str, Any] = field(default_factory=dict)  # Label noise or outliers, for the training rows only.
 
     def __call__(self, split: int) -> Outcome:
         train, test = self.protocol.split(self.labels, split)
+        X, labels = self._training_rows(train, split)
+        with one_core():
+            candidates = self._tuned(X, labels)
+            predicted = self._predict(candidates, X, labels, self.X[test])
+        tested, wrong = self._count(predicted, self.labels[test])
+        return Outcome(n_train=len(labels), tested=tested, wrong=wrong)
+
+    def _training_rows(self, train: Ints, split: int) -> tuple[Floats, Ints]:
+        """The split's training rows and their labels, cut down to ``train_size`` and harmed."""
         if self.train_size is not None:
             if self.train_size > len(train):
                 raise InputError(f"A training size of {self.train_size} is more than the {len(train)} rows of a split.")
-            random = np.random.RandomState([self.protocol.seed, split, 1])
-            train = train[np.sort(stratified_order(self.labels[train], random)[: self.train_size])]
-        X, labels = self.X[train], self.labels[train]
-        if self.harm:
-            rows = Dataset(X, labels, [], categories=dict.fromkeys(self.nominal, ()))
-            rows = disturb(rows, seed=(self.protocol.seed + split) % 2**32, **self.harm)  # type: ignore[arg-type]
-            X, labels = rows.X, rows.y
-        with one_core():
-            predicted = self._predict(self._tuned(X, labels), X, labels, self.X[test])
-        truth, n_classes = self.labels[test], self.labels.max() + 1
+            random = np.random.RandomState([self.protocol.seed, split, SUBSET_STREAM])
+            chosen = stratified_order(self.labels[train], random)[: self.train_size]
+            train = train[np.sort(chosen)]
+        X = self.X[train]
+        labels = self.labels[train]
+        if not self.harm:
+            return X, labels
+        clean = Dataset(X, labels, feature_names=[], categories=dict.fromkeys(self.nominal, ()))
+        seed = (self.protocol.seed + split) % (MAX_SEED + 1)
+        harmed = disturb(clean, seed=seed, **self.harm)
+        return harmed.X, harmed.y
+
+    def _count(self, predicted: Ints, truth: Ints) -> tuple[Ints, Ints]:
+        """The test rows of each class, and each candidate's mistakes on each class."""
+        n_classes = self.labels.max() + 1
+        tested = np.bincount(truth, minlength=n_classes)
+        # One cell for each candidate and class, so that one pass counts the mistakes of a whole sweep.
         candidate, query = np.nonzero(predicted != truth)
-        wrong = np.bincount(candidate * n_classes + truth[query], minlength=len(predicted) * n_classes)
-        return Outcome(len(train), np.bincount(truth, minlength=n_classes), wrong.reshape(-1, n_classes))
+        cells = candidate * n_classes + truth[query]
+        wrong = np.bincount(cells, minlength=len(predicted) * n_classes)
+        return tested, wrong.reshape(-1, n_classes)
 
     def _tuned(self, X: Floats, labels: Ints) -> list[Candidate]:
         """Nested validation: each tuned candidate takes the value that errs least within these training rows."""
-        options = {
-            n: c.variants(len(X) * 3 // 4) for n, c in enumerate(self.candidates) if TUNED in c.settings.values()
-        }
-        if not options:
+        variants_by_number = {}
+        for number, candidate in enumerate(self.candidates):
+            if candidate.tuned:
+                variants_by_number[number] = candidate.variants(int(TUNING_SHARE * len(X)))
+        if not variants_by_number:
             return self.candidates
-        protocol = Protocol("kfold", min(INNER_FOLDS, len(X)), seed=self.protocol.seed)
-        tried = [variant for variants in options.values() for variant in variants]
-        inner = replace(self, X=X, labels=labels, candidates=tried, protocol=protocol, train_size=None, harm={})
-        mistakes = iter(np.sum([inner(fold).wrong.sum(axis=1) for fold in range(protocol.folds)], axis=0))
-        best = {n: variants[np.argmin([next(mistakes) for _ in variants])] for n, variants in options.items()}
-        return [best.get(number, candidate) for number, candidate in enumerate(self.candidates)]
+
+        # All variants run in one trial, so that they share their searches.
+        all_variants = [variant for variants in variants_by_number.values() for variant in variants]
+        mistakes = self._inner_mistakes(all_variants, X, labels)
+
+        chosen = list(self.candidates)
+        start = 0
+        for number, variants in variants_by_number.items():
+            stop = start + len(variants)
+            chosen[number] = variants[np.argmin(mistakes[start:stop])]
+            start = stop
+        return chosen
+
+    def _inner_mistakes(self, candidates: list[Candidate], X: Floats, labels: Ints) -> Ints:
+        """Each candidate's mistakes in a cross-validation of these rows."""
+        protocol = Protocol("kfold", folds=min(INNER_FOLDS, len(X)), seed=self.protocol.seed)
+        inner = replace(self, X=X, labels=labels, candidates=candidates, protocol=protocol, train_size=None, harm={})
+        by_fold = [inner(fold).wrong.sum(axis=1) for fold in range(protocol.folds)]
+        return np.sum(by_fold, axis=0)
 
     def _prepared(self, X: Floats, Q: Floats) -> tuple[Floats, Floats, list[int]]:
-        scaling = fit_scaling(X, "standard" if self.scale == "pca" else self.scale, self.nominal)
-        X, Q = scaling.apply(X), scaling.apply(Q)
-        if self.scale != "pca":
+        """Training rows and queries, filled and scaled, and the columns that are then nominal."""
+        is_pca = self.scale == "pca"
+        scaling = fit_scaling(X, "standard" if is_pca else self.scale, self.nominal)
+        X = scaling.apply(X)
+        Q = scaling.apply(Q)
+        if not is_pca:
             return X, Q, self.nominal
         from sklearn.decomposition import PCA
 
-        fitted_metric = FittedMetric(X, "euclidean", 2, self.nominal)
-        components = PCA(0.95, svd_solver="full").fit(fitted_metric.features(X))
-        return components.transform(fitted_metric.features(X)), components.transform(fitted_metric.features(Q)), []
+        X, Q = _one_hot(X, Q, self.nominal)
+        components = PCA(PCA_VARIANCE, svd_solver="full").fit(X)
+        return components.transform(X), components.transform(Q), []
 
     def _predict(self, candidates: list[Candidate], X: Floats, labels: Ints, Q: Floats) -> Ints:
+        """Candidates × queries: the predicted label."""
         X, Q, nominal = self._prepared(X, Q)
         predicted = np.empty((len(candidates), len(Q)), int)
         rules = {}
         for number, candidate in enumerate(candidates):
             if candidate.name in BASELINES:
-                fitted_metric = FittedMetric(X, "euclidean", 2, nominal)
-                with np.errstate(divide="ignore", invalid="ignore"), checking_input():
-                    model = _baseline(candidate.name, self.protocol.seed).fit(fitted_metric.features(X), labels)
-                predicted[number] = model.predict(fitted_metric.features(Q))
+                predicted[number] = self._predict_by_baseline(candidate.name, X, labels, Q, nominal)
             else:
                 rules[number] = RULES[candidate.name].build(nominal=nominal, **candidate.settings)
         fit_together(list(rules.values()), X, labels)
-        winners = predict_together(list(rules.values()), Q)
-        for (number, rule), own_winners in zip(rules.items(), winners, strict=True):
-            predicted[number] = rule.classes_[own_winners]
+        winners_by_rule = predict_together(list(rules.values()), Q)
+        for (number, rule), winners in zip(rules.items(), winners_by_rule, strict=True):
+            predicted[number] = rule.classes_[winners]
         return predicted
+
+    def _predict_by_baseline(self, name: str, X: Floats, labels: Ints, Q: Floats, nominal: list[int]) -> Ints:
+        X, Q = _one_hot(X, Q, nominal)
+        with np.errstate(divide="ignore", invalid="ignore"), checking_input():
+            model = _baseline(name, self.protocol.seed).fit(X, labels)
+        return model.predict(Q)
