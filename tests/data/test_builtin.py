@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import nnlab
+from nnlab.data.builtin import class_name, disturb
 from nnlab.data.catalogue import DATASETS
 from nnlab.data.gaussians import gaussians
 from nnlab.errors import InputError
@@ -56,6 +57,50 @@ def test_every_set_takes_every_common_option(name):
     assert len(hard.feature_names) == hard.X.shape[1] == plain.X.shape[1] + 3
 
 
+@pytest.mark.parametrize("name", DATASETS)
+def test_an_entry_describes_its_set(name):
+    entry = DATASETS[name]
+    data = nnlab.make_dataset(name)
+    assert data.X.shape == (entry.max_rows(entry.n_per_class, entry.options), entry.n_features(entry.options))
+    assert len(np.unique(data.y)) == entry.n_classes(entry.options)
+
+
+# From the first release. A running sum depends on every point and on their order.
+CHECKSUMS = {
+    "moons": 1.471988,
+    "blobs": 1.375958,
+    "spirals": -8.540511,
+    "circles": 0.519272,
+    "checkerboard": 23.93729,
+    "gaussian-i": 29.492476,
+    "gaussian-ii": -1.215585,
+    "gaussian-i-i": 3.268562,
+    "ness": 1.799084,
+    "van-ness": 2.156541,
+    "balance": 67.306519,
+    "iris": 76.408961,
+    "wine": 2062.282593,
+    "breast-cancer": 1564.163913,
+    "digits": 496.486703,
+}
+
+
+@pytest.mark.parametrize("name", CHECKSUMS)
+def test_a_seed_gives_the_same_points_for_ever(name):
+    data = nnlab.make_dataset(name, 20, seed=1, outliers=0.1, noise_features=1)
+    assert data.X.cumsum(axis=0).mean() == pytest.approx(CHECKSUMS[name], abs=1e-6)
+
+
+def test_classes_are_named_as_a_spreadsheets_columns():
+    assert [class_name(number) for number in (0, 25, 26, 27, 52, 702)] == ["A", "Z", "AA", "AB", "BA", "AAA"]
+
+
+def test_label_noise_needs_another_class():
+    one_class = nnlab.Dataset(np.eye(4), np.full(4, "a"), list("wxyz"))
+    with pytest.raises(InputError, match="two classes"):
+        disturb(one_class, label_noise=0.5)
+
+
 def test_a_seed_is_a_stream_of_random_state():
     assert_array_equal(
         nnlab.make_dataset("gaussian-i", 5, seed=7).X[:5], np.random.RandomState(7).standard_normal((5, 8))
@@ -68,6 +113,8 @@ def test_a_seed_is_a_stream_of_random_state():
         ("moon", {}, "must be one of"),
         ("moons", {"dims": 2}, "no option 'dims'"),
         ("ness", {"dims": 3}, "2 or 8"),
+        ("spirals", {"arms": 2.5}, "arms must be a whole number of at least 2"),
+        ("moons", {"noise": -1}, "noise must be a number of at least 0"),
         ("blobs", {"outliers": 2}, "from 0 to 1"),
     ],
 )
@@ -80,6 +127,14 @@ def test_fisher_scores():
     X, y, _ = overlapping(n_features=4)
     scores = nnlab.fisher_scores(np.c_[X, np.full(len(y), 0.1), y * 0.1], y)
     assert_allclose(scores, [*naive.fisher(X, y), 0, np.inf])
+
+
+@pytest.mark.parametrize(
+    ("X", "y"), [(np.empty((0, 2)), []), (np.eye(2), [[0], [1]]), (np.eye(2), [0]), ([[np.nan], [1]], [0, 1])]
+)
+def test_fisher_scores_refuse_what_is_no_labelled_table(X, y):
+    with pytest.raises(InputError):
+        nnlab.fisher_scores(X, y)
 
 
 @pytest.mark.parametrize(("scale", "peer"), [("minmax", MinMaxScaler), ("standard", StandardScaler)])
