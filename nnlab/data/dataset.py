@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.data.lazy import lazy_property
-
-if TYPE_CHECKING:
-    from nnlab.data.tables.choices import TableSpelling
+from nnlab.data.spelling import TableSpelling
 
 
 def natural_order(text: str) -> tuple[Any, ...]:
@@ -84,7 +82,7 @@ class Dataset:
     queries: Floats = field(default_factory=lambda: np.empty((0, 0)))
     notes: list[str] = field(default_factory=list)
     scale: str = "minmax"
-    spelling: "TableSpelling | None" = None
+    spelling: TableSpelling | None = None
 
     @property
     def nominal(self) -> list[int]:

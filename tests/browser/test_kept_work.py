@@ -140,7 +140,7 @@ def test_the_first_click_after_a_restart_works(new_tab, forgetful_server):
 
 
 STORED_BYTES = """async () => {
-    const pieces = await (await window.nnlabKeeper.shelf).read();
+    const pieces = await (await window.nnlabKeeper.store).read();
     return [...pieces.values()].map((piece) => new TextDecoder().decode(piece)).join('');
 }"""
 

@@ -61,7 +61,7 @@ def test_an_ambiguous_table_leaves_the_scene_and_offers_a_choice(tab):
     assert "2 classes" in tab.settle().main_text
     assert tab.download("Download the predictions") == b"x;k;prediction\n1,400;;a"
     tab.upload("Rows to predict", "q.csv", b"note,x\nfirst,2.8")
-    assert tab.download("Download the predictions") == b"note,x,prediction\nfirst,2.8,b\n"
+    assert tab.download("Download the predictions") == b"note,x,prediction\nfirst,2.8,b"
 
 
 def test_a_path_is_never_read(tab):
@@ -132,7 +132,7 @@ def test_finding_a_disagreement_and_stepping_through(tab):
     lines = dict(
         line.split(": ")
         for line in tab.text.splitlines()
-        if line.startswith(("LMPNN", "MAPNN")) and "against" not in line
+        if line.startswith(("LMPNN:", "MAPNN:")) and "against" not in line
     )
     assert lines["LMPNN"] != lines["MAPNN"]
     tab.page.get_by_role("radio", name="3", exact=True).click()

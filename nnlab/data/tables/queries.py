@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.data.dataset import Dataset
+from nnlab.data.spelling import ColumnSpelling, TableSpelling
 from nnlab.data.tables import values, writing
 from nnlab.data.tables.categories import match_categories
-from nnlab.data.tables.choices import ColumnSpelling, ReadOptions, TableSpelling
+from nnlab.data.tables.choices import ReadOptions
 from nnlab.data.tables.columns import Column, find_column, listed
 from nnlab.data.tables.framing import Layout, find_layout
 from nnlab.data.tables.grid import Expected, Grid, Limits, plain_name

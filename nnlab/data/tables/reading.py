@@ -9,9 +9,10 @@ import pandas as pd
 from nnlab import checks
 from nnlab.arrays import Bools
 from nnlab.data.dataset import Dataset
+from nnlab.data.spelling import ColumnSpelling, TableSpelling
 from nnlab.data.tables import values
 from nnlab.data.tables.categories import find_categories
-from nnlab.data.tables.choices import ColumnSpelling, ReadOptions, TableSpelling
+from nnlab.data.tables.choices import ReadOptions
 from nnlab.data.tables.columns import Column, find_column, listed
 from nnlab.data.tables.framing import find_layout
 from nnlab.data.tables.grid import Expected, Grid, Limits

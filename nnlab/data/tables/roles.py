@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from nnlab.arrays import Bools
-from nnlab.data.tables.choices import Ambiguous, ColumnSpelling, ReadOptions
+from nnlab.data.spelling import ColumnSpelling
+from nnlab.data.tables.choices import Ambiguous, ReadOptions
 from nnlab.data.tables.columns import BLANK, Column, find_column
 from nnlab.data.tables.grid import Role
 from nnlab.data.tables.values import settle, to_numbers

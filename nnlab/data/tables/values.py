@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from nnlab.arrays import Bools, Floats
-from nnlab.data.tables.choices import Ambiguous, ColumnSpelling
+from nnlab.data.spelling import ColumnSpelling
+from nnlab.data.tables.choices import Ambiguous
 from nnlab.data.tables.columns import DATE, GROUP_MARKS, NUMBER, TIME, UNITS, Column, to_floats
 from nnlab.errors import InputError
 
