@@ -125,8 +125,8 @@ class Tab:
             f"""([x, y, number]) => {{
                 const {{ maps, shared }} = {STAGE}.viewer;
                 const {{ canvas, mapping }} = maps[number];
-                const corner = canvas.getBoundingClientRect();
-                return [corner.left + mapping.x(x) * shared.unit, corner.top + mapping.y(y) * shared.unit];
+                const {{ left, top }} = canvas.getBoundingClientRect();
+                return [Math.round(left) + mapping.x(x) * shared.unit, Math.round(top) + mapping.y(y) * shared.unit];
             }}""",
             [float(x), float(y), panel],
         )

@@ -155,7 +155,8 @@ export class CanvasPlot {
   pointOf({ clientX, clientY }) {
     const { left, top } = this.canvas.getBoundingClientRect();
     const { unit } = this.surroundings;
-    return [(clientX - left) / unit, (clientY - top) / unit];
+    // The browser paints a canvas from a whole pixel on.
+    return [(clientX - Math.round(left)) / unit, (clientY - Math.round(top)) / unit];
   }
 
   /**
