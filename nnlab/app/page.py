@@ -32,10 +32,14 @@ def style(name: str) -> None:
 def _wait_for_kernels() -> None:
     place = st.empty()
     start = time.monotonic()
+    shown_second = -1
     while (share_done := warmup.progress()) < 1:
-        share_of_time = min((time.monotonic() - start) / USUAL_COMPILE_SECONDS, 0.95)
-        place.progress(max(share_done, share_of_time), "Compiling the rules for this computer. This happens only once.")
-        time.sleep(0.1)
+        second = int(time.monotonic() - start)
+        if second != shown_second:  # Each update costs the browser time that the compiler could use.
+            shown_second = second
+            share = max(share_done, min(second / USUAL_COMPILE_SECONDS, 0.95))
+            place.progress(share, "Compiling the rules for this computer. This happens only once.")
+        time.sleep(0.05)
     place.empty()
 
 

@@ -181,8 +181,10 @@ export class Painter {
    * @param {string} font
    */
   widthOf(text, font = `400 13px ${FONT}`) {
-    this.pen.font = font;
-    return this.pen.measureText(text).width;
+    return this.#keep(`${font} ${text}`, () => {
+      this.pen.font = font;
+      return this.pen.measureText(text).width;
+    });
   }
 
   /**
