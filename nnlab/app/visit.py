@@ -109,11 +109,13 @@ class Visit:
 
 
 def _arrive(opening: Scene) -> Visit:
-    visit = Visit(opening, place={key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params})
+    visit = Visit(opening)
     if "scene" in st.query_params:
         try:
             visit.go(storage.from_link(st.query_params["scene"]))
             visit.history = History()
+            # Only with its scene: a step's words must not stand over another picture.
+            visit.place = {key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params}
         except InputError as error:
             visit.problem = str(error)
     if "partial" in st.query_params:

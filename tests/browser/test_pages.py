@@ -187,3 +187,12 @@ def test_a_lesson_is_presented_with_the_arrow_keys(tab):
     assert own.decode().split('"')[3] in tab.main_text
     assert tab.page.locator(".st-key-words :is(a, img)").count() == 0
     assert "TBC" in tab.text
+
+
+def test_a_lessons_link_opens_its_step_unless_the_scene_is_cut_off(new_tab):
+    address = new_tab().open(path="lessons").press("From ANN to HC").page.url
+    whole = new_tab().open(path=address.rsplit("/", 1)[1])
+    assert "Predict first" in whole.main_text
+    assert "λ = 0," in whole.text
+    cut = new_tab().open(path="lessons?lesson=4-ann-to-hc&slide=0")
+    assert "Each step asks you" in cut.main_text

@@ -21,8 +21,10 @@ def test_every_element_that_a_style_sheet_names_exists(tab):
     sheets = "".join(web_file(f"{name}.css") for name in ("page", "lesson", "presentation"))
     selectors = set(re.findall(r'\[data-testid="\w+"\]|\.st-key-\w+|\.katex-display', sheets))
     assert len(selectors) > 10
-    for path in ("", "papers", "lessons?lesson=1-choosing-k&slide=0"):
+    for path in ("", "papers", "lessons"):
         tab.open(path=path)
+        if path == "lessons":
+            tab.press("From ANN to HC")
         selectors = {selector for selector in selectors if not tab.page.locator(selector).count()}
     assert selectors == set()
 

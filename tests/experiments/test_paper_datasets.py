@@ -16,7 +16,7 @@ from nnlab.experiments.papers.paper_datasets import PaperDatasets
 def lookalike(name, class_sizes=None):
     """Random numbers in the shape of a known set."""
     sizes = class_sizes or KNOWN_SETS[name].class_sizes
-    X = np.random.RandomState(0).rule_spec([2.0, 10.0, 58.0], (sum(sizes), KNOWN_SETS[name].n_features))
+    X = np.random.RandomState(0).choice([2.0, 10.0, 58.0], (sum(sizes), KNOWN_SETS[name].n_features))
     y = np.repeat([f"c{number}" for number in range(len(sizes))], sizes)
     return Dataset(X, y, [f"f{column}" for column in range(X.shape[1])])
 
