@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from pydantic import BaseModel
 
 import nnlab
 from nnlab.rules import details
@@ -99,8 +100,11 @@ def test_a_public_name_has_a_numpydoc_docstring(public):
     if not inspect.isclass(public):
         check_function(public)
         return
-    if dataclasses.is_dataclass(public):
-        assert entries(public, "Parameters") + entries(public, "Attributes") == parameters(public)
+    if dataclasses.is_dataclass(public) or issubclass(public, BaseModel):
+        fields = entries(public, "Parameters") + entries(public, "Attributes")
+        computed = [name for name in fields if name not in parameters(public)]
+        assert sorted(fields) == sorted(parameters(public) + computed)
+        assert all(hasattr(public, name) for name in computed)
     elif not issubclass(public, Exception):
         assert entries(public, "Parameters") == parameters(public)
     for method in public_methods(public):

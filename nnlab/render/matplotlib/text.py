@@ -22,6 +22,7 @@ SAMPLE_GAP = 4
 KEY_GAP = 14
 # A word and the blanks after it. A very long one, as in a script without blanks, may be broken.
 _WORD = re.compile(r"\S{1,24}\s*")
+_PHRASE_END = re.compile(r"(?<=  ·  )")  # A title is better broken here than between a name and its number.
 
 
 class Typesetter:
@@ -68,13 +69,12 @@ class Typesetter:
         def fits(line: str) -> bool:
             return self._renderer.get_text_width_height_descent(line.rstrip(), font, ismath=False)[0] <= width
 
-        lines = [text]
-        if not fits(text):
-            lines = [""]
-            for word in _WORD.findall(text):
-                if lines[-1] and not fits(lines[-1] + word):
+        lines = [""]
+        for phrase in _PHRASE_END.split(text):
+            for piece in [phrase] if fits(phrase) else _WORD.findall(phrase):
+                if lines[-1] and not fits(lines[-1] + piece):
                     lines.append("")
-                lines[-1] += word
+                lines[-1] += piece
         style = {"fontproperties": font, "color": theme.color_of(color, self._mode)}
         return TextArea("\n".join(line.rstrip() for line in lines), textprops=style)
 
