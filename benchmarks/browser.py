@@ -28,10 +28,10 @@ PLAIN = (
 # Each names the finished picture, or is empty while there is none.
 OUR_PICTURE = """(() => {
     const stage = document.querySelector('.nn-stage')?.stage;
-    const maps = stage?.viewer.maps ?? [];
-    const isFitted = maps.length && maps.every(({ plot }) => plot.room in stage.packet.viewport.map_sizes);
-    if (!isFitted || stage.viewer.picture.progress < 1) return '';
-    return JSON.stringify(maps.map(({ plot }) => [plot.heading, plot.layers.map((layer) => layer.id)]));
+    if (!(stage?.viewer.picture?.progress >= 1) || document.querySelector('.nn-still[aria-busy=true]')) return '';
+    const { maps, body } = stage.viewer;
+    if (!maps.every(({ plot }) => plot.room in stage.packet.viewport.map_sizes)) return '';
+    return body.textContent + maps.flatMap(({ plot }) => plot.layers.map((layer) => layer.id));
 })()"""
 PLAIN_PICTURE = "document.querySelector('.heatmaplayer image')?.href.baseVal.length ?? ''"
 THREE_HUNDRED = Scene(data=Recipe(name="blobs", n_per_class=143), query=OPENING.query)

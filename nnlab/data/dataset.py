@@ -94,7 +94,18 @@ class Dataset:
         return encode(self.y)
 
     def to_frame(self, X: Floats | None = None) -> pd.DataFrame:
-        """The features of these rows as the user wrote them; with no argument, the labelled rows and their labels."""
+        """Give rows as the user wrote them, with categories as text.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features), default=None
+            Rows coded as this table's are. None takes the labelled rows, and adds their labels.
+
+        Returns
+        -------
+        DataFrame
+            With the table's column names.
+        """
         frame = pd.DataFrame(self.X if X is None else X, columns=self.feature_names)
         for column, names in self.categories.items():
             codes = frame.iloc[:, column].fillna(-1).astype(int)

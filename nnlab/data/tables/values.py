@@ -22,8 +22,11 @@ _LONG_LOOK = 5000
 def decimal_evidence(column: Column) -> set[str]:
     """The decimal marks that some cell can only be read with."""
     if column.plain_numbers is not None:
+        first_cells = column.cells.array[:_QUICK_LOOK]  # Without pandas' string methods, which are slow to start.
+        if any("." in cell and not re.fullmatch(NUMBER[","], cell) for cell in first_cells):
+            return {"."}
         pointed = column.cells[column.cells.str.contains(".", regex=False)]
-        is_open = all(pointed[:n_cells].str.fullmatch(NUMBER[","]).all() for n_cells in (_QUICK_LOOK, _LONG_LOOK))
+        is_open = pointed[:_LONG_LOOK].str.fullmatch(NUMBER[","]).all()
         return set() if is_open else {"."}
     with_point = column.matches(NUMBER["."])
     with_comma = column.matches(NUMBER[","])
