@@ -121,7 +121,7 @@ class Tab:
 
     def on_screen(self, x, y, panel=0):
         """Where a place on a map's axes is in the window."""
-        return self.page.evaluate(
+        place = self.page.evaluate(
             f"""([x, y, number]) => {{
                 const {{ maps, shared }} = {STAGE}.viewer;
                 const {{ canvas, mapping }} = maps[number];
@@ -130,6 +130,7 @@ class Tab:
             }}""",
             [float(x), float(y), panel],
         )
+        return [float(value) for value in place]
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
