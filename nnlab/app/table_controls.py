@@ -15,11 +15,11 @@ from nnlab.data.tables.delimited import SEPARATORS
 from nnlab.data.tables.formats import ENCODINGS
 from nnlab.data.tables.labels import case_variants
 from nnlab.errors import InputError
-from nnlab.limits import MAX_BYTES, MAX_CLASSES
+from nnlab.limits import MAX_BYTES, MAX_CLASSES, MEGABYTE
 from nnlab.scene.sources import recipe_of
 
 AS_FOUND = "as found"
-MAX_MEGABYTES = MAX_BYTES // 2**20
+MAX_MEGABYTES = MAX_BYTES // MEGABYTE
 
 Reread = Callable[[Upload], None]
 

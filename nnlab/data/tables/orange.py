@@ -47,16 +47,17 @@ def _header_in_rows(rows: list[list[str]]) -> OrangeHeader | None:
     has_roles = all(word in _ROLES or not word for word in roles)
     # Single letters could be data, so more evidence is needed: a full word, or numbers under each "c".
     has_full_word = bool({"continuous", "discrete"} & set(types)) or (has_roles and max(map(len, roles)) > 1)
-    first_row = rows[2 + has_roles] if len(rows) > 2 + has_roles else None
-    if first_row is None:
+    n_header_rows = 3 if has_roles else 2
+    if len(rows) <= n_header_rows:
         return None
+    first_row = rows[n_header_rows]
     continuous = [cell for cell, word in zip(first_row, types, strict=True) if word == "c"]
     has_numbers = any(map(is_value, continuous)) and not any(map(is_word, continuous))
     if not (has_full_word or has_numbers):
         return None
     if not has_roles:  # That row was empty, and is gone.
         roles = [""] * len(names)
-    return OrangeHeader(names, list(map(_declaration, types, roles)), n_rows=3 if has_roles else 2)
+    return OrangeHeader(names, list(map(_declaration, types, roles)), n_rows=n_header_rows)
 
 
 def _header_with_flags(row: list[str]) -> OrangeHeader | None:

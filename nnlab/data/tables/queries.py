@@ -177,7 +177,7 @@ def read_queries(
         A table with the features' names in its header. It may have other columns too.
     data : Dataset
         The training table. What the new rows do not show of their spelling is taken from ``data.spelling``.
-    choices : Choices, default=Choices()
+    choices : ReadOptions, default=ReadOptions()
         Its ``decimal``, ``day_first`` and ``kinds`` settle what is still open.
     name : str, default=None
         The file's name, whose ending a text file keeps.

@@ -44,7 +44,7 @@ def _axis(projection: Projection, number: int, low: float, high: float) -> Axis:
     if categories := projection.categories[number]:
         ticks = [(code, shortened(text, MAX_CATEGORY_LENGTH)) for code, text in enumerate(categories)]
         return Axis(low, high, name, ticks, categories=categories)
-    is_only_spread = len(projection.columns) == 1 and number == 1
+    is_only_spread = projection.has_one_feature and number == 1
     return Axis(low, high, name, ticks=() if is_only_spread else None)
 
 

@@ -14,11 +14,9 @@ from nnlab.rules.votes import KNNClassifier
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Recipe, RuleSpec, Scene
-from nnlab.scene.progressive import TIED, essentials, grid_places, pixel_centres, regions
+from nnlab.scene.progressive import TIED, Shape, essentials, grid_places, pixel_centres, regions
 from nnlab.scene.projection import Window
 from nnlab.scene.sources import densities
-
-Shape = tuple[int, int]
 
 
 def _centroid_classes(scene: Scene, window: Window, shape: Shape) -> Codes:
