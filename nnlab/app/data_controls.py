@@ -10,7 +10,7 @@ from nnlab.app.options import show_option, show_options
 from nnlab.app.table_controls import upload_box
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import choices, controlled, folded
-from nnlab.data.catalogue import DATA_OPTIONS, DATASETS
+from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, MAX_SEED
 from nnlab.limits import MAX_ROWS
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Edits, Recipe, Scene
@@ -56,7 +56,7 @@ def _data_options(recipe: Recipe) -> Iterator[Option]:
         yield Range("Outliers", "data.outliers", low=0.0, high=0.5, step=0.01, is_percent=True)
         yield Range("Noise features", **_new_points("data.noise_features"), low=0, high=50, step=1)
         yield Range("Held out for testing", "handling.test_share", low=0.0, high=0.9, step=0.05, is_percent=True)
-        yield Number("Seed", "data.seed", low=0, high=2**32 - 1, step=1)
+        yield Number("Seed", "data.seed", low=0, high=MAX_SEED, step=1)
     yield SCALING
 
 

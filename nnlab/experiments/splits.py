@@ -7,9 +7,9 @@ import numpy as np
 
 from nnlab import checks
 from nnlab.arrays import Ints
+from nnlab.data.catalogue import MAX_SEED
 
 PROTOCOLS = ("kfold", "halves", "loo")
-MAX_SEED = 2**32 - 1
 
 
 @lru_cache(maxsize=4)

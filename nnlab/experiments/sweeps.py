@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from nnlab import checks
 from nnlab.data.builtin import disturb
+from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.errors import InputError
 from nnlab.experiments.candidates import Candidate, as_list
 from nnlab.experiments.design import Design, design_for, results_table
-from nnlab.experiments.splits import MAX_SEED
 from nnlab.experiments.trial import Trial
 from nnlab.rules.catalogue import SIX_RULES
 from nnlab.rules.spheres import DAMPINGS

@@ -12,7 +12,7 @@ from nnlab.app.page import open_page
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import Widget, choices, controlled
 from nnlab.data.builtin import make_dataset
-from nnlab.data.catalogue import DATASETS
+from nnlab.data.catalogue import DATASETS, MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.experiments.candidates import BASELINES
 from nnlab.experiments.engine import Progress
@@ -62,7 +62,7 @@ def _show_form(visit: Visit, own: Dataset) -> bool:
         if form.protocol != "loo":
             _field(visit, st.number_input, "Repeats", f"{form.protocol}_repeats", min_value=1, max_value=200)
         _menu(visit, "Scaling", "scale", SCALES)
-        _field(visit, st.number_input, "Seed", "seed", min_value=0, max_value=2**32 - 1)
+        _field(visit, st.number_input, "Seed", "seed", min_value=0, max_value=MAX_SEED)
         _menu(visit, "Test", "test", TESTS)
     return is_asked
 
