@@ -13,8 +13,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.timing import RACE_HEADER, Race, header, row
 from nnlab.cli import warmup
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Recipe, Scene
+from nnlab.scene.model import Recipe, Scene
 from tests.browser.driver import STAGE, Server, Tab, launch_chromium
+from tests.samples import THREE_BLOBS
 
 PLAIN = (
     sys.executable,
@@ -34,7 +35,7 @@ OUR_PICTURE = """(() => {
     return body.textContent + maps.flatMap(({ plot }) => plot.layers.map((layer) => layer.id));
 })()"""
 PLAIN_PICTURE = "document.querySelector('.heatmaplayer image')?.href.baseVal.length ?? ''"
-THREE_HUNDRED = Scene(data=Recipe(name="blobs", n_per_class=143), query=OPENING.query)
+THREE_HUNDRED = Scene(data=Recipe(name="blobs", n_per_class=143), query=THREE_BLOBS.query)
 
 # Counts the different pictures that are painted while the hand moves, once in every frame of the display.
 _COUNT_PICTURES = f"""async ([seconds, from, to]) => {{
@@ -130,7 +131,7 @@ def run() -> Iterator[object]:
             ours = _control(
                 tab,
                 OUR_PICTURE,
-                lambda seed: tab.open(OPENING.updated({"rule": "knn", "data.seed": seed})).settle(all_frames=True),
+                lambda seed: tab.open(THREE_BLOBS.updated({"rule": "knn", "data.seed": seed})).settle(all_frames=True),
             )
             tab.context.close()
         with Server(PLAIN) as server:

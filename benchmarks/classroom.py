@@ -28,8 +28,8 @@ from nnlab.cli import warmup
 from nnlab.rules.catalogue import RULES
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING
 from tests.browser.driver import Server
+from tests.samples import THREE_BLOBS
 
 VISITORS, SECONDS = 30, 240
 VIEWPORT = {"map_sizes": {"map": (560, 500)}, "density": 1, "mode": "light"}  # As at 1366 × 768.
@@ -90,7 +90,7 @@ class Visitor:
 
 
 async def _student(address: str, number: int, end: float, waits: dict[str, list[float]]) -> tuple[int, int]:
-    scene, mixed = OPENING.updated({"data.seed": 1000 + number, "data.n_per_class": 143}), 0
+    scene, mixed = THREE_BLOBS.updated({"data.seed": 1000 + number, "data.n_per_class": 143}), 0
     point = int(SceneModels(scene).scene_data.train[0])
     await asyncio.sleep(random.uniform(0, 10))
     async with connect(address, max_size=None, proxy=None) as socket:
@@ -117,7 +117,7 @@ async def _student(address: str, number: int, end: float, waits: dict[str, list[
 
 async def _researcher(address: str) -> None:
     async with connect(address, max_size=None, proxy=None) as socket:
-        scene = OPENING.updated({"data.n_per_class": 20_000, "data.noise_features": 20})
+        scene = THREE_BLOBS.updated({"data.n_per_class": 20_000, "data.noise_features": 20})
         visitor = Visitor(socket, f"scene={storage.to_link(scene)}", "experiments")
         await visitor.rerun()
         with suppress(TimeoutError):

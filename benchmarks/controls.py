@@ -8,8 +8,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.browser import seconds_to_picture
 from benchmarks.timing import header, ms, row
 from nnlab.cli import warmup
-from nnlab.scene.model import OPENING, Recipe
+from nnlab.scene.model import Recipe
 from tests.browser.driver import Server, Tab, launch_chromium
+from tests.samples import THREE_BLOBS
 
 # A control's label and what to choose in it; a label of "" is a button or a switch.
 STEPS = {
@@ -65,7 +66,7 @@ def run() -> Iterator[str]:
     with sync_playwright() as playwright, Server() as server:
         tab = Tab(launch_chromium(playwright), server)
         for page, steps in STEPS.items():
-            tab.open(OPENING.with_data(Recipe(name="gaussian-i")).updated({"page": page}))
+            tab.open(THREE_BLOBS.with_data(Recipe(name="gaussian-i")).updated({"page": page}))
             found = [(_use(tab, *step), " ".join(step).strip(" :")) for step in steps]
             yield row(
                 page.replace("_", " "),

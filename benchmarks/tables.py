@@ -14,10 +14,10 @@ import psutil
 from benchmarks.timing import header, ms, row
 from nnlab.data.tables import ReadOptions, open_table
 from nnlab.errors import InputError
-from nnlab.scene.model import OPENING
 from nnlab.scene.sources import recipe_of
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
+from tests.samples import THREE_BLOBS
 
 CAP = 2**30  # On what a refusal may add to the address space.
 
@@ -25,7 +25,7 @@ CAP = 2**30  # On what a refusal may add to the address space.
 def _measure(content: bytes, is_capped: bool) -> tuple[str, ...]:
     for source in (b"x,k\n1,a\n2,b", pd.DataFrame({"x": [1.5], "k": ["a"]}).to_parquet()):
         open_table(source).dataset(ReadOptions())
-    draw(OPENING, RenderOptions())
+    draw(THREE_BLOBS, RenderOptions())
     before, start = psutil.Process().memory_info(), time.perf_counter()
     if is_capped:
         resource.setrlimit(resource.RLIMIT_AS, (before.vms + CAP,) * 2)
@@ -37,7 +37,7 @@ def _measure(content: bytes, is_capped: bool) -> tuple[str, ...]:
         times = (f"refused in {ms(time.perf_counter() - start)}", "")
     else:
         read = time.perf_counter()
-        draw(OPENING.with_data(recipe), RenderOptions(seconds=0.09))
+        draw(THREE_BLOBS.with_data(recipe), RenderOptions(seconds=0.09))
         times = (ms(read - start), ms(time.perf_counter() - read))
     peak = int(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]) * 1024  # noqa: SIM115
     return *times, f"{max(peak - before.rss, 0) / 2**20:.0f} MB"

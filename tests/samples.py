@@ -5,7 +5,12 @@ import pytest
 
 from nnlab.rules.catalogue import RULES
 from nnlab.rules.metrics import METRICS
+from nnlab.scene.model import Query, Recipe, Scene
 
+# Under MAPNN, with 54 training and 36 held-out rows, and a query where all three classes meet.
+THREE_BLOBS = Scene(
+    data=Recipe(name="blobs", n_per_class=30, noise=1.05, seed=136), handling={"test_share": 0.4}, query=Query(x=0, y=0)
+)
 POWERS = (0, 0.5, 1.5, 2, 3)  # The kernels treat each of these in a different way.
 
 
@@ -57,6 +62,13 @@ def lattice(seed=0, n_rows=60, n_features=2, side=5, n_queries=40):
     X, Q = (random.randint(side, size=(n, n_features)).astype(float) for n in (n_rows, n_queries))
     return X, random.permutation(np.arange(n_rows) % 3), Q
 
+
+from nnlab.scene.model import Query, Recipe, Scene
+
+# Under MAPNN, with 54 training and 36 held-out rows, and a query where all three classes meet.
+THREE_BLOBS = Scene(
+    data=Recipe(name="blobs", n_per_class=30, noise=1.05, seed=136), handling={"test_share": 0.4}, query=Query(x=0, y=0)
+)
 
 AWKWARD_LABELS = ["<b>x</b>", "$5-$9", "_low", "=1+1", "日本"]
 

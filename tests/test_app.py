@@ -11,8 +11,9 @@ from nnlab.app.frames import StageState, answer
 from nnlab.app.page import PAGES
 from nnlab.app.visit import Visit
 from nnlab.rules.catalogue import RULES
-from nnlab.scene.model import OPENING, Query
+from nnlab.scene.model import Query
 from nnlab.views import explore
+from tests.samples import THREE_BLOBS
 
 APP = str(Path(__file__).parents[1] / "app.py")
 
@@ -49,7 +50,7 @@ def test_a_bug_in_a_control_is_no_hint(monkeypatch, caplog):
 
 
 def test_pictures_whose_scenes_hash_alike_have_keys_of_their_own():
-    scenes = [OPENING.updated({"query": Query(x=x, y=0)}) for x in (-1, -2)]
+    scenes = [THREE_BLOBS.updated({"query": Query(x=x, y=0)}) for x in (-1, -2)]
     assert hash(scenes[0]) == hash(scenes[1])
     showing = StageState(Visit())
     keys = []

@@ -11,9 +11,8 @@ from nnlab.cli.launch import allowed_hosts
 from nnlab.errors import InputError
 from nnlab.files import write_whole
 from nnlab.scene import storage
-from nnlab.scene.model import OPENING
 from tests.openml_stand_in import no_real_openml  # noqa: F401
-from tests.samples import every_rule
+from tests.samples import THREE_BLOBS, every_rule
 
 
 @pytest.fixture(autouse=True)
@@ -89,7 +88,7 @@ def test_a_converted_file_holds_true_numbers():
 
 
 def test_map_draws_a_scene_file(folder):
-    (folder / "scene.json").write_bytes(storage.to_file(OPENING.updated({"page": "hyperspheres"})))
+    (folder / "scene.json").write_bytes(storage.to_file(THREE_BLOBS.updated({"page": "hyperspheres"})))
     run("map scene.json --lam 0.7 -o map.svg")
     assert "Blend, λ = 0.7" in (folder / "map.svg").read_text(encoding="utf-8")
 

@@ -9,7 +9,7 @@ import pytest
 from nnlab.app import scheduling
 from nnlab.app.frames import StageState, answer, answer_directly
 from nnlab.app.visit import Visit
-from nnlab.scene.model import OPENING
+from tests.samples import THREE_BLOBS
 
 VIEWPORT = {"map_sizes": {"map": [200, 100]}, "density": 1, "mode": "light"}
 
@@ -52,7 +52,7 @@ def test_each_frame_ahead_is_of_its_own_stop_and_the_scene_stays(stage):
         0: "MAPNN, k = 1",
         8: "MAPNN, k = 9",
     }
-    assert (stage.visit.scene, packet["value"]) == (OPENING, 5)
+    assert (stage.visit.scene, packet["value"]) == (THREE_BLOBS, 5)
 
 
 def test_a_wish_for_frames_of_an_old_picture_gets_the_present_one(stage):
@@ -73,12 +73,12 @@ def test_frames_ahead_give_way_to_a_visitor_who_waits(stage, monkeypatch):
 def test_a_preview_shows_the_gesture_and_changes_no_scene(stage):
     packet = ask(stage, event={"type": "query", "x": 2, "y": -2}, live=True)
     assert packet["frames"]["4"]["aside"][0]["heading"][0]["text"].startswith("“B” wins")
-    assert (stage.visit.scene, stage.visit.history.can_undo) == (OPENING, False)
+    assert (stage.visit.scene, stage.visit.history.can_undo) == (THREE_BLOBS, False)
 
 
 def test_the_quick_route_carries_out_no_finished_gesture(stage):
     ask(stage, event={"type": "delete", "rows": [0]})
-    assert stage.visit.scene == OPENING
+    assert stage.visit.scene == THREE_BLOBS
 
 
 def test_a_preview_that_is_refused_says_why_and_keeps_the_picture(stage):

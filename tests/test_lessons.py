@@ -8,13 +8,13 @@ from nnlab.lessons import builtin_lessons, read_lesson
 from nnlab.rules.catalogue import SIX_RULES
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels, accuracies, fit
-from nnlab.scene.model import OPENING
 from nnlab.scene.progressive import TIED, regions
 from nnlab.scene.rows import TEST, TRAIN
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.high_dimensions import hubness
 from nnlab.views.hypothesis_tests import outlier_batch
+from tests.samples import THREE_BLOBS
 
 LESSONS = builtin_lessons()
 CHECKS = {}
@@ -211,11 +211,11 @@ def test_each_step_shows_what_it_claims(name, number):
 
 def test_a_step_can_start_from_a_link():
     written = (
-        f'title = "Mine"\n[[steps]]\ntext = "Look."\nlink = "http://a/?scene={storage.to_link(OPENING)}"\n'
+        f'title = "Mine"\n[[steps]]\ntext = "Look."\nlink = "http://a/?scene={storage.to_link(THREE_BLOBS)}"\n'
         "reveal.query = false"
     )
     (step,) = read_lesson(written.encode("utf-8-sig")).steps
-    assert (step.asked, step.revealed) == (OPENING, OPENING.updated({"query": None}))
+    assert (step.asked, step.revealed) == (THREE_BLOBS, THREE_BLOBS.updated({"query": None}))
 
 
 @pytest.mark.parametrize(
@@ -251,7 +251,7 @@ def test_false_is_null_at_any_depth_but_in_a_switch():
 
 
 def test_a_link_without_its_data_is_refused_unless_the_step_names_some():
-    link = f"https://example.org/?scene={storage.to_link(OPENING)}&partial=1"
+    link = f"https://example.org/?scene={storage.to_link(THREE_BLOBS)}&partial=1"
     with pytest.raises(InputError, match=r"Step 1 .* holds the settings only"):
         scene_of(f"link = '{link}'")
     with pytest.raises(InputError, match="holds the settings only"):

@@ -14,10 +14,11 @@ from nnlab.data.catalogue import DATASETS
 from nnlab.errors import InputError
 from nnlab.scene import editing, storage
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Scene
+from nnlab.scene.model import Scene
 from nnlab.scene.sources import dataset, recipe_of
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
+from tests.samples import THREE_BLOBS
 
 STORED = Path(__file__).parent / "stored"
 TABLE = "größe,colour,class\n1.5,red,a\n?,blue,b\n0.1,red,\n2,,b".encode()
@@ -40,7 +41,7 @@ def test_a_version_1_file():
 
 
 def test_hand_made_points_travel_in_a_link():
-    scene = editing.delete(editing.add(editing.add_class(OPENING), [(0.123456789, 2)] * 200, 3), [4])
+    scene = editing.delete(editing.add(editing.add_class(THREE_BLOBS), [(0.123456789, 2)] * 200, 3), [4])
     assert storage.from_link(f"https://example.org/mass?a=b&scene={storage.to_link(scene)}#top") == scene
 
 
@@ -55,7 +56,7 @@ def test_a_table_travels_whole_in_a_file_and_never_in_a_link():
 
 
 def test_too_many_points_for_a_link():
-    scene = editing.add(OPENING, np.random.RandomState(0).random_sample((2000, 2)).tolist(), 0)
+    scene = editing.add(THREE_BLOBS, np.random.RandomState(0).random_sample((2000, 2)).tolist(), 0)
     assert storage.to_link(scene) is None
     assert storage.to_link(storage.without_own_data(scene))
 
@@ -74,8 +75,8 @@ def token(content):
 @pytest.mark.parametrize(
     ("link", "cause"),
     [
-        (storage.to_link(OPENING)[:-5], "cut short"),
-        (storage.to_link(OPENING).replace("a", "b", 1), "edited"),
+        (storage.to_link(THREE_BLOBS)[:-5], "cut short"),
+        (storage.to_link(THREE_BLOBS).replace("a", "b", 1), "edited"),
         ("ü", "edited"),
         ("A" * 9000, "8,000"),
         (token(b" " * 2**21), "too much"),

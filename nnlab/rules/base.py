@@ -18,7 +18,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.decision import TOLERANCE
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules.explanation import ClassExplanation, Explanation, format_apart, format_number
+from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Explanation, format_apart, format_number
 from nnlab.rules.fitted_metric import FittedMetric, array_options
 from nnlab.rules.scores import Decision, ScoreTable, Tiles, pick_winners
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
@@ -219,19 +219,20 @@ class Rule(ClassifierMixin, BaseEstimator):
         decision = pick_winners(table, self.training_, features)
         scores = table.scores[0]
         labels = self.classes_.tolist()
-        classes = tuple(
+        scored = [
             replace(explained, label=label, score=score)
             for explained, label, score in zip(self._explain_classes(features), labels, scores.tolist(), strict=True)
-        )
+        ]
+        classes = tuple(replace(explained, summary=self._summary(explained)) for explained in scored)
         best = classes[decision.winner[0]]
 
         if decision.tied[0]:
             is_tied = scores - scores.min() <= TOLERANCE * abs(scores.min())
             tied = tuple(labels[c] for c in np.flatnonzero(is_tied))
-            reason = _reason_for_tie(best, tied)
+            reason = self._reason_for_tie(best, tied)
         else:
             tied = ()
-            reason = _reason_for_win(best, classes, self.win_reason)
+            reason = self._reason_for_win(best, classes)
         query = np.asarray(row)[0]
         return Explanation(rule=self, query=query, classes=classes, winner=best.label, tied=tied, reason=reason)
 
@@ -305,6 +306,40 @@ class Rule(ClassifierMixin, BaseEstimator):
             return BYTES_PER_NEIGHBOR * n_rows + 8 * n_coordinates  # The query in float64.
         n_neighbors = self.search_.k * n_classes if self.search_.per_class else self.search_.k
         return BYTES_PER_NEIGHBOR * n_neighbors + BYTES_PER_SCORE * n_classes + 4 * n_coordinates  # In float32.
+
+    # How an explanation is put into words. A family whose scores are not meant for a reader overrides these.
+
+    def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
+        """Write a score for a reader. A vote is then a count, and a test gives its p-value.
+
+        Parameters
+        ----------
+        score : float
+            A value that ``class_scores`` gave.
+        digits : int, default=3
+            The number of significant digits.
+
+        Returns
+        -------
+        text : str
+            The number, with a true minus sign.
+        """
+        return format_number(score, digits)
+
+    def _summary(self, explained: ClassExplanation) -> str:
+        return f"{explained.arithmetic} = {self.format_score(explained.score)}"
+
+    def _reason_for_tie(self, best: ClassExplanation, tied: tuple[Any, ...]) -> str:
+        names = " and ".join(f"“{label}”" for label in tied)
+        score = self.format_score(best.score)
+        return f"{names} tie at {score}; “{best.label}” wins because it owns the nearest point."
+
+    def _reason_for_win(self, best: ClassExplanation, classes: tuple[ClassExplanation, ...]) -> str:
+        others = [explained for explained in classes if explained is not best]
+        runner_up = min(others, key=lambda explained: explained.score)
+        best_score, next_score = format_apart(best.score, runner_up.score, self.format_score)
+        scores = f"{best_score} against {next_score} for “{runner_up.label}”"
+        return f"“{best.label}” wins because {self.win_reason}: {scores}."
 
     # What maps and experiments call.
 
@@ -407,15 +442,3 @@ class Rule(ClassifierMixin, BaseEstimator):
     def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
         query_blocks = blocks(len(features), self.bytes_per_query(), item_work=self.training_.coordinates.size)
         return on_all_cores(lambda block: work(features[block]), query_blocks)
-
-
-def _reason_for_tie(best: ClassExplanation, tied: tuple[Any, ...]) -> str:
-    names = " and ".join(f"“{label}”" for label in tied)
-    return f"{names} tie at {format_number(best.score)}; “{best.label}” wins because it owns the nearest point."
-
-
-def _reason_for_win(best: ClassExplanation, classes: tuple[ClassExplanation, ...], because: str) -> str:
-    others = [explained for explained in classes if explained is not best]
-    runner_up = min(others, key=lambda explained: explained.score)
-    best_score, next_score = format_apart(best.score, runner_up.score)
-    return f"“{best.label}” wins because {because}: {best_score} against {next_score} for “{runner_up.label}”."

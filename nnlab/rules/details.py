@@ -8,7 +8,20 @@ from nnlab.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Details:
-    """For a rule whose neighbours and terms say it all, as votes do."""
+    """For a rule whose neighbours and terms say it all."""
+
+
+@dataclass(frozen=True)
+class VoteDetails(Details):
+    """The terms are votes.
+
+    Attributes
+    ----------
+    reach : float
+        The distance from the query to the k-th neighbour, of whichever class.
+    """
+
+    reach: float
 
 
 @dataclass(frozen=True)

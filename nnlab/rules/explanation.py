@@ -1,5 +1,6 @@
 """Why a rule decided one query as it did."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,16 +22,16 @@ def format_number(value: float, digits: int = USUAL_DIGITS) -> str:
     return f"{value:.{digits}g}".replace("-", "−")
 
 
-def format_apart(a: float, b: float) -> tuple[str, str]:
+def format_apart(a: float, b: float, write: Callable[[float, int], str] = format_number) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to tell them apart.
 
     >>> format_apart(1.23412, 1.23448)
     ('1.2341', '1.2345')
     """
     digits = USUAL_DIGITS
-    while digits < MAX_DIGITS and format_number(a, digits) == format_number(b, digits):
+    while digits < MAX_DIGITS and write(a, digits) == write(b, digits):
         digits += 1
-    return format_number(a, digits), format_number(b, digits)
+    return write(a, digits), write(b, digits)
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ class ClassExplanation:
         The class, as in ``classes_``.
     score : float
         Its score. The smallest wins.
+    summary : str
+        The arithmetic and its result, for a reader: a vote is a count, and a test gives its p-value.
 
     Examples
     --------
@@ -108,6 +111,7 @@ class ClassExplanation:
     details: Details = field(default_factory=Details)
     label: Any = None
     score: float = np.nan
+    summary: str = ""
 
     @property
     def weights(self) -> Floats:

@@ -1,6 +1,7 @@
 """IBT: classification as a test of "this class is nearer than the rest"."""
 
 from collections.abc import Sequence
+from decimal import MIN_EMIN, Context, Decimal
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,15 @@ from nnlab.kernels.search import Nearest
 from nnlab.rules.base import Rule, shares_search
 from nnlab.rules.catalogue import PARAMETERS
 from nnlab.rules.details import TwoSampleDetails
-from nnlab.rules.explanation import ClassExplanation, Term, format_number
-from nnlab.rules.p_values import least_alpha, log_p, log_precedence
+from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format_number
+from nnlab.rules.p_values import LOG_FLOOR, least_alpha, log_p, log_precedence
 from nnlab.rules.scores import ScoreTable, Tiles, pick_winners
 from nnlab.rules.training import Neighborhood, Search
 from nnlab.rules.votes import vote, vote_bounds
 
 _KERNEL_TESTS = {"ranksum": two_sample.RANKSUM, "t": two_sample.STUDENT, "ks": two_sample.KOLMOGOROV}
 _STATISTIC_NAMES = {"ranksum": "z", "t": "t", "ks": "D", "precedence": "count"}
+LEAST_FLOAT_LOG = -700  # The exponential of anything less would underflow.
 SORTING_WORK_PER_ROW = 10  # Against about k² for each class to keep its k nearest in order.
 
 
@@ -80,7 +82,7 @@ class IBTClassifier(Rule):
     ['a', 'b']
     """
 
-    win_reason = "its test gives the smallest log p-value"
+    win_reason = "its p-value is smallest"
 
     def __init__(
         self,
@@ -309,16 +311,27 @@ class IBTClassifier(Rule):
                     neighbors=rows[own],
                     distances=distances[own],
                     terms=(Term(name="log p", value=score, rows=tuple(rows[own].tolist())),),
-                    arithmetic=self._arithmetic(len(own), details),
+                    arithmetic=f"{self._describe_test(len(own), details)}: log {self.format_score(score)}",
                     ranks=own + 1 if has_ranks else None,
                     details=details,
                 )
             )
         return explanations
 
-    def _arithmetic(self, n_own: int, details: TwoSampleDetails) -> str:
+    def _describe_test(self, n_own: int, details: TwoSampleDetails) -> str:
         if np.isnan(details.statistic):
             statistic = "no statistic"
         else:
             statistic = f"{_STATISTIC_NAMES[self.test]} = {format_number(details.statistic)}"
-        return f"{n_own} against {len(details.rest)} distances, {statistic}: log {format_number(details.p)}"
+        return f"{n_own} against {len(details.rest)} distances, {statistic}"
+
+    def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
+        if LOG_FLOOR < score < LEAST_FLOAT_LOG:
+            p = Decimal(score).exp(Context(Emin=MIN_EMIN))
+            return f"{p:.{digits}g}".replace("-", "−")
+        return format_number(np.exp(score), digits)
+
+    def _summary(self, explained: ClassExplanation) -> str:
+        assert isinstance(explained.details, TwoSampleDetails)
+        test = self._describe_test(len(explained.neighbors), explained.details)
+        return f"{test}: p = {self.format_score(explained.score)}"

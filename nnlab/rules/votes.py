@@ -1,7 +1,7 @@
 """KNN and WKNN: the k nearest training points of any class vote."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from nnlab.arrays import Floats
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.votes import bound_votes, count_votes, dudani_weights
 from nnlab.rules.base import shares_search
-from nnlab.rules.explanation import ClassExplanation, Term, format_number
+from nnlab.rules.details import VoteDetails
+from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format_number
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.scores import ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood, TrainingSet
@@ -73,9 +74,13 @@ class VotingRule(NeighborsRule):
                     terms=terms,
                     arithmetic=f"−({votes})" if terms else "−(no votes)",
                     ranks=voters + 1,
+                    details=VoteDetails(reach=float(distances[-1])),
                 )
             )
         return explanations
+
+    def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
+        return format_number(-score, digits)
 
 
 @shares_search
@@ -119,7 +124,28 @@ class KNNClassifier(VotingRule):
     """
 
     weighted = False
-    win_reason = "it has the most votes, counted as negative"
+
+    def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
+        return str(round(-score))
+
+    def _summary(self, explained: ClassExplanation) -> str:
+        n_votes = len(explained.neighbors)
+        return "1 vote" if n_votes == 1 else f"{n_votes} votes"
+
+    def _reason_for_tie(self, best: ClassExplanation, tied: tuple[Any, ...]) -> str:
+        names = " and ".join(str(label) for label in tied)
+        return (
+            f"{names} tie, each with {len(best.neighbors)} of the {self.search_.k} nearest points. "
+            f"Of those, the nearest is {best.label}, so the prediction is {best.label}."
+        )
+
+    def _reason_for_win(self, best: ClassExplanation, classes: tuple[ClassExplanation, ...]) -> str:
+        k = self.search_.k
+        n_votes = len(best.neighbors)
+        if k == 1:
+            return f"The nearest point is {best.label}, so the prediction is {best.label}."
+        vote = f"{n_votes} of the {k} nearest points are {best.label} ({n_votes / k:.0%})"
+        return f"{vote}, so the prediction is {best.label}."
 
 
 @shares_search
@@ -163,4 +189,10 @@ class WKNNClassifier(VotingRule):
     """
 
     weighted = True
-    win_reason = "its votes weigh most, counted as negative"
+    win_reason = "its votes weigh most"
+
+    def _summary(self, explained: ClassExplanation) -> str:
+        weights = [format_number(weight) for weight in explained.weights]
+        if len(weights) < 2:
+            return weights[0] if weights else "no votes"
+        return f"{' + '.join(weights)} = {self.format_score(explained.score)}"

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from nnlab.scene.model import OPENING
+from tests.samples import THREE_BLOBS
 
 HERBS = "Nr;Höhe;Breite;Beet;Art\r\n" + "".join(
     f"P{n};{n % 2 * 5 + 1},{n};{n % 5},5;{'Nord' if n % 3 else 'Süd'};{'Salbei' if n % 2 else 'Minze'}\r\n"
@@ -49,7 +49,7 @@ def test_label_and_features_outlast_a_change_of_spelling(tab):
 
 def test_the_table_of_a_scene_file_can_be_given_another_label(new_tab):
     scene_file = with_herbs(new_tab(), "P99;6,2;1,5;Nord;\r\n").press("Share").download("Save a scene file")
-    tab = new_tab().open(OPENING).press("Share").upload("Open a scene file", "scene.json", scene_file)
+    tab = new_tab().open(THREE_BLOBS).press("Share").upload("Open a scene file", "scene.json", scene_file)
     tab.page.keyboard.press("Escape")
     assert b"Salbei" in tab.download("Download the predictions")
     assert "Süd" in tab.select("Label", "Beet").legend

@@ -5,12 +5,13 @@ from playwright.sync_api import expect
 
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Edits
+from nnlab.scene.model import Edits
 from nnlab.views.export import PRESETS, export
 from tests.browser.driver import PHONE
+from tests.samples import THREE_BLOBS
 
-SPHERES = OPENING.updated({"page": "hyperspheres", "query": None})
-WORLD = SceneModels(OPENING).scene_data
+SPHERES = THREE_BLOBS.updated({"page": "hyperspheres", "query": None})
+WORLD = SceneModels(THREE_BLOBS).scene_data
 LOWEST_POINT = min(WORLD.X[WORLD.train].tolist(), key=lambda point: point[1])
 
 
@@ -25,14 +26,14 @@ def scrolled(tab):
 
 @pytest.mark.parametrize("tool", ["Query", "Add", "Erase"])
 def test_a_finger_that_starts_on_a_point_scrolls_the_page(new_tab, tool):
-    tab = new_tab(**PHONE).open(OPENING).press(tool)
+    tab = new_tab(**PHONE).open(THREE_BLOBS).press(tool)
     tab.touch(upwards(tab, LOWEST_POINT))
-    assert tab.scene == OPENING
+    assert tab.scene == THREE_BLOBS
     assert scrolled(tab) > 50
 
 
 def test_a_finger_that_rests_first_moves_the_point_and_reset_takes_that_back(new_tab):
-    tab = new_tab(**PHONE).open(OPENING)
+    tab = new_tab(**PHONE).open(THREE_BLOBS)
     path = upwards(tab, LOWEST_POINT)
     (edit,) = tab.touch(path, rest=600).scene.edits.points
     assert tab.on_screen(*edit.values) == pytest.approx(path[-1], abs=2)
@@ -44,7 +45,7 @@ def test_a_finger_that_rests_first_moves_the_point_and_reset_takes_that_back(new
 
 
 def test_a_tap_uses_the_tool_and_the_star_follows_a_finger_at_once(new_tab):
-    tab = new_tab(**PHONE).open(OPENING)
+    tab = new_tab(**PHONE).open(THREE_BLOBS)
     assert tab.touch(upwards(tab, (0, 0))).scene.query.y > 1
     assert tab.touch([tab.on_screen(-3, -3)]).scene.query.x == pytest.approx(-3, abs=0.1)
     tab.press("Erase")
@@ -52,7 +53,7 @@ def test_a_tap_uses_the_tool_and_the_star_follows_a_finger_at_once(new_tab):
 
 
 def test_the_hint_matches_the_tool_and_new_data_starts_with_the_query_tool(tab):
-    tab.open(OPENING.updated({"query": None})).press("Erase")
+    tab.open(THREE_BLOBS.updated({"query": None})).press("Erase")
     assert tab.main_text.count("to delete them") == 2
     assert "to see why" not in tab.main_text
     tab.select("Data", "Moons")
@@ -63,13 +64,13 @@ def test_the_hint_matches_the_tool_and_new_data_starts_with_the_query_tool(tab):
 
 
 def test_ctrl_z_undoes_the_choice_of_other_data(tab):
-    tab.open(OPENING).select("Data", "Moons").page.keyboard.press("Control+z")
-    assert tab.settle().scene == OPENING
+    tab.open(THREE_BLOBS).select("Data", "Moons").page.keyboard.press("Control+z")
+    assert tab.settle().scene == THREE_BLOBS
     expect(tab.page.get_by_role("combobox", name="Data").first).to_have_value("Blobs")
 
 
 def test_a_lesson_has_nothing_to_undo_and_costs_no_painting(tab):
-    painted = tab.open(OPENING).press("Add").click(2, 2).scene.edits
+    painted = tab.open(THREE_BLOBS).press("Add").click(2, 2).scene.edits
     tab.visit("Lessons").press("k: from noisy to smooth")
     expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
     tab.press("Add").click(1, 1).press("Undo")
@@ -106,15 +107,15 @@ def test_exports_links_and_controls_take_the_value_that_is_playing(tab):
 
 
 def test_a_drag_closes_a_menu_that_it_would_outdate(new_tab):
-    tab = new_tab(viewport={"width": 1180, "height": 820}, has_touch=True).open(OPENING).press("Share")
+    tab = new_tab(viewport={"width": 1180, "height": 820}, has_touch=True).open(THREE_BLOBS).press("Share")
     tab.touch(upwards(tab, (0, 0)))
     expect(tab.page.locator("code")).to_have_count(0)
-    assert storage.from_link(tab.press("Share").page.locator("code").inner_text()) == tab.scene != OPENING
+    assert storage.from_link(tab.press("Share").page.locator("code").inner_text()) == tab.scene != THREE_BLOBS
 
 
 def test_the_offline_page_opens_at_a_typed_value_and_its_caption_follows(tab, tmp_path):
     path = tmp_path / "sweep.html"
-    path.write_bytes(export(OPENING.updated({"rule": "knn", "settings.n_neighbors": 30}), "html", PRESETS["slide"]))
+    path.write_bytes(export(THREE_BLOBS.updated({"rule": "knn", "settings.n_neighbors": 30}), "html", PRESETS["slide"]))
     tab.page.goto(path.as_uri())
     for key, k in (("Shift", 30), ("ArrowLeft", 20), ("ArrowLeft", 19), ("Home", 1), ("End", 30)):
         tab.page.get_by_role("slider").press(key)

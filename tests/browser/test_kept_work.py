@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from nnlab.scene import editing, storage
-from nnlab.scene.model import OPENING, Recipe, Scene
+from nnlab.scene.model import Recipe, Scene
 from tests.browser.driver import STAGE, Server
+from tests.samples import THREE_BLOBS
 
 # Streamlit forgets a visitor this many seconds after their connection breaks. The default is two minutes.
 FORGETFUL = (
@@ -115,7 +116,7 @@ def test_all_of_a_visitors_work_comes_back(new_tab, forgetful_server, mishap):
 
 @pytest.mark.parametrize("has_table", [False, True])
 def test_a_click_while_the_server_is_down_is_made_when_it_is_back(new_tab, forgetful_server, has_table):
-    tab = new_tab(forgetful_server).open(OPENING.updated({"query": None}))
+    tab = new_tab(forgetful_server).open(THREE_BLOBS.updated({"query": None}))
     if has_table:
         tab.unfold("Data options and upload").upload("Upload a table", "plants.csv", PLANTS.encode())
     old = session_of(tab)
@@ -131,7 +132,7 @@ def test_a_click_while_the_server_is_down_is_made_when_it_is_back(new_tab, forge
 
 
 def test_the_first_click_after_a_restart_works(new_tab, forgetful_server):
-    tab = new_tab(forgetful_server).open(OPENING)
+    tab = new_tab(forgetful_server).open(THREE_BLOBS)
     tab.click(1, 1)
     forgetful_server.stop()
     forgetful_server.start()
@@ -170,7 +171,7 @@ def test_a_duplicated_tab_has_a_copy_of_its_own(tab):
 
 def test_opening_another_link_leaves_the_work_one_undo_away(tab):
     tab.open(path="data").upload("Upload a table", "plants.csv", PLANTS.encode())
-    assert tab.open(OPENING).scene == OPENING
+    assert tab.open(THREE_BLOBS).scene == THREE_BLOBS
     assert "Geheimkraut" in tab.press("Undo").legend
 
 

@@ -4,9 +4,10 @@ import itertools
 
 import pytest
 
-from nnlab.scene.model import OPENING, Recipe
+from nnlab.scene.model import Recipe
 from nnlab.views.export import PRESETS, export
 from tests.browser.driver import PHONE, STAGE
+from tests.samples import THREE_BLOBS
 
 SCREENS = {
     390: PHONE,
@@ -14,15 +15,15 @@ SCREENS = {
     1920: {"viewport": {"width": 1920, "height": 1080}},
     3840: {"viewport": {"width": 3840, "height": 2160}},
 }
-WINE = OPENING.with_data(Recipe(name="wine")).updated({"query": {"x": 2, "y": 700}})
+WINE = THREE_BLOBS.with_data(Recipe(name="wine")).updated({"query": {"x": 2, "y": 700}})
 SCENES = [
-    OPENING,
+    THREE_BLOBS,
     WINE.updated({"view.kind": "matrix"}),
     WINE.updated({"page": "hyperspheres"}),
-    OPENING.updated({"page": "pseudo_neighbours"}),
-    OPENING.updated({"page": "side_by_side", "compared": ["knn:k=1", "wknn", "hc", "ibt"]}),
-    OPENING.updated({"page": "hypothesis_tests"}),
-    OPENING.updated({"page": "mass"}),
+    THREE_BLOBS.updated({"page": "pseudo_neighbours"}),
+    THREE_BLOBS.updated({"page": "side_by_side", "compared": ["knn:k=1", "wknn", "hc", "ibt"]}),
+    THREE_BLOBS.updated({"page": "hypothesis_tests"}),
+    THREE_BLOBS.updated({"page": "mass"}),
     WINE.updated({"page": "mass", "show.mass": "retrieval"}),
     WINE.updated({"page": "data"}),
 ]
@@ -63,7 +64,7 @@ def test_every_view_fits_and_no_parts_overlap(new_tab, width):
 
 
 def test_a_phone_has_the_map_across_the_screen_and_its_reason_under_it(new_tab):
-    tab = new_tab(**PHONE).open(OPENING)
+    tab = new_tab(**PHONE).open(THREE_BLOBS)
     (map_box,) = boxes_of(tab.page, "[data-part=map] .nn-plot")
     (reason,) = boxes_of(tab.page, "[data-part=explanation]")
     assert map_box["width"] > 330
@@ -71,14 +72,16 @@ def test_a_phone_has_the_map_across_the_screen_and_its_reason_under_it(new_tab):
 
 
 def test_type_grows_with_a_large_screen(new_tab):
-    sizes = [boxes_of(new_tab(**SCREENS[width]).open(OPENING).page, ".nn-title")[0]["height"] for width in (1366, 3840)]
+    sizes = [
+        boxes_of(new_tab(**SCREENS[width]).open(THREE_BLOBS).page, ".nn-title")[0]["height"] for width in (1366, 3840)
+    ]
     assert sizes[1] > 2 * sizes[0]
 
 
 @pytest.mark.parametrize("width", [390, 1920])
 def test_the_offline_page_is_laid_out_anew_and_not_shrunk(new_tab, tmp_path, width):
     path = tmp_path / "sweep.html"
-    path.write_bytes(export(OPENING, "html", PRESETS["slide"]))
+    path.write_bytes(export(THREE_BLOBS, "html", PRESETS["slide"]))
     page = new_tab(**SCREENS[width]).page
     page.goto(path.as_uri())
     page.locator(".nn-title").wait_for()

@@ -14,10 +14,10 @@ from websockets.sync.client import connect
 
 from nnlab.app.page import PAGES
 from nnlab.scene import storage
-from nnlab.scene.model import OPENING, Recipe
+from nnlab.scene.model import Recipe
 from nnlab.views.export import PRESETS, export
 from tests.browser.driver import Server
-from tests.samples import AWKWARD_LABELS, awkward_table
+from tests.samples import AWKWARD_LABELS, THREE_BLOBS, awkward_table
 
 
 def test_upload_map_spirals_lambda_export(tab, data_folder):
@@ -51,11 +51,11 @@ def test_an_upload_and_its_settings_survive_every_page_and_stay_private(new_tab)
 
 
 def test_an_ambiguous_table_leaves_the_scene_and_offers_a_choice(tab):
-    tab.open(OPENING.updated({"page": "data"})).upload(
+    tab.open(THREE_BLOBS.updated({"page": "data"})).upload(
         "Upload a table", "a.csv", b"x;k\n1,234;a\n2,500;b\n1,300;A\n2,900;b\n1,100;a\n2,700;b\n1,400;"
     )
     assert "“1,234” on line 2" in tab.main_text
-    assert tab.scene.data == OPENING.data
+    assert tab.scene.data == THREE_BLOBS.data
     assert "6 rows, 1 features, 3 classes" in tab.press("A comma marks decimals").main_text
     tab.page.get_by_text("Merge labels that differ only in case").click()
     assert "2 classes" in tab.settle().main_text
@@ -73,7 +73,7 @@ def test_a_path_is_never_read(tab):
 
 
 def test_a_damaged_link_or_file_gets_a_message_and_costs_nothing(tab):
-    tab.open(path=f"?scene={storage.to_link(OPENING)[:-9]}")
+    tab.open(path=f"?scene={storage.to_link(THREE_BLOBS)[:-9]}")
     assert "cut short" in tab.main_text
     scene = tab.click(1, 1).scene
     tab.press("Share").upload("Open a scene file", "new.json", b'{"version": 7}')
@@ -84,7 +84,7 @@ def test_a_damaged_link_or_file_gets_a_message_and_costs_nothing(tab):
 def test_a_tab_gets_its_scene_back_after_a_restart_and_from_a_deep_link(new_tab):
     command = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
     with Server(command) as server:
-        tab = new_tab(server).open(OPENING.updated({"page": "hyperspheres"}))
+        tab = new_tab(server).open(THREE_BLOBS.updated({"page": "hyperspheres"}))
         assert [
             own.laddr.ip for own in psutil.Process(server.process.pid).net_connections() if own.status == "LISTEN"
         ] == ["127.0.0.1"]
@@ -108,14 +108,14 @@ def test_two_tabs_compute_at_once(new_tab):
     tabs = [new_tab() for _ in range(2)]
     for tab, name in zip(tabs, ("digits", "gaussian-i"), strict=True):
         tab.page.goto(
-            f"{tab.server.url}/?scene={storage.to_link(OPENING.with_data(Recipe(name=name)))}", wait_until="commit"
+            f"{tab.server.url}/?scene={storage.to_link(THREE_BLOBS.with_data(Recipe(name=name)))}", wait_until="commit"
         )
     assert ["of 64 features" in tab.settle(all_frames=True).text for tab in tabs] == [True, False]
 
 
 def test_the_offline_page_slides_without_a_server(tab, tmp_path):
     (path := tmp_path / "sweep.html").write_bytes(
-        export(OPENING.updated({"page": "hyperspheres"}), "html", PRESETS["slide"])
+        export(THREE_BLOBS.updated({"page": "hyperspheres"}), "html", PRESETS["slide"])
     )
     tab.page.goto(path.as_uri())
     expect(tab.page.locator(".nn-picture")).to_contain_text("λ = 0.2,")
@@ -126,7 +126,7 @@ def test_the_offline_page_slides_without_a_server(tab, tmp_path):
 
 
 def test_finding_a_disagreement_and_stepping_through(tab):
-    tab.open(OPENING.with_data(Recipe(name="gaussian-i")).updated({"page": "pseudo_neighbours"})).press(
+    tab.open(THREE_BLOBS.with_data(Recipe(name="gaussian-i")).updated({"page": "pseudo_neighbours"})).press(
         "Find a point where they disagree"
     )
     lines = dict(

@@ -5,10 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Recipe, Scene
+from nnlab.scene.model import Recipe, Scene
 from tests.browser.driver import SCREEN, STAGE
+from tests.samples import THREE_BLOBS
 
-SPHERES = OPENING.updated({"page": "hyperspheres", "query": None})
+SPHERES = THREE_BLOBS.updated({"page": "hyperspheres", "query": None})
 # Under 1-NN the boundary is the line x = 5.
 TWO_POINTS = Scene(data=Recipe(name="canvas"), rule="knn").updated(
     {"settings.n_neighbors": 1, "edits.points": [(0, (3, 5), "A"), (1, (7, 5), "B")]}
@@ -45,7 +46,7 @@ def test_lambda_by_keyboard_and_by_play_button(tab):
 
 
 def test_a_larger_k_is_typed(tab):
-    tab.open(OPENING).page.get_by_label("Type a value").fill("33")
+    tab.open(THREE_BLOBS).page.get_by_label("Type a value").fill("33")
     tab.page.keyboard.press("Enter")
     assert "k = 33" in tab.settle().text
     tab.page.get_by_label("Type a value").fill("99")
@@ -60,7 +61,7 @@ def test_hovering_shows_a_spheres_rival_and_a_terms_point(tab):
     expect(tab.page.locator(".nn-tip")).to_contain_text("sets its radius")
     assert tab.settle().picture() != before
 
-    before = tab.open(OPENING).picture()
+    before = tab.open(THREE_BLOBS).picture()
     box = tab.page.evaluate(f"{STAGE}.viewer.canvasPlots.find(({{ plot }}) => plot.name === 'terms').mapping.box")
     corner = tab.page.locator("[data-part=terms] canvas").bounding_box()
     tab.page.mouse.move(corner["x"] + box["x"] + 8, corner["y"] + box["y"] + 9)
@@ -96,7 +97,7 @@ def test_the_map_follows_a_dragged_point_and_undo_brings_it_back(tab):
 
 
 def test_painting_on_an_empty_canvas(tab):
-    tab.open(OPENING).select("Data", "Empty canvas")
+    tab.open(THREE_BLOBS).select("Data", "Empty canvas")
     assert "no points yet" in tab.text
     tab.press("Brush").drag((2, 2), (3, 8))
     assert "one class" in tab.text
@@ -139,7 +140,7 @@ def test_map_and_axes_stay_aligned_through_zoom_pan_and_resize(new_tab, ratio):
 
 
 def test_side_by_side_shares_zoom_and_query(tab):
-    tab.open(OPENING.updated({"page": "side_by_side", "query": None})).press("Zoom in").click(0.1, 0.1)
+    tab.open(THREE_BLOBS.updated({"page": "side_by_side", "query": None})).press("Zoom in").click(0.1, 0.1)
     first, second = (np.diff([tab.on_screen(0, 0, panel), tab.on_screen(1, 1, panel)], axis=0) for panel in (0, 1))
     assert first == pytest.approx(second)
     assert tab.text.count("query: ") == 2
@@ -147,7 +148,7 @@ def test_side_by_side_shares_zoom_and_query(tab):
 
 
 def test_picking_a_held_out_point_explains_it_in_all_features(tab):
-    scene = OPENING.with_data(Recipe(name="wine"))
+    scene = THREE_BLOBS.with_data(Recipe(name="wine"))
     models = SceneModels(scene)
     places = models.projection.places(models.scene_data, models.scene_data.X[models.scene_data.test])
     assert "refitted on these 2 of 13" in tab.open(scene).text

@@ -3,9 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from nnlab.scene.model import OPENING
 from tests.browser.driver import PHONE
-from tests.samples import AWKWARD_LABELS, awkward_table
+from tests.samples import AWKWARD_LABELS, THREE_BLOBS, awkward_table
 
 
 def centre_of(locator):
@@ -15,13 +14,13 @@ def centre_of(locator):
 
 
 def test_a_page_without_such_a_chart_does_not_load_plotly(tab):
-    tab.open(OPENING)
+    tab.open(THREE_BLOBS)
     assert not any("plotly" in url for url in tab.requests)
 
 
 @pytest.mark.parametrize(
     "place",
-    [{"path": "data"}, {"path": "papers"}, {"scene": OPENING.updated({"page": "mass", "show.mass": "dimensions"})}],
+    [{"path": "data"}, {"path": "papers"}, {"scene": THREE_BLOBS.updated({"page": "mass", "show.mass": "dimensions"})}],
     ids=["data", "papers", "hubness"],
 )
 def test_plotly_comes_from_the_app_and_draws_every_chart(tab, place):

@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from nnlab.app.web_files import web_file
-from nnlab.scene.model import OPENING
 from tests.browser.driver import PHONE, Server
+from tests.samples import THREE_BLOBS
 
 CONNECTION = "data-test-connection-state"
 
@@ -31,11 +31,11 @@ def test_every_element_that_a_style_sheet_names_exists(tab):
 
 def test_the_theme_is_read_off_the_page(new_tab):
     for mode in ("light", "dark"):
-        assert call(new_tab(color_scheme=mode).open(OPENING), "themeMode") == mode
+        assert call(new_tab(color_scheme=mode).open(THREE_BLOBS), "themeMode") == mode
 
 
 def test_the_element_that_scrolls_is_known(new_tab):
-    tab = new_tab(**PHONE).open(OPENING)
+    tab = new_tab(**PHONE).open(THREE_BLOBS)
     assert call(tab, "scrolled") == 0
     tab.page.locator("[data-part=curve]").scroll_into_view_if_needed()
     assert call(tab, "scrolled") > 0
@@ -43,7 +43,7 @@ def test_the_element_that_scrolls_is_known(new_tab):
 
 def test_a_lost_connection_shows_in_the_page(new_tab):
     with Server() as server:
-        tab = new_tab(server).open(OPENING)
+        tab = new_tab(server).open(THREE_BLOBS)
         assert call(tab, "isConnected")
     expect(tab.page.locator(f"[{CONNECTION}]")).not_to_have_attribute(CONNECTION, "CONNECTED")
     assert not call(tab, "isConnected")

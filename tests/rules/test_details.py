@@ -1,6 +1,7 @@
 """Each family's details against the definition."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import nnlab
-from nnlab.rules.details import AverageDetails, Details, PlacementDetails, SphereDetails, TwoSampleDetails
+from nnlab.rules.details import AverageDetails, Details, PlacementDetails, SphereDetails, TwoSampleDetails, VoteDetails
 from tests import naive
 from tests.samples import build, every_metric, lattice, overlapping
 
@@ -19,14 +20,42 @@ def nearest_first(q, X, **metric):
 
 
 @pytest.mark.parametrize("name", ["knn", "wknn"])
-def test_voters_have_their_ranks_among_all_classes_and_no_details(name):
+def test_voters_have_their_ranks_among_all_classes_and_the_reach_of_the_vote(name):
     X, y, Q = lattice()
-    order, _ = nearest_first(Q[0], X)
+    order, distances = nearest_first(Q[0], X)
     for explained in build(name, 9).fit(X, y).explain(Q[0]).classes:
         places = np.flatnonzero(y[order[:9]] == explained.label)
         assert_array_equal(explained.ranks, places + 1)
         assert_array_equal(explained.neighbors, order[places])
-        assert explained.details == Details()
+        assert explained.details == VoteDetails(reach=pytest.approx(distances[order[8]]))
+
+
+@pytest.mark.parametrize(
+    ("k", "reason"),
+    [
+        (1, "The nearest point is B, so the prediction is B."),
+        (5, "3 of the 5 nearest points are A (60%), so the prediction is A."),
+        (4, "A and B tie, each with 2 of the 4 nearest points. Of those, the nearest is B, so the prediction is B."),
+    ],
+)
+def test_a_vote_is_told_in_counts(k, reason):
+    assert nnlab.KNNClassifier(k).fit([[1], [2], [3], [4], [5]], list("BABAA")).explain([0]).reason == reason
+
+
+@pytest.mark.parametrize("name", ["knn", "wknn", "ibt"])
+def test_no_vote_or_p_value_is_shown_negated_or_as_a_logarithm(name):
+    X, y, Q = overlapping()
+    for q in Q[:10]:
+        why = build(name, 5).fit(X, y).explain(q)
+        results = [why.reason, *(explained.summary.split(":")[-1] for explained in why.classes)]
+        assert not re.search(r"(?<!e)−|log", " ".join(results))
+
+
+def test_a_p_value_too_small_for_a_float_is_still_written():
+    X = np.arange(6000.0)[:, None]
+    why = nnlab.IBTClassifier(neighbors="all").fit(X, X[:, 0] >= 3000).explain([0])
+    exponent = int(why.classes[0].summary.split("e−")[1])
+    assert exponent == pytest.approx(-why.classes[0].score / np.log(10), abs=1)
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,10 @@ from nnlab.experiments.splits import Protocol
 from nnlab.rules import votes
 from nnlab.rules.catalogue import RULES
 from nnlab.scene.fitting import SceneModels, predictions
-from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.model import Query, Recipe, Scene
 from nnlab.scene.rows import TEST
 from nnlab.scene.tables import explanation_table
-from tests.samples import build, every_rule, overlapping
+from tests.samples import THREE_BLOBS, build, every_rule, overlapping
 
 
 @parametrize_with_checks([nnlab.Preparation(scale) for scale in ("minmax", "standard", "none")])
@@ -130,7 +130,7 @@ def check_against_fit_and_predict(name):
     errors = nnlab.compare(data.X, data.y, ["knn:k=2", name], folds=4, per_split=True)
     assert_allclose(errors.error[errors.rule == name], 1 - accuracy, rtol=1e-14)
 
-    scene = OPENING.with_data(Recipe(name="blobs", n_per_class=90))
+    scene = THREE_BLOBS.with_data(Recipe(name="blobs", n_per_class=90))
     models = SceneModels(scene)
     scene_data = models.scene_data
     choice = scene.rule_spec(name)
@@ -155,10 +155,12 @@ def test_so_they_do_for_a_rule_with_its_own_fit_or_predict(rule_class, monkeypat
 
 
 def test_the_explanation_of_a_thinned_rule_points_at_the_rows_it_kept(monkeypatch):
-    choice = OPENING.rule_spec(add_to_catalogue(monkeypatch, EveryTwelfthRow))
-    table = explanation_table(OPENING, [choice], Query(x=0, y=0)).dropna()
+    choice = THREE_BLOBS.rule_spec(add_to_catalogue(monkeypatch, EveryTwelfthRow))
+    table = explanation_table(THREE_BLOBS, [choice], Query(x=0, y=0)).dropna()
     assert len(table) == choice.settings["n_neighbors"]
-    assert_allclose(np.hypot(*SceneModels(OPENING).scene_data.X[table.rows.astype(int)].T), table.distance, rtol=1e-14)
+    assert_allclose(
+        np.hypot(*SceneModels(THREE_BLOBS).scene_data.X[table.rows.astype(int)].T), table.distance, rtol=1e-14
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Query
+from nnlab.scene.model import Query
 from nnlab.scene.rows import GONE
 from nnlab.views.catalogue import view_named
+from tests.samples import THREE_BLOBS
 
-MASS = OPENING.updated({"page": "mass"})
+MASS = THREE_BLOBS.updated({"page": "mass"})
 
 
 def after(scene, *events):
@@ -30,12 +31,12 @@ def after(scene, *events):
     ],
 )
 def test_a_gesture_changes_its_own_value_and_no_other(event, changes):
-    assert after(OPENING, event) == OPENING.updated(changes)
+    assert after(THREE_BLOBS, event) == THREE_BLOBS.updated(changes)
 
 
 def test_edits_reach_the_rows_and_reset_takes_them_all_back():
     edited = after(
-        OPENING,
+        THREE_BLOBS,
         {"type": "move", "row": 0, "x": 9, "y": 8},
         {"type": "class"},
         {"type": "add", "places": [[5, 6]], "label": 3},
@@ -46,11 +47,11 @@ def test_edits_reach_the_rows_and_reset_takes_them_all_back():
     assert_allclose(scene_data.X[[0, -1]], [[9, 8], [5, 6]])
     assert scene_data.labels[[1, -1]].tolist() == [3, 3]
     assert scene_data.roles[2] == GONE
-    assert after(edited, {"type": "reset"}) == OPENING
+    assert after(edited, {"type": "reset"}) == THREE_BLOBS
 
 
 def test_fit_brings_a_far_point_into_the_window():
-    scene = after(OPENING, {"type": "add", "places": [[50, 60]], "label": 0}, {"type": "fit"})
+    scene = after(THREE_BLOBS, {"type": "add", "places": [[50, 60]], "label": 0}, {"type": "fit"})
     _, right, _, top = scene.window
     assert right > 50
     assert top > 60

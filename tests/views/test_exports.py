@@ -15,7 +15,7 @@ from nnlab.errors import InputError
 from nnlab.render.layers import Markers
 from nnlab.scene import editing, storage
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.model import Query, Recipe, Scene
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.tables import current_dataset, explanation_table, predicted_labels, rows_table
 from nnlab.scene.warps import warp_of
@@ -24,9 +24,10 @@ from nnlab.views.catalogue import draw
 from nnlab.views.code import code_for
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.export import FORMATS
+from tests.samples import THREE_BLOBS
 
 TEN_POINTS = Scene(data=Recipe(name="moons", n_per_class=5), handling={"test_share": 0}, rule="knn")
-WINE = OPENING.with_data(Recipe(name="wine"))
+WINE = THREE_BLOBS.with_data(Recipe(name="wine"))
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +58,7 @@ def test_nor_does_the_command_line_draw_a_scene_files_error(tmp_path, capsys):
 def test_a_bug_is_never_a_hint(tool, monkeypatch):
     monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a bug"))
     with pytest.raises(ValueError, match="a bug"):
-        draw(OPENING, RenderOptions(tool=tool))
+        draw(THREE_BLOBS, RenderOptions(tool=tool))
 
 
 def test_a_sweep_ends_at_the_largest_k_that_the_data_allows():
@@ -66,7 +67,7 @@ def test_a_sweep_ends_at_the_largest_k_that_the_data_allows():
 
 
 def test_only_the_stage_invites_a_click_and_says_what_it_does():
-    scene = OPENING.updated({"query": None})
+    scene = THREE_BLOBS.updated({"query": None})
     assert "Click" not in draw(scene, RenderOptions()).text
     assert "to see why" in draw(scene, RenderOptions(tool="query")).text
     assert "to delete them" in draw(scene, RenderOptions(tool="erase")).text
@@ -74,7 +75,7 @@ def test_only_the_stage_invites_a_click_and_says_what_it_does():
 
 @pytest.mark.parametrize("source", ["moons", "scene.json"])
 def test_p_alone_on_the_command_line(source, tmp_path):
-    (tmp_path / "scene.json").write_bytes(storage.to_file(OPENING))
+    (tmp_path / "scene.json").write_bytes(storage.to_file(THREE_BLOBS))
     main(["map", source, "--rule", "knn", "--p", "1", "-o", "map.svg"])
     assert "KNN, k = 5, minkowski, p = 1" in words_of("map.svg")
 
@@ -93,7 +94,7 @@ def test_p_alone_on_the_command_line(source, tmp_path):
     ],
 )
 def test_the_code_has_the_rules_and_the_size_shown(changes, shown, tmp_path):
-    scene = OPENING.updated(changes)
+    scene = THREE_BLOBS.updated(changes)
     (tmp_path / "script.py").write_text(code_for(scene, "column"), encoding="utf-8")
     made = runpy.run_path("script.py")
     rules = [made["rule"]] if "rule" in made else made.get("rules", [])
@@ -103,7 +104,7 @@ def test_the_code_has_the_rules_and_the_size_shown(changes, shown, tmp_path):
 
 
 def test_an_explanations_rows_are_those_of_the_data_after_erasing():
-    scene = editing.delete(OPENING, [0, 5, 40])
+    scene = editing.delete(THREE_BLOBS, [0, 5, 40])
     explanation = explanation_table(scene, [scene.rule_spec("pnn")], Query(x=0, y=0))
     neighbours = rows_table(scene).set_index("row").loc[explanation.rows.astype(int)]
     assert_allclose(np.hypot(neighbours.x1, neighbours.x2), explanation.distance)
@@ -156,7 +157,7 @@ def test_a_warped_axis_shows_true_numbers(warp, name, function):
 
 @pytest.mark.parametrize("query", [-9.5, -30])
 def test_points_painted_left_of_the_data_keep_their_order_under_the_logarithm(query):
-    painted = editing.add(OPENING, np.random.RandomState(0).uniform((-12, -2), (-7, 2), (40, 2)).tolist(), 0)
+    painted = editing.add(THREE_BLOBS, np.random.RandomState(0).uniform((-12, -2), (-7, 2), (40, 2)).tolist(), 0)
     scene = painted.updated({"page": "mass", "show.warp": "log", "query": Query(x=query, y=0)})
     picture, drawn, rows = places_on_the_mass_page(scene)
     offset = float(picture.maps[0].x.name.removeprefix("ln(x1 + ").removesuffix(")"))

@@ -2,14 +2,15 @@
 
 import pytest
 
-from nnlab.scene.model import OPENING, Recipe
+from nnlab.scene.model import Recipe
 from nnlab.scene.view_names import VIEW_TITLES
 from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.options import Button, Folded, Menu, Pills, Toggle, TypedList
+from tests.samples import THREE_BLOBS
 
 COARSE = RenderOptions(density=0.1, tool="query")
-GAUSSIANS = OPENING.with_data(Recipe(name="gaussian-i", n_per_class=20)).updated({"query": {"x": 0.5, "y": 0.5}})
+GAUSSIANS = THREE_BLOBS.with_data(Recipe(name="gaussian-i", n_per_class=20)).updated({"query": {"x": 0.5, "y": 0.5}})
 
 
 def scenes_offered(scene, options):

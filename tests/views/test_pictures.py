@@ -25,7 +25,7 @@ from nnlab.render.parts import Picture
 from nnlab.render.serialization import Packet
 from nnlab.scene import editing
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.model import Query, Recipe, Scene
 from nnlab.scene.progressive import TIED, GrowingImage, Pace, pixel_centres
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.tables import rows_table
@@ -33,12 +33,21 @@ from nnlab.views.catalogue import draw
 from nnlab.views.code import code_for
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.export import PRESETS, PageFormat, export
-from tests.samples import AWKWARD_LABELS, awkward_table, build, every_metric, every_rule, lattice, overlapping
+from tests.samples import (
+    AWKWARD_LABELS,
+    THREE_BLOBS,
+    awkward_table,
+    build,
+    every_metric,
+    every_rule,
+    lattice,
+    overlapping,
+)
 
 SMALL = RenderOptions(density=0.25)
 PAGE = PageFormat((1000, 420))
 ON_STAGE = replace(SMALL, tool="query")
-WINE = OPENING.with_data(Recipe(name="wine"))
+WINE = THREE_BLOBS.with_data(Recipe(name="wine"))
 PICTURES = [
     {"page": "explore", "show.margin": True, "show.outlines": ["1nn", "centroid", "bayes"]},
     {"page": "explore", "view.kind": "matrix"},
@@ -91,15 +100,15 @@ def _odd_data():
     X, y, _ = overlapping(n_features=3)
     gaps = np.where(np.arange(X.size).reshape(X.shape) % 11 == 0, np.nan, X)
     return {
-        "blobs": OPENING,
-        "gaussians": OPENING.with_data(Recipe(name="ness", n_per_class=30, noise_features=1)),
+        "blobs": THREE_BLOBS,
+        "gaussians": THREE_BLOBS.with_data(Recipe(name="ness", n_per_class=30, noise_features=1)),
         "one feature": of_table(X[:, :1], y),
         "nominal only": of_table(*lattice(n_features=3, side=3)[:2], categories=dict.fromkeys(range(3), tuple("uvw"))),
         "mixed": of_table(np.c_[X, y % 2], y, categories={3: ("no", "yes")}),
         "a class of one": of_table(X, np.r_[9, y[1:]]),
         "gaps and a constant": of_table(np.c_[gaps[:, 0], np.ones(len(X))], y),
         "timestamps": of_table(X.round() + 1.7e9, y, scale="none"),
-        "nothing held out": OPENING.updated({"handling.test_share": 0}),
+        "nothing held out": THREE_BLOBS.updated({"handling.test_share": 0}),
     }
 
 
@@ -154,7 +163,7 @@ def test_each_pixel_is_the_prediction_at_its_place_in_the_users_units(name, mode
 
 @every_metric
 def test_a_sphere_has_its_true_shape(metric):
-    scene = OPENING.updated(
+    scene = THREE_BLOBS.updated(
         {"page": "hyperspheres", "query": None} | {f"settings.{key}": value for key, value in metric.items()}
     )
     (spheres,) = layers(picture := draw(scene, SMALL), Spheres)
@@ -180,7 +189,7 @@ def test_each_region_has_the_colour_of_its_own_points():
 
 @pytest.mark.parametrize("mode", theme.PALETTES)
 def test_each_of_many_classes_has_its_own_colour_and_legend_entry(mode):
-    picture = draw(OPENING.with_data(Recipe(name="blobs", n_classes=26, n_per_class=8)), SMALL)
+    picture = draw(THREE_BLOBS.with_data(Recipe(name="blobs", n_classes=26, n_per_class=8)), SMALL)
     assert len({theme.PALETTES[mode][key.color] for key in picture.legend if key.sample == "class"}) == 26
     assert len({theme.PALETTES[mode][number] for number in range(100)}) == 100
 
@@ -205,7 +214,7 @@ def test_users_text_stays_text_in_exports(needs_japanese_font):
 
 
 def test_a_printed_map_has_the_colour_of_each_pixels_class():
-    picture = draw(OPENING.updated({"query": None, "rule": "tbc"}), RenderOptions())
+    picture = draw(THREE_BLOBS.updated({"query": None, "rule": "tbc"}), RenderOptions())
     (regions,) = layers(picture, Regions)
     bare_map = replace(picture.maps[0], layers=[regions], heading=())
     png = render(Picture(main=[bare_map]), (600, 500), "png")
@@ -221,25 +230,25 @@ def test_a_printed_map_has_the_colour_of_each_pixels_class():
 
 
 def test_presets_and_sweeps():
-    slide = Image.open(io.BytesIO(export(OPENING, "png", PRESETS["slide"])))
+    slide = Image.open(io.BytesIO(export(THREE_BLOBS, "png", PRESETS["slide"])))
     assert slide.width / slide.height == pytest.approx(16 / 9, rel=0.03)
-    column = ElementTree.fromstring(export(OPENING, "svg", PRESETS["column"]))
+    column = ElementTree.fromstring(export(THREE_BLOBS, "svg", PRESETS["column"]))
     assert column.get("width") == "252pt"
     assert not any("image" in part.tag for part in column.iter())
-    assert "MAPNN, k = 5. Blobs" in svg_text(OPENING)
-    assert "seed 136" in svg_text(OPENING)
-    sweep = Image.open(io.BytesIO(export(OPENING, "gif", PRESETS["column"])))
+    assert "MAPNN, k = 5. Blobs" in svg_text(THREE_BLOBS)
+    assert "seed 136" in svg_text(THREE_BLOBS)
+    sweep = Image.open(io.BytesIO(export(THREE_BLOBS, "gif", PRESETS["column"])))
     commonest = [colour for _, colour in sorted(sweep.convert("RGB").getcolors(), reverse=True)[:4]]
     tints = [(250, 236, 204), (204, 236, 227), (204, 227, 240), (255, 255, 255)]
     assert_allclose(sorted(commonest, key=lambda colour: colour[2]), tints, atol=4)
     assert sweep.n_frames == 38
     with pytest.raises(InputError, match="no slider"):
-        export(OPENING.updated({"rule": "ann"}), "gif", PAGE)
+        export(THREE_BLOBS.updated({"rule": "ann"}), "gif", PAGE)
 
 
 @every_rule
 def test_the_code_shown_makes_the_figure(name, tmp_path, monkeypatch):
-    scene = editing.add(OPENING.updated({"rule": name}), [(1, 2)], 1)
+    scene = editing.add(THREE_BLOBS.updated({"rule": name}), [(1, 2)], 1)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "script.py").write_text(code_for(scene, (500, 300)), encoding="utf-8")
     made = runpy.run_path("script.py")
@@ -256,7 +265,10 @@ def test_an_explanation_shows_in_a_notebook(name):
 
 
 def test_a_terms_bar_points_to_its_pseudo_neighbour():
-    picture, (explanation, _) = draw(OPENING, SMALL), SceneModels(OPENING).explain(OPENING.rule_spec(), OPENING.query)
+    picture, (explanation, _) = (
+        draw(THREE_BLOBS, SMALL),
+        SceneModels(THREE_BLOBS).explain(THREE_BLOBS.rule_spec(), THREE_BLOBS.query),
+    )
     best = min(explanation.classes, key=lambda own: own.score)
     bars = next(layer for layer in picture.part("terms").layers if isinstance(layer, Bars))
     assert_allclose(bars.spots, best.pseudo_neighbors)
@@ -264,7 +276,7 @@ def test_a_terms_bar_points_to_its_pseudo_neighbour():
 
 
 def test_the_share_of_disagreement_and_the_bayes_error():
-    scene = OPENING.with_data(Recipe(name="gaussian-i-i")).updated({"page": "side_by_side"})
+    scene = THREE_BLOBS.with_data(Recipe(name="gaussian-i-i")).updated({"page": "side_by_side"})
     picture = draw(scene, SMALL)
     first, second = (layers(picture, Regions, panel)[0].codes % TIED for panel in (0, 1))
     assert f"disagree on {(first != second).mean():.1%}" in picture.text
@@ -282,7 +294,7 @@ def test_edits_move_neither_the_scale_nor_the_view():
 
 
 def test_many_rows_are_sampled_for_drawing_but_not_for_the_rule():
-    scene = OPENING.with_data(Recipe(name="moons", n_per_class=10_000))
+    scene = THREE_BLOBS.with_data(Recipe(name="moons", n_per_class=10_000))
     assert "sample of 3,000 points" in draw(scene, SMALL).text
     assert len(fit(SceneModels(scene).shown, scene.rule_spec()).rule.training_.X) == 14_000
 
