@@ -26,13 +26,14 @@ PLAIN = (
     "--server.headless=true",
     "--server.port",
 )
-# Each names the finished picture, or is empty while there is none.
+# Each names the finished picture, or is empty while there is none. Its errors may follow later.
 OUR_PICTURE = """(() => {
     const stage = document.querySelector('.nn-stage')?.stage;
     if (!(stage?.viewer.picture?.progress >= 1) || document.querySelector('.nn-still[aria-busy=true]')) return '';
     const { maps, body } = stage.viewer;
     if (!maps.every(({ plot }) => plot.room in stage.packet.viewport.map_sizes)) return '';
-    return body.textContent + maps.flatMap(({ plot }) => plot.layers.map((layer) => layer.id));
+    if (maps.length) return maps.flatMap(({ plot }) => plot.layers.map((layer) => layer.id)) + body.ariaLabel;
+    return body.textContent;
 })()"""
 PLAIN_PICTURE = "document.querySelector('.heatmaplayer image')?.href.baseVal.length ?? ''"
 THREE_HUNDRED = Scene(data=Recipe(name="blobs", n_per_class=143), query=THREE_BLOBS.query)
@@ -49,7 +50,8 @@ _COUNT_PICTURES = f"""async ([seconds, from, to]) => {{
             viewer.body.dispatchEvent(new PointerEvent('pointermove', move));
         }} else {{
             const {{ range, stops, stop }} = viewer.slider;
-            range.value = stops[(stop + 1) % stops.length];
+            const next = stops[(stop + 1) % stops.length];
+            range.value = viewer.slider.spec.is_log ? Math.log10(next) : next;
             range.dispatchEvent(new Event('input'));
         }}
     }}
@@ -119,9 +121,10 @@ def run() -> Iterator[object]:
             tab, spheres = Tab(browser, server), THREE_HUNDRED.updated({"page": "hyperspheres"})
             yield header("Dragging, with 300 training points", "Pictures a second", "Target")
             for name, measure, target in [
-                ("λ, with spheres", partial(_slider_rate, tab, spheres), 60),
+                ("λ, with the band and the profile", partial(_slider_rate, tab, spheres), 60),
                 ("k, MAPNN", partial(_slider_rate, tab, THREE_HUNDRED), 60),
-                ("a training point, blend with spheres", partial(_drag_rate, tab, spheres, False), 20),
+                ("k, KNN, up to all rows", partial(_slider_rate, tab, THREE_HUNDRED.updated({"rule": "knn"})), 60),
+                ("a training point, blend with the band", partial(_drag_rate, tab, spheres, False), 20),
                 ("a training point, MAPNN", partial(_drag_rate, tab, THREE_HUNDRED, False), 20),
                 ("the query, MAPNN", partial(_drag_rate, tab, THREE_HUNDRED, True), 20),
             ]:

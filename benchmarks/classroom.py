@@ -80,9 +80,17 @@ class Visitor:
 
     async def look(self, seconds: float) -> None:
         end, slider, current = time.perf_counter() + seconds, self.packet["slider"], self.packet["stop"]
-        missing = sorted(range(len(slider["stops"])) if slider else [current], key=lambda stop: abs(stop - current))
+        stops = sorted(range(len(slider["stops"])) if slider else [current], key=lambda stop: abs(stop - current))
+        missing, was_working = list(stops), False
         while (left := end - time.perf_counter()) > 0:
+            if was_working and not self.packet["isWorking"]:  # The errors have come, so every frame is fetched anew.
+                missing = list(stops)
+            was_working = self.packet["isWorking"]
             missing = [stop for stop in missing if self.packet["frames"].get(str(stop), {}).get("progress") != 1]
+            if was_working and not missing:
+                await asyncio.sleep(min(left, 0.2))
+                await self.ask(polls=True, waits=False, key=self.packet["key"])
+                continue
             if self.packet["isBusy"] or not missing:
                 await asyncio.sleep(min(left, random.uniform(0.4, 1.2)))
             if missing:

@@ -17,22 +17,21 @@ STEPS = {
     "explore": [("Metric", name) for name in ("manhattan", "cosine", "mass", "euclidean")]
     + [
         ("Rule", f"{name}:")
-        for name in ("KNN", "WKNN", "LMKNN", "PNN", "LMPNN", "ANN", "HC", "Blend", "IBT", "TBC", "IDC")
+        for name in ("KNN", "WKNN", "LMKNN", "PNN", "LMPNN", "Adaptive NN", "HC", "Blend", "IBT", "TBC", "IDC")
     ]
     + [("Data", name) for name in ("Spirals", "Gaussian II", "Balance", "Digits")],
     "hyperspheres": [
         ("Damping", "linear"),
-        ("The data's unit", "× 10"),
-        ("", "1-NN"),
-        ("", "Spheres"),
+        ("", "Try it on Spirals"),
         ("", "HC alone"),
         ("", "Log distances"),
-        ("Metric", "mass"),
+        ("Metric", "manhattan"),
+        ("", "Cones"),
     ],
     "pseudo_neighbours": [("", "3"), ("", "4"), ("", "Find a point where they disagree"), ("", "One"), ("", "By rank")],
     "side_by_side": [
         ("", "KNN at k = 1, 5, 25"),
-        ("", "From ANN to HC"),
+        ("", "From Adaptive NN to HC"),
         ("", "KNN under four metrics"),
         ("", "The MAPNN paper's six"),
     ],

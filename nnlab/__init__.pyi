@@ -35,6 +35,7 @@ from nnlab.rules.votes import KNNClassifier as KNNClassifier
 from nnlab.rules.votes import WKNNClassifier as WKNNClassifier
 from nnlab.scene.model import Scene as Scene
 from nnlab.scene.storage import load_scene as load_scene
+from nnlab.views.error_curve import error_curve as error_curve
 from nnlab.views.export import save_figure as save_figure
 
 __version__: str

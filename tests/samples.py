@@ -63,13 +63,6 @@ def lattice(seed=0, n_rows=60, n_features=2, side=5, n_queries=40):
     return X, random.permutation(np.arange(n_rows) % 3), Q
 
 
-from nnlab.scene.model import Query, Recipe, Scene
-
-# Under MAPNN, with 54 training and 36 held-out rows, and a query where all three classes meet.
-THREE_BLOBS = Scene(
-    data=Recipe(name="blobs", n_per_class=30, noise=1.05, seed=136), handling={"test_share": 0.4}, query=Query(x=0, y=0)
-)
-
 AWKWARD_LABELS = ["<b>x</b>", "$5-$9", "_low", "=1+1", "日本"]
 
 

@@ -30,11 +30,11 @@ def test_every_rule_of_the_catalogue_can_be_chosen():
     for name, entry in RULES.items():
         app.selectbox("rule").select(name).run()
         assert not app.exception
-        assert entry.formula in app.latex[0].value
+        assert entry.idea in [paragraph.value for paragraph in app.sidebar.markdown]
 
 
 def test_a_bug_is_logged_and_shown_as_ours_and_its_text_is_not(monkeypatch, caplog):
-    monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a secret bug"))
+    monkeypatch.setattr(explore, "error_chart", lambda *_: int("a secret bug"))
     packet = zlib.decompress(answer(StageState(Visit()), None))
     assert b"our fault" in packet
     assert b"a secret bug" not in packet
@@ -44,7 +44,7 @@ def test_a_bug_is_logged_and_shown_as_ours_and_its_text_is_not(monkeypatch, capl
 def test_a_bug_in_a_control_is_no_hint(monkeypatch, caplog):
     app = AppTest.from_file(APP, default_timeout=120).run()
     monkeypatch.setattr(Visit, "use_data", lambda *_: int("a secret bug"))
-    app.selectbox("data.name").select("moons").run()
+    app.selectbox("data.name").select("blobs").run()
     assert ([error.value for error in app.error], len(app.warning)) == ([OUR_FAILURE], 0)
     assert "a secret bug" in caplog.text
 

@@ -1,14 +1,19 @@
 """What the server answers to the stage's requests."""
 
 import json
+import queue
 import struct
+import threading
 import zlib
 
 import pytest
 
+import nnlab
 from nnlab.app import scheduling
+from nnlab.app.background import Background
 from nnlab.app.frames import StageState, answer, answer_directly
 from nnlab.app.visit import Visit
+from nnlab.scene.tasks import Task
 from tests.samples import THREE_BLOBS
 
 VIEWPORT = {"map_sizes": {"map": [200, 100]}, "density": 1, "mode": "light"}
@@ -34,7 +39,7 @@ def titles(packet):
 def stage(monkeypatch):
     for name in ("ANSWER_SECONDS", "AHEAD_SECONDS", "AHEAD_SECONDS_WHILE_WAITING"):
         monkeypatch.setattr(f"nnlab.app.frames.{name}", 60)  # So that a slow machine gets the same answers.
-    state = StageState(Visit())
+    state = StageState(Visit(THREE_BLOBS))
     answer(state, None)
     ask(state)
     return state
@@ -94,3 +99,50 @@ def test_a_preview_that_is_refused_says_why_and_keeps_the_picture(stage):
 )
 def test_a_request_that_no_stage_would_send_gets_no_answer(stage, wish):
     assert ask(stage, **wish) is None
+
+
+def errors_in(packet):
+    (frame,) = packet["frames"].values()
+    return frame["main"][0]["heading"][1]["text"], frame["is_waiting"]
+
+
+def test_the_map_comes_before_its_errors_and_they_follow_on_a_poll(stage, monkeypatch):
+    may_work = threading.Event()
+    monkeypatch.setattr(scheduling, "give_way", may_work.wait)
+    stage.visit.change({"data.seed": 987_654})  # No other test has worked these out.
+    packet = ask(stage)
+    assert errors_in(packet) == ("true error …  ·  training error …", True)
+    assert (packet["isWorking"], packet["frames"]["4"]["progress"]) == (True, 1)
+    assert ask(stage, polls=True, key=stage.key)["frames"] == {}
+
+    may_work.set()
+    while packet["isWorking"]:
+        packet = ask(stage, polls=True, key=stage.key)
+    if not packet["frames"]:  # The work ended while that poll was answered, so the browser asks for the frame.
+        packet = ask(stage, want=[4], key=stage.key)
+    row = nnlab.error_curve(stage.visit.scene).iloc[4]
+    assert errors_in(packet) == (f"true error {row.expected:.1%}  ·  training error {row.training:.1%}", False)
+
+
+def test_a_preview_starts_no_slow_work(stage):
+    packet = ask(stage, event={"type": "move", "row": 0, "x": 1.234, "y": 2}, live=True)
+    assert (errors_in(packet)[1], packet["isWorking"]) == (True, False)
+
+
+@pytest.mark.parametrize("reason", ["dropped", "nobody asks"])
+def test_slow_work_ends_when_nobody_wants_it(reason, monkeypatch):
+    monkeypatch.setattr("nnlab.app.background.PATIENCE_SECONDS", 0.2 if reason == "nobody asks" else 600)
+    threads = queue.Queue()
+
+    def endless():
+        while True:
+            threads.put(threading.current_thread())
+            yield
+
+    background = Background()
+    assert background.go_on([Task(endless())])
+    worker = threads.get()
+    if reason == "dropped":
+        background.drop_tasks()
+    worker.join(timeout=60)
+    assert not worker.is_alive()

@@ -7,13 +7,13 @@ from nnlab.errors import InputError
 from nnlab.lessons import builtin_lessons, read_lesson
 from nnlab.rules.catalogue import SIX_RULES
 from nnlab.scene import storage
-from nnlab.scene.fitting import SceneModels, accuracies, fit
+from nnlab.scene.error_rates import error_rates
+from nnlab.scene.fitting import SceneModels, fit
 from nnlab.scene.progressive import TIED, regions
-from nnlab.scene.rows import TEST, TRAIN
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.high_dimensions import hubness
-from nnlab.views.hypothesis_tests import outlier_batch
+from nnlab.views.common.outliers import judge_query, outlier_batch
 from tests.samples import THREE_BLOBS
 
 LESSONS = builtin_lessons()
@@ -25,8 +25,18 @@ def claims(lesson, step):
     return lambda check: CHECKS.setdefault((name, step - 1), check)
 
 
-def accuracy(scene, rule=None, role=TEST):
-    return accuracies(SceneModels(scene).full, [scene.rule_spec(rule)], role)[0]
+def rates(scene, rule=None):
+    return error_rates(SceneModels(scene).full, scene.rule_spec(rule)).result()
+
+
+def error(scene, rule=None):
+    return rates(scene, rule).expected[0]
+
+
+def judged(scene):
+    models = SceneModels(scene)
+    spec = scene.rule_spec("ibt")
+    return judge_query(models, spec, outlier_batch(models, spec))
 
 
 def why(scene, rule=None):
@@ -47,18 +57,18 @@ def clouds(scene):
 
 @claims(1, 1)
 def _(asked, revealed):
-    assert accuracy(asked, role=TRAIN) == 1 > accuracy(revealed, role=TRAIN)
-    assert accuracy(revealed) > accuracy(asked)
+    assert rates(asked).training == 0 < rates(revealed).training
+    assert rates(revealed).high < rates(asked).low
 
 
 @claims(1, 2)
 def _(asked, revealed):
-    assert accuracy(revealed) < accuracy(asked)
+    assert error(revealed) > error(asked)
 
 
 @claims(1, 3)
 def _(asked, revealed):
-    assert accuracy(revealed) > accuracy(asked)
+    assert error(revealed) < error(asked)
     assert (
         max(term.weight for own in why(revealed.updated({"query": {"x": 0}})).classes for term in own.terms[-1:]) < 0.1
     )
@@ -122,12 +132,12 @@ def _(asked, revealed):
 
 @claims(5, 1)
 def _(asked, revealed):
-    assert accuracy(revealed, "knn:k=1") > max(accuracy(revealed, "ann"), accuracy(revealed, "hc"))
+    assert error(revealed, "knn:k=1") < min(error(revealed, "ann"), error(revealed, "hc"))
 
 
 @claims(5, 2)
 def _(asked, revealed):
-    assert accuracy(revealed) < accuracy(asked)
+    assert error(revealed) > error(asked)
 
 
 @claims(6, 1)
@@ -138,10 +148,10 @@ def _(asked, revealed):
 
 @claims(6, 2)
 def _(asked, revealed):
-    _, p_values, flagged = outlier_batch(SceneModels(revealed))
-    assert outlier_batch(SceneModels(asked))[2][-1]
-    assert not flagged[-1]
-    assert p_values[-1, 0] < 1e-6
+    is_outlier, p_values = judged(revealed)
+    assert judged(asked)[0]
+    assert not is_outlier
+    assert p_values[0] < 1e-6
 
 
 @claims(6, 3)
@@ -160,12 +170,12 @@ def _(asked, revealed):
     )
     assert largest["proline"] > 1000
     assert largest["flavanoids"] < 6
-    assert accuracy(revealed) > accuracy(asked) + 0.1
+    assert error(revealed) < error(asked) - 0.1
 
 
 @claims(7, 2)
 def _(asked, revealed):
-    assert accuracy(revealed) == accuracy(asked)
+    assert error(revealed) == error(asked)
 
 
 @claims(7, 3)
@@ -176,9 +186,9 @@ def _(asked, revealed):
 
 @claims(8, 1)
 def _(asked, revealed):
-    assert accuracy(asked) > 0.95
-    assert accuracy(revealed) < accuracy(asked) - 0.25
-    assert accuracies(SceneModels(revealed).shown, [revealed.rule_spec()])[0] == accuracy(asked)
+    assert error(asked) < 0.05
+    assert error(revealed) > error(asked) + 0.25
+    assert error_rates(SceneModels(revealed).shown, revealed.rule_spec()).result().expected == error(asked)
 
 
 @claims(8, 2)

@@ -31,7 +31,9 @@ def is_part_of(old, new):
 def test_a_version_1_link():
     scene = nnlab.load_scene((STORED / "version-1.link").read_text().strip())
     assert (scene.page, scene.settings.lam, scene.edits.points[0]) == ("hyperspheres", 0.37, (90, (1.0, 2.0), "B"))
-    assert "train 100.0%  ·  test 77.8%" in draw(scene, RenderOptions()).text
+    text = draw(scene, RenderOptions()).text
+    assert "training error 0.0%" in text
+    assert "Held out: 8 of 36 wrong." in text
 
 
 def test_a_version_1_file():
@@ -83,8 +85,8 @@ def token(content):
         (token(b"[" * 100_000), "not one of"),
         (token(b'{"version": 2, "new": 1}'), "version 2"),
         (token(b'{"version": 1, "rule": "svm"}'), "rule"),
-        (token(b'{"version": 1, "settings": {"n_neighbors": 101}}'), "100"),
-        (token(b'{"version": 1, "compared": ["knn:k=500", "hc"]}'), "100"),
+        (token(b'{"version": 1, "settings": {"n_neighbors": 1001}}'), "1000"),
+        (token(b'{"version": 1, "compared": ["knn:k=5000", "hc"]}'), "1000"),
         (token(b'{"version": 1, "data": {"name": "blobs", "n_per_class": 100000}}'), "200,000"),
         (token(b'{"version": 1, "data": {"noise_features": 5000}}'), "2,000"),
         (token(b'{"version": 1, "query": {"x": NaN}}'), "query.x"),

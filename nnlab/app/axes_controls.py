@@ -5,23 +5,24 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from nnlab.app.data_controls import NEW_AXES
 from nnlab.app.markdown import literal
 from nnlab.app.options import show_option, show_options
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import choices, controlled, folded
 from nnlab.errors import InputError
+from nnlab.render.glossary import TERMS
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import Scene
+from nnlab.scene.model import NEW_AXES, Scene
 from nnlab.views.common.options import Button, FeatureAxes, Menu, Number, Switch, also_setting
 
 MAX_HIDDEN_SLIDERS = 12
 SLIDER_STEPS = 200
+ABOUT_MODES = f"Refitted: {TERMS['refitted'].meaning} A slice: {TERMS['slice'].meaning}"
 
 
 def _through_picked_point(scene: Scene) -> Scene:
     if scene.query is None or scene.query.row is None:
-        raise InputError("Click a held-out (hollow) point first.")
+        raise InputError("Click a held-out point first.")
     return scene.updated({"view.anchor": scene.query.row, "view.hidden": ()})
 
 
@@ -97,6 +98,9 @@ def feature_axes(option: FeatureAxes, visit: Visit) -> None:
         show_option(Menu("Axes", "view.kind", kinds, change=also_setting("view.kind", NEW_AXES)), visit)
         if view.kind == "pair":
             _pair_controls(visit, models)
-        show_option(Switch("The rule drawn", "view.mode", {"refit": "Refitted", "slice": "A slice"}), visit)
+        if not option.offers_slice:
+            return
+        modes = {"refit": "Refitted", "slice": "A slice"}
+        show_option(Switch("The rule drawn", "view.mode", modes, help=ABOUT_MODES), visit)
         if view.mode == "slice":
             _slice_controls(visit, models)

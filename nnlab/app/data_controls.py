@@ -13,12 +13,11 @@ from nnlab.app.widgets import choices, controlled, folded
 from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, MAX_SEED
 from nnlab.limits import MAX_ROWS
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import Edits, Recipe, Scene
+from nnlab.scene.model import NEW_AXES, Edits, Recipe, Scene
 from nnlab.scene.sources import dataset
 from nnlab.views.common.options import Button, Menu, Number, Option, Range, Switch, also_setting
 
-# What a change makes meaningless.
-NEW_AXES: dict[str, Any] = {"window": None, "query": None}
+# What other points make meaningless.
 NEW_POINTS = NEW_AXES | {"edits": Edits(), "view.anchor": None, "view.hidden": ()}
 
 SCALES = {None: "As suits the data", "none": "None", "minmax": "Min-max", "standard": "Standard scores"}
@@ -93,7 +92,7 @@ def data_controls(visit: Visit) -> None:
         show_options(missing_value_options(scene), visit)
         if scene.data.table:
             data = dataset(scene.data)
-            st.caption(f"{len(data.X):,} rows, label {literal(data.label_name)}. The Data page says how it was read.")
+            st.caption(f"{len(data.X):,} rows, label {literal(data.label_name)}. “Your data” says how it was read.")
         if scene.handling.unseen:
             label = f"Train on “{literal(scene.handling.unseen)}” too"
             show_option(Button(label, lambda own: own.updated({"handling.unseen": None})), visit)

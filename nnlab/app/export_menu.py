@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from nnlab.app.glossary_menu import glossary_menu
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import choices, guarded
 from nnlab.files import csv_bytes
@@ -16,22 +17,34 @@ from nnlab.views.catalogue import view_named
 from nnlab.views.code import code_for
 from nnlab.views.common.events import TOOL_HINTS
 from nnlab.views.export import PRESETS, PageFormat, export
+from nnlab.views.selection import FRAMING, PartNames
 
 SIZES = {"screen": "As on screen", "slide": "Slide", "column": "Paper column"}
 
 
-def download(label: str, make: Callable[[], bytes], file_name: str, **options: Any) -> None:
-    """The file is made on the click, from the scene as it is then."""
-    st.download_button(label, make, file_name, on_click="ignore", key=f"download {file_name}", **options)
+def download(label: str, make: Callable[[], bytes], file_name: str, place: str = "", **options: Any) -> None:
+    """The file is made on the click, from the scene as it is then. ``place`` tells equal buttons apart."""
+    st.download_button(label, make, file_name, on_click="ignore", key=f"download {file_name} {place}", **options)
 
 
 def _mode(visit: Visit, size: str) -> str:
     return "light" if size == "column" else visit.on_screen.mode  # Paper is white.
 
 
-def _picture_file(visit: Visit, size: str, kind: str) -> bytes:
+def _picture_file(visit: Visit, size: str, parts: list[str], kind: str) -> bytes:
     page = PageFormat(visit.on_screen.size) if size == "screen" else PRESETS[size]
-    return export(visit.scene, kind, page, _mode(visit, size))
+    return export(visit.scene, kind, page._replace(parts=parts), _mode(visit, size))
+
+
+def _ticked_parts(names: PartNames, size: str) -> list[str]:
+    """Each size remembers its own ticks."""
+    usual = names.usual(PRESETS[size].has_aside)
+    with st.container(horizontal=True):
+        return [
+            name
+            for name in names.offered
+            if st.checkbox(name.capitalize(), name in usual, key=f"export {size} {name}", persist_state="session")
+        ]
 
 
 def _explanation_file(visit: Visit) -> bytes:
@@ -46,26 +59,29 @@ def _export_menu(visit: Visit) -> None:
         "Size", default="screen", required=True, persist_state="session", key="export size", **choices(SIZES)
     )
     is_drawn = not visit.on_screen.obstacle
-    has_sweep = is_drawn and visit.on_screen.has_slider
+    parts = _ticked_parts(visit.on_screen.parts, size) if is_drawn else []
+    has_picture = any(name not in FRAMING for name in parts)
+    has_sweep = has_picture and visit.on_screen.has_slider
+    make = partial(_picture_file, visit, size, parts)
     has_explanation = is_drawn and scene.query is not None and bool(view_named(scene.page).rules(scene))
 
     if not is_drawn:
         st.caption("There is no picture to export yet.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            download(
-                kind.upper(), partial(_picture_file, visit, size, kind), f"{scene.page}.{kind}", disabled=not is_drawn
-            )
+            download(kind.upper(), partial(make, kind), f"{scene.page}.{kind}", disabled=not has_picture)
     st.caption("The slider's whole sweep")
     with st.container(horizontal=True):
         for label, kind in (("GIF", "gif"), ("Offline HTML", "html")):
-            download(label, partial(_picture_file, visit, size, kind), f"sweep.{kind}", disabled=not has_sweep)
+            download(label, partial(make, kind), f"sweep.{kind}", disabled=not has_sweep)
     st.caption("Numbers, as CSV")
     with st.container(horizontal=True):
         download("Data", lambda: csv_bytes(rows_table(visit.scene)), "data.csv")
         download("Explanation", partial(_explanation_file, visit), "explanation.csv", disabled=not has_explanation)
     with st.expander("Show the code"):
-        st.code(code_for(scene, visit.on_screen.size if size == "screen" else size, _mode(visit, size)), "python")
+        is_usual = not has_picture or tuple(parts) == visit.on_screen.parts.usual(PRESETS[size].has_aside)
+        page_size = visit.on_screen.size if size == "screen" else size
+        st.code(code_for(scene, page_size, _mode(visit, size), None if is_usual else parts), "python")
 
 
 def _share_menu(visit: Visit) -> None:
@@ -108,8 +124,11 @@ def close_menus() -> bool:
     return bool(st.session_state["menus to close"])
 
 
-def top_line(visit: Visit, hint: str) -> None:
+def top_line(visit: Visit, hint: str, for_newcomers: Callable[[], None] | None = None) -> None:
     """``hint`` is for the query tool. Any other tool has its own."""
     with st.container(horizontal=True, vertical_alignment="center", key="top_line"):
         st.markdown(hint if visit.tool == "query" else TOOL_HINTS[visit.tool], width="stretch")
+        if for_newcomers:
+            st.button("New here?", on_click=guarded(for_newcomers), type="primary", help="Start the first lesson.")
+        glossary_menu()
         export_menus(visit)

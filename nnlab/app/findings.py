@@ -8,6 +8,7 @@ import joblib
 import streamlit as st
 
 from nnlab.app import scheduling
+from nnlab.app.export_menu import download
 from nnlab.app.markdown import literal
 from nnlab.app.stage import stage
 from nnlab.errors import InputError
@@ -15,6 +16,7 @@ from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
+from nnlab.rules.catalogue import short_name
 from nnlab.views.results import has_standard_errors, print_results, results_picture
 
 BADGES = {
@@ -26,6 +28,7 @@ BADGES = {
 }
 CLAIM_WIDTHS = (3, 3, 3, 4)  # The claim, the printed figure, ours, and the verdict with its reason.
 CHARTS_AT_A_TIME = 4
+RULE_COLUMNS = ("rule", "other")  # A CSV file keeps the names that the library takes.
 
 
 def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
@@ -59,10 +62,6 @@ def _show_claim(claim: Claim) -> None:
     verdict.markdown(f"{BADGES[claim.verdict]} {literal(claim.why)}")
 
 
-def _download(label: str, make: Callable[[], bytes], file_name: str, key: str) -> None:
-    st.download_button(label, make, file_name, key=f"{key} {label}", on_click="ignore")
-
-
 def _show_charts(finding: Finding, name: str) -> None:
     n_pages = math.ceil(len(finding.charts) / CHARTS_AT_A_TIME)
     page = st.pagination(n_pages, key=f"{name} page of charts") if n_pages > 1 else 1
@@ -73,8 +72,8 @@ def _show_charts(finding: Finding, name: str) -> None:
         st.caption("Bands and whiskers reach one standard error to each side.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            _download(
-                kind.upper(), partial(print_results, finding.charts, kind), f"{slug(finding.title)}.{kind}", key=name
+            download(
+                kind.upper(), partial(print_results, finding.charts, kind), f"{slug(finding.title)}.{kind}", place=name
             )
 
 
@@ -82,10 +81,11 @@ def _show_tables(finding: Finding, name: str) -> None:
     tabs = st.tabs([literal(title[:1].upper() + title[1:]) for title in finding.tables])
     for tab, (title, table) in zip(tabs, finding.tables.items(), strict=True):
         stem = slug(finding.title, title)
-        tab.dataframe(table, hide_index=True)
+        shown = table.assign(**{column: table[column].map(short_name) for column in RULE_COLUMNS if column in table})
+        tab.dataframe(shown, hide_index=True)
         with tab.container(horizontal=True):
-            _download("CSV", partial(csv_bytes, table), f"{stem}.csv", key=f"{name} {title}")
-            _download("LaTeX", partial(latex_bytes, table), f"{stem}.tex", key=f"{name} {title}")
+            download("CSV", partial(csv_bytes, table), f"{stem}.csv", place=f"{name} {title}")
+            download("LaTeX", partial(latex_bytes, shown), f"{stem}.tex", place=f"{name} {title}")
 
 
 def show_finding(finding: Finding, name: str = "finding") -> None:

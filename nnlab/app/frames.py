@@ -11,14 +11,17 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, Field, ValidationError
 
 from nnlab.app import scheduling
+from nnlab.app.background import Background
 from nnlab.app.failures import message_for
 from nnlab.app.visit import Visit
 from nnlab.render.parts import Picture, Slider, problem_picture
 from nnlab.render.serialization import Packet
 from nnlab.scene.model import Scene
+from nnlab.scene.tasks import Task
 from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.events import TOOL_HINTS, Event
+from nnlab.views.selection import part_names
 
 Draw = Callable[[Scene, RenderOptions], Picture]
 Side = Annotated[int, Field(ge=2, le=8000)]
@@ -54,6 +57,7 @@ class Request(BaseModel):
     key: str = ""
     want: list[int] = Field(default=[], max_length=50)
     waits: bool = True  # Whether the visitor is looking at the first stop wanted.
+    polls: bool = False  # It asks only whether the slow numbers are ready.
 
 
 @dataclass
@@ -77,6 +81,7 @@ class StageState:
     key: str = ""
     slider: Slider | None = None
     refinements: int = 0
+    background: Background = field(default_factory=Background)
 
     def __post_init__(self) -> None:
         _stages[self.token] = self
@@ -142,6 +147,7 @@ def _add_present_frame(packet: Packet, stage: StageState, scene: Scene, options:
     if stage.draw is draw and not is_preview:
         stage.visit.on_screen.has_slider = picture.slider is not None
         stage.visit.on_screen.obstacle = picture.obstacle
+        stage.visit.on_screen.parts = part_names(picture)
 
 
 def _note_screen(stage: StageState, request: Request) -> None:
@@ -168,16 +174,25 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
             message = message_for(error)
 
     viewport = stage.viewport
+    postponed: list[Task] = []
     options = RenderOptions(
-        map_sizes=viewport.map_sizes, density=viewport.density, seconds=ANSWER_SECONDS, tool=visit.tool
+        map_sizes=viewport.map_sizes,
+        density=viewport.density,
+        seconds=ANSWER_SECONDS,
+        tool=visit.tool,
+        postponed=postponed,
     )
     if scene is not settled:
         options = replace(options, seconds=PREVIEW_SECONDS, settled=settled)
     packet = Packet(plotly_mode=viewport.mode)
-    if request and request.want and request.key == stage.key and stage.identity == stage.identity_of(scene):
+    is_same_picture = request is not None and request.key == stage.key and stage.identity == stage.identity_of(scene)
+    is_too_early = request is not None and request.polls and is_same_picture and stage.background.go_on()
+    if request and request.want and is_same_picture:
         _add_wanted_frames(packet, stage, scene, options, request)
-    else:
+    elif not is_too_early:
+        stage.background.drop_tasks()
         _add_present_frame(packet, stage, scene, options)
+    is_working = stage.background.go_on(postponed if scene is settled else ())  # A preview is over too soon.
     stage.name_picture(scene)
 
     return packet.pack(
@@ -190,7 +205,8 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         value=scene.get(stage.slider.path) if stage.slider else None,
         stop=stage.stop_of(scene),
         isQuick=stage.refinements <= MAX_REFINEMENTS_AHEAD,
-        isBusy=not packet.frames,
+        isBusy=not packet.frames and not is_too_early,
+        isWorking=is_working,
         enabled={
             "undo": visit.history.can_undo,
             "redo": bool(visit.history.future),

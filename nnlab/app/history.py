@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, field
 
-from nnlab.scene.model import Scene
+from nnlab.scene.model import NEW_AXES, Scene
 
 MAX_UNDOS = 300
 MAX_TABLES = 4
-_PARTS_OF_THE_DATA = ("data", "handling", "edits", "view", "window", "query")
+_PARTS_OF_THE_DATA = ("data", "handling", "edits", "view", *NEW_AXES)
 
 
 def has_same_points(scene: Scene, other: Scene) -> bool:
     return scene.data == other.data and scene.edits == other.edits
 
 
-def _with_points_of(old: Scene, present: Scene) -> Scene:
+def with_points_of(old: Scene, present: Scene) -> Scene:
     """The rule and its settings stay as they are."""
     parts = ("edits",) if old.data == present.data else _PARTS_OF_THE_DATA
-    return present.updated({part: getattr(old, part) for part in parts})
+    return present.updated({part: old.get(part) for part in parts})
 
 
 @dataclass
@@ -44,10 +44,10 @@ class History:
         if not self.can_undo:
             return present
         self.future.append(present)
-        return _with_points_of(self.past.pop(), present)
+        return with_points_of(self.past.pop(), present)
 
     def redo(self, present: Scene) -> Scene:
         if not self.future:
             return present
         self.past.append(present)
-        return _with_points_of(self.future.pop(), present)
+        return with_points_of(self.future.pop(), present)

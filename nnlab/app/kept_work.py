@@ -185,6 +185,7 @@ def _restore(visit: Visit, index: _Index, unpacker: _Unpacker, is_in_address: bo
 
     visit.work_id = index.work_id
     visit.study = index.study
+    visit.has_touched_study = index.study != StudyForm()
     visit.uploads |= {unpacker.table(table): unpacker.upload(kept) for table, kept in index.uploads.items()}
     if index.own_table and not visit.own_table:
         visit.own_table = Recipe(name="table", table=unpacker.table(index.own_table))

@@ -1,6 +1,7 @@
 """What every page starts with: navigation, style, the first compile, and the visitor's scene."""
 
 import time
+from collections import defaultdict
 from typing import Any
 
 import streamlit as st
@@ -8,21 +9,31 @@ import streamlit as st
 from nnlab.app.failures import OUR_FAILURE
 from nnlab.app.keeper import keep_work
 from nnlab.app.markdown import literal
-from nnlab.app.visit import Visit, current
+from nnlab.app.streamlit_workarounds import came_by_back_or_forward
+from nnlab.app.visit import Visit, current, follow_address
 from nnlab.app.web_files import web_file
+from nnlab.app.widgets import guarded
 from nnlab.cli import warmup
-from nnlab.scene.view_names import VIEW_TITLES
+from nnlab.scene.view_names import COMPARE, VIEWS, PageEntry
 from nnlab.views.catalogue import view_named
 
-PAGES = VIEW_TITLES | {"experiments": "Experiments", "papers": "Papers", "lessons": "Lessons"}
+PAGES = {
+    "explore": VIEWS["explore"],
+    "lessons": PageEntry("Lessons"),
+    **VIEWS,
+    "experiments": PageEntry("Experiments", COMPARE),
+    "papers": PageEntry("The papers' results", COMPARE),
+}
 HOME = "explore"
 SIDEBAR_WIDTH = 290
 USUAL_COMPILE_SECONDS = 12
 
 
 def navigation() -> Any:
-    pages = [st.Page(f"pages/{name}.py", title=title, default=name == HOME) for name, title in PAGES.items()]
-    return st.navigation(pages, position="top")
+    groups = defaultdict(list)
+    for name, (title, group) in PAGES.items():
+        groups[group].append(st.Page(f"pages/{name}.py", title=title, default=name == HOME))
+    return st.navigation(groups, position="top")
 
 
 def style(name: str) -> None:
@@ -55,16 +66,18 @@ def _show_problem(visit: Visit) -> None:
 def open_page(name: str) -> Visit:
     icon = web_file("icon.svg")
     st.set_page_config(
-        f"{PAGES[name]} · Nearest Neighbor Lab", icon, layout="wide", initial_sidebar_state=SIDEBAR_WIDTH
+        f"{PAGES[name].title} · Nearest Neighbor Lab", icon, layout="wide", initial_sidebar_state=SIDEBAR_WIDTH
     )
     style("page")
     st.logo(web_file("logo.svg"), icon_image=icon, size="large")
     _wait_for_kernels()
 
-    is_view = name in VIEW_TITLES
+    is_view = name in VIEWS
     visit = current(view_named(name if is_view else HOME).opening)
     visit.has_stale_controls = False
     keep_work()
+    if came_by_back_or_forward():
+        guarded(follow_address)(visit)
     target = st.session_state.pop("go_to", name)
     if target != name:
         st.switch_page(f"pages/{target}.py")
@@ -73,7 +86,7 @@ def open_page(name: str) -> Visit:
     if is_view:
         visit.place = {}
         if visit.scene.page != name:
-            visit.change({"page": name})
+            visit.turn_to(name)
     _show_problem(visit)
     visit.write_address()
     return visit

@@ -1,4 +1,4 @@
-"""Who goes first on a shared server: those who wait for a picture, before frames ahead and experiments."""
+"""Who goes first on a shared server: those who wait for a picture, before frames ahead and slow numbers."""
 
 import threading
 import time
@@ -8,10 +8,12 @@ from contextlib import contextmanager, nullcontext
 from nnlab.kernels.threads import CORES, one_core
 
 LONGEST_QUEUE_SECONDS = 0.7
+LONGEST_BACKGROUND_QUEUE_SECONDS = 3
 
 _waiting: set[int] = set()
 _turns = threading.Semaphore(CORES)
 _preview_turns = threading.Semaphore(max(CORES // 2, 1))
+_background_turns = threading.Semaphore(max(CORES // 2, 1))
 _ahead = threading.Lock()
 
 
@@ -52,3 +54,16 @@ def give_way() -> None:
     """For long work: pause a moment if somebody is waiting for a picture."""
     if _waiting:
         time.sleep(0.05)
+
+
+@contextmanager
+def in_background() -> Iterator[None]:
+    """For one step of slow work. All visitors' steps together take half the cores, unless one step is very long."""
+    has_turn = _background_turns.acquire(timeout=LONGEST_BACKGROUND_QUEUE_SECONDS)
+    try:
+        give_way()
+        with one_core():
+            yield
+    finally:
+        if has_turn:
+            _background_turns.release()

@@ -8,12 +8,11 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from importlib.resources import files
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from nnlab.app import streamlit_workarounds
@@ -68,9 +67,14 @@ def _own_script(request: Request) -> Response:
 
 
 def _plotly_script(request: Request) -> Response:
-    """The copy that Plotly's Python package ships, so that the app works offline."""
-    path = files("plotly") / "package_data" / "plotly.min.js"
-    return FileResponse(str(path), headers={"cache-control": "max-age=86400"}, media_type="text/javascript")
+    path = import_module("nnlab.render.web").plotly_script()
+    return FileResponse(path, headers={"cache-control": "max-age=86400"}, media_type="text/javascript")
+
+
+def _home_page(request: Request) -> Response:
+    """Streamlit serves its first page at the root alone, though every other page answers to its name."""
+    query = request.url.query
+    return RedirectResponse(f"./?{query}" if query else "./")
 
 
 def routes() -> list[Route]:
@@ -81,6 +85,7 @@ def routes() -> list[Route]:
         Route(f"{base}/kept-work", _kept_work, methods=["GET", "PUT"]),
         Route(f"{base}/nnlab.js", _own_script),
         Route(f"{base}/plotly.min.js", _plotly_script),
+        Route(f"{base}/explore", _home_page),
     ]
 
 

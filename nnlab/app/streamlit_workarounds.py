@@ -7,6 +7,7 @@ import socket
 
 import psutil
 from streamlit import net_util
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
 def never_look_up_external_address() -> None:
@@ -20,3 +21,9 @@ def send_replies_at_once() -> None:
         if connection.status == psutil.CONN_LISTEN and connection.fd >= 0:
             with socket.fromfd(connection.fd, connection.family, connection.type) as listener:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def came_by_back_or_forward() -> bool:
+    """Whether this run was started by the browser's history. Streamlit knows, but tells only its own widgets."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation

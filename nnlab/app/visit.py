@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from nnlab.app.history import History, has_same_points
+from nnlab.app.history import History, has_same_points, with_points_of
 from nnlab.app.study_form import StudyForm
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.errors import InputError
@@ -17,6 +17,8 @@ from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Recipe, Scene, StoredTable
 from nnlab.scene.sources import check_width
+from nnlab.views.catalogue import check_k, usable_k, view_named
+from nnlab.views.selection import PartNames
 
 
 @dataclass
@@ -27,6 +29,7 @@ class OnScreen:
     mode: str = "light"
     has_slider: bool = False
     obstacle: str = ""
+    parts: PartNames = field(default_factory=PartNames)
 
 
 @dataclass
@@ -37,6 +40,11 @@ class Visit:
     place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
     problem: str = ""  # Shown once, at the top of the page.
 
+    # Until the visitor has chosen data, each view has a scene of its own.
+    has_chosen_data: bool = False
+    left_views: dict[str, Scene] = field(default_factory=dict)  # As each was left.
+    visited_with_data: set[str] = field(default_factory=set)
+
     # The visitor's own work. Their browser keeps a copy: see ``kept_work``.
     work_id: str = field(default_factory=lambda: secrets.token_urlsafe(6))
     own_table: Recipe | None = None  # Stays in the Data menu while other data is shown.
@@ -45,6 +53,7 @@ class Visit:
     new_rows: Upload | None = None
     own_lesson: bytes | None = None
     study: StudyForm = field(default_factory=StudyForm)
+    has_touched_study: bool = False
     findings: dict[str, Finding] = field(default_factory=dict)
 
     on_screen: OnScreen = field(default_factory=OnScreen)
@@ -63,9 +72,34 @@ class Visit:
         scene_data = SceneModels(scene).scene_data
         if scene.data is not self.scene.data:
             check_width(scene_data.dataset)
+        if scene.settings.n_neighbors == self.scene.settings.n_neighbors:
+            scene = _with_usable_k(scene)
+        check_k(scene)
         if not has_same_points(scene, self.scene):
             self.history.record(self.scene)
+            self.has_chosen_data = True
         self._show(scene)
+
+    def turn_to(self, name: str) -> None:
+        """Show another view: on the visitor's data or, if they have chosen none, on its own."""
+        view = view_named(name)
+        left = view_named(self.scene.page).on_leave(self.scene)
+        if not self.has_chosen_data:
+            self.left_views[left.page] = left
+            self._show(self.left_views.get(name, view.opening))
+            return
+        self.visited_with_data.add(left.page)
+        scene = left.updated({"page": name})
+        self.go(scene if name in self.visited_with_data else view.on_first_visit(scene))
+
+    def return_to(self, scene: Scene) -> None:
+        """Show an address's scene. A view's opening scene is still no choice of data."""
+        if self.has_chosen_data or not has_same_points(scene, view_named(scene.page).opening):
+            self.go(scene)
+            self.has_chosen_data = True
+        else:
+            check_k(scene)
+            self._show(scene)
 
     def change(self, changes: Mapping[str, Any]) -> None:
         self.go(self.scene.updated(changes))
@@ -74,10 +108,10 @@ class Visit:
         self.go(self.scene.with_data(recipe))
 
     def undo(self) -> None:
-        self._show(self.history.undo(self.scene))
+        self._show(_with_usable_k(self.history.undo(self.scene)))
 
     def redo(self) -> None:
-        self._show(self.history.redo(self.scene))
+        self._show(_with_usable_k(self.history.redo(self.scene)))
 
     def _show(self, scene: Scene) -> None:
         is_other_data = scene.data != self.scene.data
@@ -108,19 +142,43 @@ class Visit:
             st.query_params.from_dict(wanted)
 
 
+def _with_usable_k(scene: Scene) -> Scene:
+    """All rules share one k. A large one comes down with a change to another rule, or to fewer rows."""
+    k = min(scene.settings.n_neighbors, usable_k(scene))
+    return scene if k == scene.settings.n_neighbors else scene.updated({"settings.n_neighbors": k})
+
+
+def _place_in_address() -> dict[str, str]:
+    return {key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params}
+
+
 def _arrive(opening: Scene) -> Visit:
     visit = Visit(opening)
     if "scene" in st.query_params:
         try:
-            visit.go(storage.from_link(st.query_params["scene"]))
+            visit.return_to(storage.from_link(st.query_params["scene"]))
             visit.history = History()
-            # Only with its scene: a step's words must not stand over another picture.
-            visit.place = {key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params}
+            visit.place = (
+                _place_in_address()
+            )  # Only with its scene: a step's words must not stand over another picture.
         except InputError as error:
             visit.problem = str(error)
     if "partial" in st.query_params:
         visit.problem = storage.PARTIAL_LINK
     return visit
+
+
+def follow_address(visit: Visit) -> None:
+    """After Back or Forward. What an address leaves out comes from the latest scene that had such points."""
+    visit.place = {}
+    if "scene" not in st.query_params:
+        return
+    scene = storage.from_link(st.query_params["scene"])
+    if "partial" in st.query_params:
+        latest_first = [visit.scene, *reversed(visit.history.past)]
+        scene = with_points_of(next((old for old in latest_first if not storage.to_link(old)), visit.scene), scene)
+    visit.return_to(scene)
+    visit.place = _place_in_address()
 
 
 def current(opening: Scene = OPENING) -> Visit:

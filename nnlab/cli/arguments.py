@@ -98,6 +98,7 @@ def _add_map_options(command: Parser) -> None:
     command.add_argument("data", metavar="DATA", help=f"a scene file, a link, {DATA_HELP}")
     command.add_argument("-o", "--output", type=Path, required=True, help="ending in .svg, .png, .pdf, .gif or .html")
     command.add_argument("--preset", choices=["screen", "slide", "column"], default="screen")
+    command.add_argument("--parts", metavar="NAMES", help="those to draw, such as map,errors,legend,caption")
     command.add_argument("--theme", choices=["light", "dark"], default="light")
     _add_rule_options(command, one_rule=True)
     _add_data_options(command)

@@ -46,5 +46,6 @@ def run(options: Namespace) -> None:
     for name, value in metric_for_p(settings, scene.settings.metric).items():
         changes[f"settings.{name}"] = value
     scene = scene.updated({path: value for path, value in changes.items() if value is not None})
-    save_figure(scene, options.output, options.preset, theme=options.theme)
+    parts = None if options.parts is None else [name.strip() for name in options.parts.split(",")]
+    save_figure(scene, options.output, options.preset, theme=options.theme, parts=parts)
     say(remarks)

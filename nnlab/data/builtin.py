@@ -86,7 +86,7 @@ def make_dataset(
         data = _shrunk(find_function(entry.loader)(), size, imbalance, random)
     else:
         sizes = class_sizes(np.full(entry.n_classes(options), size), imbalance)
-        data = _generated(entry, sizes, random, options)
+        data = generate(entry, sizes, random, options)
     data = replace(data, name=entry.title, scale=entry.scale)
     return disturb(data, seed=seed, label_noise=label_noise, outliers=outliers, noise_features=noise_features)
 
@@ -108,7 +108,8 @@ def _checked_options(name: str, given: dict[str, Any]) -> dict[str, Any]:
     return {key: DATA_OPTIONS[key].checked(key, value) for key, value in (defaults | given).items()}
 
 
-def _generated(entry: DatasetEntry, sizes: Ints, random: RandomState, options: dict[str, Any]) -> Dataset:
+def generate(entry: DatasetEntry, sizes: Ints, random: RandomState, options: dict[str, Any]) -> Dataset:
+    """So many points of each class, from a set that is no fixed table."""
     if entry.generator:
         classes = find_function(entry.generator)(sizes, random, **options)
         features = range(entry.n_features(options))
@@ -135,9 +136,19 @@ def _shrunk(table: Dataset, n_per_class: int | None, imbalance: float, random: R
 
 
 def disturb(
-    data: Dataset, *, seed: int = 0, label_noise: float = 0, outliers: float = 0, noise_features: int = 0
+    data: Dataset,
+    *,
+    seed: int = 0,
+    label_noise: float = 0,
+    outliers: float = 0,
+    noise_features: int = 0,
+    like: Dataset | None = None,
 ) -> Dataset:
-    """A harder copy of the data. The options are those of ``make_dataset``."""
+    """A harder copy of the data. The options are those of ``make_dataset``.
+
+    The outliers' reach and the noise features' spread are those of the rows ``like``, by default the data's own.
+    """
+    like = like or data
     n_rows = len(data.y)
     n_relabelled = round(checks.number("label_noise", label_noise, 0, 1) * n_rows)
     n_outliers = round(checks.number("outliers", outliers, 0, 1) * n_rows)
@@ -148,9 +159,9 @@ def disturb(
     if n_relabelled:
         _relabel(y, n_relabelled, RandomState([seed, LABEL_NOISE_STREAM]))
     if n_outliers:
-        _scatter(X, _numeric_columns(data), n_outliers, RandomState([seed, OUTLIER_STREAM]))
+        _scatter(X, like, n_outliers, RandomState([seed, OUTLIER_STREAM]))
     if noise_features:
-        noise = _noise_columns(data, noise_features, RandomState([seed, NOISE_FEATURE_STREAM]))
+        noise = _noise_columns(like, n_rows, noise_features, RandomState([seed, NOISE_FEATURE_STREAM]))
         X = np.hstack([X, noise])
 
     noise_names = [f"noise {number + 1}" for number in range(noise_features)]
@@ -174,18 +185,19 @@ def _relabel(y: NDArray[Any], count: int, random: RandomState) -> None:
     y[rows] = classes[(labels[rows] + shifts[rows]) % len(classes)]
 
 
-def _scatter(X: Floats, columns: list[int], count: int, random: RandomState) -> None:
+def _scatter(X: Floats, like: Dataset, count: int, random: RandomState) -> None:
     """Throws so many random rows anywhere in and around the data, in place."""
-    low = np.nanmin(X[:, columns], axis=0)
-    high = np.nanmax(X[:, columns], axis=0)
+    columns = _numeric_columns(like)
+    low = np.nanmin(like.X[:, columns], axis=0)
+    high = np.nanmax(like.X[:, columns], axis=0)
     rows = random.permutation(len(X))[:count]
     shares = random.uniform(*OUTLIER_REACH, size=(count, len(columns)))
     X[rows[:, None], columns] = low + (high - low) * shares
 
 
-def _noise_columns(data: Dataset, count: int, random: RandomState) -> Floats:
+def _noise_columns(data: Dataset, n_rows: int, count: int, random: RandomState) -> Floats:
     """Rows × count, with the mean spread of the real features."""
     columns = _numeric_columns(data)
     spread = np.nanstd(data.X[:, columns], axis=0).mean() if columns else 1.0
     # Drawn column by column, so that one more leaves the others as they were.
-    return spread * random.standard_normal((count, len(data.y))).T
+    return spread * random.standard_normal((count, n_rows)).T

@@ -87,8 +87,10 @@ class DatasetEntry(NamedTuple):
     generator : str
         ``function(sizes, random, **options)`` gives an array of points for each class.
     densities : str
-        ``function(**options)`` gives the classes' true densities, from which the app draws the Bayes boundary.
+        ``function(**options)`` gives the classes' true densities, or None, for the Bayes boundary and error.
         A set with no generator is sampled from them.
+    needs_noise : bool
+        Whether the generator always gives the same points unless its ``noise`` is above 0.
     loader : str
         ``function()`` gives a fixed table, as a ``Dataset``.
     table_rows : int
@@ -106,6 +108,7 @@ class DatasetEntry(NamedTuple):
     options: dict[str, Any] = {}  # noqa: RUF012
     generator: str = ""
     densities: str = ""
+    needs_noise: bool = False
     loader: str = ""
     table_rows: int = 0
     features: int | str = 2
@@ -118,6 +121,12 @@ class DatasetEntry(NamedTuple):
 
     def n_classes(self, options: Mapping[str, Any]) -> int:
         return options[self.classes] if isinstance(self.classes, str) else self.classes
+
+    def is_random(self, options: Mapping[str, Any]) -> bool:
+        """Whether the points are drawn from a distribution, which can then give fresh ones."""
+        if self.needs_noise:
+            return options["noise"] > 0
+        return not self.loader
 
     def max_rows(self, n_per_class: int | None, options: Mapping[str, Any]) -> int:
         """The set has no more rows than this. It has fewer if its classes differ in size."""
@@ -136,12 +145,14 @@ DATASETS = {
     "moons": DatasetEntry(
         "Moons",
         generator="shapes.moons",
+        densities="curves.moons",
         n_per_class=100,
         options={"noise": 0.25},
     ),
     "blobs": DatasetEntry(
         "Blobs",
         generator="shapes.blobs",
+        densities="gaussians.blobs",
         n_per_class=70,
         options={"noise": 1.0, "n_classes": 3},
         classes="n_classes",
@@ -149,6 +160,7 @@ DATASETS = {
     "spirals": DatasetEntry(
         "Spirals",
         generator="shapes.spirals",
+        needs_noise=True,
         n_per_class=97,
         options={"noise": 0.0, "turns": 3.0, "arms": 2},
         classes="arms",
@@ -156,6 +168,7 @@ DATASETS = {
     "circles": DatasetEntry(
         "Circles",
         generator="shapes.circles",
+        densities="curves.circles",
         n_per_class=100,
         options={"noise": 0.14, "n_classes": 2},
         classes="n_classes",

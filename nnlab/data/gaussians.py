@@ -1,4 +1,4 @@
-"""The MAPNN paper's Gaussian classes, whose Bayes rule is known."""
+"""Gaussian classes, whose Bayes rule is known: the blobs, and the MAPNN paper's sets."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.data.catalogue import DATASETS, find_function
 from nnlab.data.fisher import best_two, fisher_of_moments
+from nnlab.data.shapes import blob_centres
 
 N_FEATURES = 8
 TINY_VARIANCE = 1e-60
@@ -23,7 +24,7 @@ class Gaussians(NamedTuple):
     ----------
     means, variances : ndarray of shape (n_classes, n_features)
     features : ndarray of shape (n_features,)
-        Which of the paper's eight features these are, counting from 0.
+        Which features of the full set these are, counting from 0.
     """
 
     means: Floats
@@ -42,14 +43,17 @@ class Gaussians(NamedTuple):
             classes.append(mean + np.sqrt(variance) * standard)
         return classes
 
-    def bayes_rule(self, X: Floats, priors: Floats) -> Ints:
-        """The most probable class of each row. A variance of 0 counts as tiny: that class wins on its plane only."""
-        variances = np.maximum(self.variances, TINY_VARIANCE)
-        costs = []  # −2 ln(prior × density), less a constant.
-        for mean, variance, prior in zip(self.means, variances, priors, strict=True):
+    def log_densities(self, X: Floats) -> Floats:
+        """Rows × classes. A variance of 0 counts as tiny: that class wins on its plane only."""
+        logs = []
+        for mean, variance in zip(self.means, np.maximum(self.variances, TINY_VARIANCE), strict=True):
             squared_distances = ((X - mean) ** 2) @ (1 / variance)
-            costs.append(squared_distances + np.log(variance).sum() - 2 * np.log(prior))
-        return np.argmin(costs, axis=0)
+            logs.append(-(squared_distances + np.log(2 * np.pi * variance).sum()) / 2)
+        return np.column_stack(logs)
+
+    def bayes_rule(self, X: Floats, priors: Floats) -> Ints:
+        """The most probable class of each row."""
+        return np.argmax(self.log_densities(X) + np.log(priors), axis=1)
 
     def bayes_error(self, priors: Floats, n_per_class: int = 50_000) -> float:
         """Simulated; its standard error is below 0.002."""
@@ -57,6 +61,12 @@ class Gaussians(NamedTuple):
         classes = self.sample(sizes, np.random.RandomState(0))
         class_errors = [(self.bayes_rule(X, priors) != label).mean() for label, X in enumerate(classes)]
         return float(priors @ class_errors)
+
+
+def blobs(noise: float, n_classes: int) -> Gaussians:
+    """What ``shapes.blobs`` draws from."""
+    centres = blob_centres(n_classes)
+    return Gaussians(centres, np.full_like(centres, noise**2), features=np.arange(2))
 
 
 def _in_dimensions(dims: int, means: list[Floats], variances: list[Floats]) -> Gaussians:

@@ -22,20 +22,27 @@ def _with_noise(classes: list[Floats], noise: float, random: RandomState) -> lis
     return [points + noise * random.standard_normal(points.shape) for points in classes]
 
 
+def moon_curves(upper_shares: Floats, lower_shares: Floats) -> list[Floats]:
+    """The points at these shares of the way along each moon."""
+    upper = _on_circle(1.0, np.pi * (upper_shares - 0.5))
+    lower = np.array([1.0, 0.5]) - _on_circle(1.0, np.pi * (lower_shares - 0.5))
+    return [upper, lower]
+
+
 def moons(sizes: Ints, random: RandomState, noise: float) -> list[Floats]:
     """Two half circles that hook into each other."""
-    upper_angles = np.pi * (random.random_sample(sizes[0]) - 0.5)
-    lower_angles = np.pi * (random.random_sample(sizes[1]) - 0.5)
-    upper = _on_circle(1.0, upper_angles)
-    lower = np.array([1.0, 0.5]) - _on_circle(1.0, lower_angles)
-    return _with_noise([upper, lower], noise, random)
+    return _with_noise(moon_curves(random.random_sample(sizes[0]), random.random_sample(sizes[1])), noise, random)
+
+
+def blob_centres(n_classes: int) -> Floats:
+    radius = BLOB_SPACING / 2 / np.sin(np.pi / n_classes)
+    angles = 2 * np.pi * (np.arange(n_classes) + 0.25) / n_classes
+    return _on_circle(radius, angles)
 
 
 def blobs(sizes: Ints, random: RandomState, noise: float, n_classes: int) -> list[Floats]:
     """Round clouds whose centres lie evenly on a circle."""
-    radius = BLOB_SPACING / 2 / np.sin(np.pi / n_classes)
-    angles = 2 * np.pi * (np.arange(n_classes) + 0.25) / n_classes
-    centres = _on_circle(radius, angles)
+    centres = blob_centres(n_classes)
     classes = [np.tile(centre, (size, 1)) for centre, size in zip(centres, sizes, strict=True)]
     return _with_noise(classes, noise, random)
 
@@ -54,13 +61,14 @@ def spirals(sizes: Ints, random: RandomState, noise: float, turns: float, arms: 
     return _with_noise(classes, noise, random)
 
 
+def ring_curve(ring: int, n_rings: int, shares: Floats) -> Floats:
+    """The points at these shares of the way round."""
+    return _on_circle(1 - ring / n_rings, 2 * np.pi * shares)
+
+
 def circles(sizes: Ints, random: RandomState, noise: float, n_classes: int) -> list[Floats]:
     """Rings around one centre, the first class outermost."""
-    classes = []
-    for ring, size in enumerate(sizes):
-        radius = 1 - ring / n_classes
-        angles = 2 * np.pi * random.random_sample(size)
-        classes.append(_on_circle(radius, angles))
+    classes = [ring_curve(ring, n_classes, random.random_sample(size)) for ring, size in enumerate(sizes)]
     return _with_noise(classes, noise, random)
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nnlab.errors import InputError
-from nnlab.rules.catalogue import PARAMETERS, RULES, TUNED, describe, parse_rule
+from nnlab.rules.catalogue import BASELINES, PARAMETERS, RULES, TUNED, describe, parse_rule
 
-BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}
 TUNING_STEPS = 10  # From the lowest λ or g to the highest.
 
 
@@ -51,10 +50,7 @@ class Candidate:
         """What runs, for a sentence: such as ``MAPNN, k = 5``."""
         if self.name in BASELINES:
             return f"{BASELINES[self.name]}, with scikit-learn's defaults"
-        settings = self.all_settings
-        if self.tuned:
-            settings[self.tuned] = f"{PARAMETERS[self.tuned].symbol} tuned"
-        return describe(self.name, settings)
+        return describe(self.name, self.all_settings)
 
     def variants(self, n_rows: int) -> list["Candidate"]:
         """What tuning tries: k = 1 … 20, or eleven evenly spaced values of λ or g."""

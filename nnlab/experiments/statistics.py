@@ -24,6 +24,11 @@ def standard_error(values: Floats) -> Floats:
     return values.std(axis=0, ddof=1) / np.sqrt(len(values))
 
 
+def corrected_standard_error(values: Floats, overlap: float) -> Floats:
+    """The same for splits that share rows, after Nadeau and Bengio. ``overlap`` is test rows over training rows."""
+    return np.sqrt(values.var(axis=0, ddof=1) * (1 / len(values) + overlap))
+
+
 def mean_gap(gaps: ArrayLike) -> float:
     """The mean of paired differences, and exactly 0 if they cancel but for rounding."""
     mean = float(np.mean(np.asarray(gaps)))
@@ -42,7 +47,7 @@ def _t_statistic(gaps: Floats, overlap: float) -> float:
     difference = mean_gap(gaps)
     if difference == 0:
         return 0.0
-    spread = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + overlap))
+    spread = float(corrected_standard_error(gaps, overlap))
     return difference / spread if spread else np.copysign(np.inf, difference)
 
 

@@ -13,11 +13,11 @@ from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
 from nnlab.errors import InputError, checking_input
-from nnlab.experiments.candidates import BASELINES, Candidate
+from nnlab.experiments.candidates import Candidate
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
 from nnlab.rules.batch_predict import fit_together, predict_together
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import BASELINES, RULES
 from nnlab.rules.fitted_metric import FittedMetric
 
 INNER_FOLDS = 5

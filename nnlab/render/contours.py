@@ -2,25 +2,48 @@
 
 import numpy as np
 from contourpy import contour_generator
+from numpy.lib.stride_tricks import sliding_window_view
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.render.layers import joined
 from nnlab.scene.progressive import pixel_centres
 from nnlab.scene.projection import Window
 
+SMOOTHING_REACH = 4  # Points to each side. ``web/boundary.js`` smooths in the same way.
+KEPT_STRIDE = 3
 
-def _smoothed(path: Floats) -> Floats:
-    """Rounds off the stairs of the pixel grid. The line stays between the same pixels."""
-    middles = (path[1:] + path[:-1]) / 2
-    is_closed = (path[0] == path[-1]).all()
-    if is_closed:
-        return np.concatenate([middles, middles[:1]])
-    return np.concatenate([path[:1], middles, path[-1:]])
+
+def _running_mean(path: Floats, is_closed: bool) -> Floats:
+    reach = min(SMOOTHING_REACH, len(path) - 1)
+    widths = [(reach, reach), (0, 0)]
+    # An open path is mirrored through its ends, which therefore stay where they are.
+    padded = np.pad(path, widths, "wrap") if is_closed else np.pad(path, widths, "reflect", reflect_type="odd")
+    return sliding_window_view(padded, 2 * reach + 1, axis=0).mean(axis=2)
+
+
+def _smoothed(path: Floats, pixel: Floats) -> Floats:
+    """Rounds off the stairs of the pixel grid. No point moves by more than half a pixel along either axis."""
+    is_closed = len(path) > 2 and (path[0] == path[-1]).all()
+    stairs = path[:-1] if is_closed else path
+    smooth = _running_mean(_running_mean(stairs, is_closed), is_closed)
+    smooth = np.clip(smooth, stairs - pixel / 2, stairs + pixel / 2)
+    kept = smooth[: None if is_closed else -1 : KEPT_STRIDE if len(smooth) > 4 * SMOOTHING_REACH else 1]
+    return np.vstack([kept, smooth[0] if is_closed else smooth[-1]])
+
+
+def _pixel_of(window: Window, shape: tuple[int, ...]) -> Floats:
+    left, right, bottom, top = window
+    return np.array([(right - left) / shape[1], (top - bottom) / shape[0]])
+
+
+def level_lines_at(values: Floats, x: Floats, y: Floats, level: float) -> list[Floats]:
+    """Of values on a grid with these columns and rows."""
+    return list(contour_generator(x, y, values).lines(level))  # type: ignore[arg-type]
 
 
 def level_lines(values: Floats, window: Window, level: float) -> list[Floats]:
-    x, y = pixel_centres(window, values.shape)
-    return list(contour_generator(x, y, values).lines(level))  # type: ignore[arg-type]
+    """Of an image that fills the window."""
+    return level_lines_at(values, *pixel_centres(window, values.shape), level)
 
 
 def boundaries(classes: Ints, window: Window) -> Floats:
@@ -30,14 +53,14 @@ def boundaries(classes: Ints, window: Window) -> Floats:
     for number in present[:-1]:
         against_later_classes: Floats = np.ma.array(classes == number, dtype=float, mask=classes < number)
         paths += level_lines(against_later_classes, window, 0.5)
-    return joined([_smoothed(path) for path in paths])
+    return joined([_smoothed(path, _pixel_of(window, classes.shape)) for path in paths])
 
 
 def rings(inside: Bools, window: Window) -> Floats:
     """Closed paths around the marked pixels, holes running the other way. They reach past the window's edge."""
     left, right, bottom, top = window
     padded = np.pad(np.pad(inside, 1, mode="edge"), 1).astype(float)
-    x_margin = 2 * (right - left) / inside.shape[1]
-    y_margin = 2 * (top - bottom) / inside.shape[0]
+    pixel = _pixel_of(window, inside.shape)
+    x_margin, y_margin = 2 * pixel
     wider = (left - x_margin, right + x_margin, bottom - y_margin, top + y_margin)
-    return joined([_smoothed(path) for path in level_lines(padded, wider, 0.5)])
+    return joined([_smoothed(path, pixel) for path in level_lines(padded, wider, 0.5)])

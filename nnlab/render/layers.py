@@ -1,6 +1,7 @@
 """What a map or chart is painted with. Places are in the units of its axes, and sizes in pixels.
 
 A colour is a class's number or a name from ``theme``, so that one layer serves light and dark.
+In three dimensions, the ``xy`` of markers and lines has a third column.
 """
 
 from collections.abc import Sequence
@@ -17,11 +18,15 @@ Color = int | str
 
 @dataclass(frozen=True)
 class Regions:
-    """The class of each pixel, bottom row first, plus ``TIED`` where a tie was broken. ``veil`` fades the colours."""
+    """The class of each pixel, bottom row first, plus ``TIED`` where a tie was broken.
+
+    ``veil`` fades the colours. Where ``band`` is n and not 0, a pixel has the n-th colour of ``theme.BAND_COLORS``.
+    """
 
     codes: Codes
     window: Window
     veil: Codes | None = None
+    band: Codes | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Markers:
     shape: str | None = None
     opacity: Floats | None = None
     rows: Ints | None = None
-    role: Literal["", "train", "test", "query", "ring"] = ""  # A ring is drawn around another marker.
+    role: Literal["", "train", "test", "query", "ring", "handle"] = ""  # A ring is drawn around another marker.
     predicted: Ints | None = None
     tips: Sequence[str] | None = None
 
@@ -78,8 +83,8 @@ class Spheres:
     rows: Ints
     places: Floats
     rivals: Floats
-    opacity: float
-    is_highlighted: bool  # Filled and bold, as part of an explanation.
+    opacity: float  # At 0, a sphere shows only under the pointer.
+    fill: float  # The opacity of their inside. Filled spheres are drawn bolder.
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,18 @@ class Labels:
     bold: bool = False
 
 
-Layer = Regions | Hatching | Markers | Lines | Spheres | Bars | Labels
+@dataclass(frozen=True)
+class Mesh:
+    """A surface in three dimensions. Each triangle is three rows of ``vertices``."""
+
+    vertices: Floats
+    triangles: Ints
+    color: Color
+    opacity: float = 1
+    tint: float = 1  # How much of the colour is mixed into the paper's.
+
+
+Layer = Mesh | Regions | Hatching | Markers | Lines | Spheres | Bars | Labels
 
 
 def joined(paths: Sequence[Floats]) -> Floats:

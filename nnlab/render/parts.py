@@ -47,11 +47,14 @@ class Axis(NamedTuple):
 class Part:
     name: str  # Unique within its picture.
     heading: Sequence[Text] = ()
+    is_pending: bool = False  # Its content is still being worked out. The stage keeps the old one meanwhile, faded.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Words(Part):
-    """Nothing but its heading."""
+    """Nothing but its heading, and perhaps keys under it."""
+
+    keys: Sequence[Key] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +97,15 @@ class CloseUp(Plot):
     aspect: float | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Solid(Plot):
+    """A plot in three dimensions, to turn in the hand. ``box`` is the ratio of its three sides."""
+
+    z: Axis
+    box: tuple[float, float, float]
+    is_still: bool = True
+
+
 class Cell(NamedTuple):
     text: str = ""
     mark: int | None = None
@@ -121,13 +133,14 @@ class Grid(Part):
 
 
 class Slider(NamedTuple):
-    """Moves the scene's value at ``path``. Values up to ``most`` can be typed. ``ahead``: send all stops ahead."""
+    """Moves the scene's value at ``path``. Values up to ``most`` can be typed."""
 
     path: str
     name: str
     stops: Sequence[float]
     most: float
-    ahead: bool = True
+    ahead: bool = True  # Whether all stops are sent ahead.
+    is_log: bool = False
 
     def stop_of(self, value: float) -> int:
         """−1 for a typed value that is none of the stops."""
@@ -146,6 +159,7 @@ class Picture:
     caption: str = ""
     slider: Slider | None = None
     tools: Literal["edit", "query", ""] = ""
+    is_waiting: bool = False  # For slow numbers, which a later drawing will have.
     problem: str = ""  # Why there is nothing to draw.
 
     def parts(self) -> Iterator[Part]:

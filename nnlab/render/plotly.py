@@ -9,11 +9,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from nnlab.render import theme
-from nnlab.render.layers import Bars, Color, Labels, Layer, Lines, Markers
-from nnlab.render.parts import Axis, Map, Plot
+from nnlab.render.layers import Bars, Color, Labels, Layer, Lines, Markers, Mesh
+from nnlab.render.parts import Axis, Map, Plot, Solid
 
 MAX_NAMED_TICKS = {"x": 6, "y": 24}
-_SYMBOLS = {"triangle": "triangle-up", "wedge": "triangle-down", "plus": "cross"}
+_SYMBOLS = {"triangle": "triangle-up", "wedge": "triangle-down", "plus": "cross", "cross": "x"}
+# Plotly has few symbols in three dimensions. The triangle's place goes to the one that is most like it.
+_SOLID_SYMBOLS = ["circle", "diamond", "square", "cross", "x"]
+_LIGHTING = {"ambient": 0.75, "diffuse": 0.35, "specular": 0.02, "roughness": 0.8, "fresnel": 0.1}
 
 
 def _literal(text: str) -> str:
@@ -130,24 +133,71 @@ def _axis(axis: Axis, direction: str, mode: str) -> dict[str, Any]:
     return settings
 
 
-def figure_of(plot: Plot, mode: str) -> go.Figure:
-    x_axis = _axis(plot.x, "x", mode)
+def _solid_trace(layer: Layer, mode: str) -> Any:
+    if isinstance(layer, Mesh):
+        x, y, z = layer.vertices.T
+        i, j, k = layer.triangles.T
+        color = theme.tint_of(layer.color, layer.tint, mode)
+        style = {"color": color, "opacity": layer.opacity, "lighting": _LIGHTING, "hoverinfo": "skip"}
+        return go.Mesh3d(x=x, y=y, z=z, i=i, j=j, k=k, **style)
+
+    assert isinstance(layer, Lines | Markers)
+    x, y, z = layer.xy.T
+    if isinstance(layer, Lines):
+        line = {"color": _rgba(layer.color, layer.opacity, mode), "width": 2 * layer.width}
+        return go.Scatter3d(x=x, y=y, z=z, mode="lines", line=line, hoverinfo="skip")
+    marker = {
+        "symbol": [_SOLID_SYMBOLS[number % len(_SOLID_SYMBOLS)] for number in layer.classes.tolist()],
+        "color": [theme.color_of(number, mode) for number in layer.classes.tolist()],
+        "size": 1.5 * layer.size,
+        "line": {"color": theme.color_of("ink", mode), "width": 1},
+    }
+    return go.Scatter3d(x=x, y=y, z=z, mode="markers", marker=marker, hoverinfo="x+y+z")
+
+
+def _solid_layout(solid: Solid, mode: str) -> dict[str, Any]:
+    scene: dict[str, Any] = {
+        "aspectmode": "manual",
+        "aspectratio": dict(zip("xyz", solid.box, strict=True)),
+        "camera": {"eye": dict(zip("xyz", theme.EYE, strict=True)), "center": {"z": -0.15}},
+    }
+    for name, axis in (("xaxis", solid.x), ("yaxis", solid.y), ("zaxis", solid.z)):
+        scene[name] = {
+            "range": [axis.low, axis.high],
+            "title": {"text": _literal(axis.name), "font_color": theme.color_of("ink", mode)},
+            "gridcolor": theme.color_of("grid", mode),
+            "nticks": 5,
+            "zeroline": False,
+            "showspikes": False,
+        }
+    # The picture stays as it was turned while the slider moves.
+    return {"scene": scene, "uirevision": solid.name, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}}
+
+
+def _flat_layout(plot: Plot, mode: str) -> dict[str, Any]:
     y_axis = _axis(plot.y, "y", mode)
     if isinstance(plot, Map) and plot.aspect:
         units = (plot.x.high - plot.x.low) / (plot.y.high - plot.y.low)
         y_axis |= {"scaleanchor": "x", "scaleratio": plot.aspect * units}
-    layout = {
-        "template": "none",
-        "xaxis": x_axis,
+    return {
+        "xaxis": _axis(plot.x, "x", mode),
         "yaxis": y_axis,
         "barmode": "overlay",
-        "hovermode": "closest",
-        "showlegend": False,
         "margin": {"l": 4, "r": 14, "t": 6, "b": 4},
         "minreducedheight": 2,  # Or a chart of two bars has no room for its ticks.
+    }
+
+
+def figure_of(plot: Plot, mode: str) -> go.Figure:
+    layout = {
+        "template": "none",
+        "hovermode": "closest",
+        "showlegend": False,
         "paper_bgcolor": _rgba("paper", 0, mode),
         "plot_bgcolor": _rgba("paper", 0, mode),
         "font": {"color": theme.color_of("muted", mode), "size": 13},
         "modebar": {"bgcolor": _rgba("paper", 0.8, mode), "color": theme.color_of("muted", mode)},
     }
-    return go.Figure([_trace(layer, mode) for layer in plot.layers], layout)
+    if isinstance(plot, Solid):
+        return go.Figure([_solid_trace(layer, mode) for layer in plot.layers], layout | _solid_layout(plot, mode))
+    return go.Figure([_trace(layer, mode) for layer in plot.layers], layout | _flat_layout(plot, mode))

@@ -46,6 +46,7 @@ class Packet:
             "caption": picture.caption,
             "tools": picture.tools,
             "progress": picture.progress,
+            "is_waiting": picture.is_waiting,
         }
 
     def pack(self, **header: Any) -> bytes:
@@ -79,7 +80,7 @@ class Packet:
         return name
 
     def _array(self, array: NDArray[Any]) -> dict[str, Any]:
-        item_type = _ARRAY_TYPES[array.dtype.kind]
+        item_type = "f4" if array.dtype == np.float32 else _ARRAY_TYPES[array.dtype.kind]
         content = array.astype(f"<{item_type}", copy=False).tobytes()
         name = _digest(content)
         self._arrays[name] = _padded(content)

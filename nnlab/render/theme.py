@@ -18,6 +18,15 @@ _NAMED = {
     "dark": {"paper": "#12161d", "ink": "#e9edf3", "muted": "#9fa9b8", "grid": "#323a47", "black": "#ffffff",
              "red": "#ff6b6b", "blue": "#7a92ff", "cyan": "#2fdcf0", "magenta": "#ff66ff"},
 }  # fmt: skip
+# For a number from 0 to 1, in ten steps. It runs one way in lightness, and keeps clear of the first classes' tints.
+_RAMP_COLORS = {
+    "light": ["#fcbccf", "#f99fc1", "#f381b5", "#e961a9", "#d6429e",
+              "#bb2a94", "#971b88", "#71157b", "#4d126a", "#2c0e52"],
+    "dark": ["#4a2466", "#662a7d", "#85308c", "#a53895", "#c4459b",
+             "#dd5ba1", "#ee7aad", "#f79bbd", "#fbbdd0", "#fddfe6"],
+}  # fmt: skip
+RAMP = [f"ramp{step}" for step in range(1, 11)]
+BAND_COLORS = [*RAMP, "grid"]  # The last is for a band whose colours are not known yet.
 DASHES: dict[str, list[float]] = {
     "solid": [],
     "dash": [4, 2.5],
@@ -27,12 +36,17 @@ DASHES: dict[str, list[float]] = {
     "dashdots": [5, 2, 1, 2, 1, 2],
 }
 REGION_OPACITY = 0.2
+EYE = (0.4, -1.6, 1.25)  # From where a plot in three dimensions is first seen.
 TEXT_SIZES = {"title": 17, "body": 15, "small": 13, "hint": 17}
-# A legend's samples that are markers: the shape, size and hollowness of each. There are also dots, hatch and none.
+# A legend's samples that are markers: the shape, size and hollowness of each. Others: dots, hatch, ramp, none.
 SAMPLES: dict[str, list[tuple[str, float, bool]]] = {
     "hollow": [("circle", 4, True)],
     "ringed": [("circle", 2.2, True), ("triangle", 5.6, True)],
     "square": [("square", 6, True)],
+    "cross": [("cross", 4, False)],
+    "star": [("star", 5, False)],
+    "ball": [("circle", 6.5, True)],
+    "diamond": [("diamond", 3.6, True)],
 }
 GOLDEN_RATIO = 0.618034  # Hues this far apart never come close to repeating.
 
@@ -54,8 +68,9 @@ SHAPES = {
     "plus": _HALF_A_PLUS + [[-x, -y] for x, y in _HALF_A_PLUS],
     "pentagon": _polygon([1.15] * 5),
     "star": _polygon([1.5, 0.62] * 5),
+    "cross": _polygon([1.5, 0.3] * 4, turn=1),
 }
-CLASS_SHAPES = [name for name in SHAPES if name != "star"]  # The star is the query's.
+CLASS_SHAPES = [name for name in SHAPES if name not in ("star", "cross")]  # Those two are no training points.
 
 
 def class_shape(number: int) -> str:
@@ -74,13 +89,20 @@ def _class_colors(mode: str) -> list[str]:
 
 
 PALETTES: dict[str, dict[Any, str]] = {
-    mode: dict(enumerate(_class_colors(mode))) | named for mode, named in _NAMED.items()
+    mode: dict(enumerate(_class_colors(mode))) | named | dict(zip(RAMP, _RAMP_COLORS[mode], strict=True))
+    for mode, named in _NAMED.items()
 }
 
 
 def color_of(color: int | str, mode: str) -> str:
     """Grey for a class past the last colour, which only the library's own pictures can have."""
     return PALETTES[mode].get(color, PALETTES[mode]["muted"])
+
+
+def tint_of(color: int | str, share: float, mode: str) -> str:
+    """So much of the colour, mixed into the paper's."""
+    own, paper = (np.array(list(bytes.fromhex(color_of(name, mode)[1:]))) for name in (color, "paper"))
+    return "#" + np.rint(paper + share * (own - paper)).astype(np.uint8).tobytes().hex()
 
 
 FOR_BROWSER = {
@@ -90,4 +112,6 @@ FOR_BROWSER = {
     "dashes": DASHES,
     "samples": SAMPLES,
     "regionOpacity": REGION_OPACITY,
+    "ramp": RAMP,
+    "bandColors": BAND_COLORS,
 }

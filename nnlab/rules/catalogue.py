@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nnlab.errors import InputError
-from nnlab.limits import MAX_NEIGHBORS
+from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
 from nnlab.rules.metrics import DEFAULT_METRIC, DEFAULT_SCENE_METRIC, METRICS, METRICS_WITH_P
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ PARAMETERS = {
             help="number of neighbours",
             default=5,
             low=1,
-            high=MAX_NEIGHBORS,
+            high=MAX_VOTERS,
             step=1,
             live_high=20,
         ),
@@ -167,11 +167,13 @@ class RuleEntry:
     parameters : tuple of str
         The names in ``PARAMETERS`` that it takes.
     formula : str
-        The score of class c, in LaTeX.
+        The score of class c as a reader sees it, in LaTeX.
     idea : str
         How it decides, in a sentence or two.
     source : str
         The paper that defines or compares it.
+    votes : bool
+        Whether the k nearest points vote. The largest value of ``formula`` then wins, and not the smallest.
     """
 
     name: str
@@ -182,6 +184,12 @@ class RuleEntry:
     formula: str
     idea: str
     source: str
+    votes: bool = False
+
+    @property
+    def max_neighbors(self) -> int:
+        """The largest k that the app takes."""
+        return MAX_VOTERS if self.votes else MAX_NEIGHBORS
 
     @cached_property
     def estimator_class(self) -> "type[Rule]":
@@ -211,9 +219,10 @@ RULES = {
             title="k nearest neighbours",
             estimator="votes.KNNClassifier",
             parameters=_K_AND_METRIC,
-            formula=r"-\,\#\{\,j \le k : x_j \in c\,\}",
+            formula=r"\#\{\,j \le k : x_j \in c\,\}",
             idea="The k nearest training points each cast one vote. A small k follows every point; a large k smooths.",
-            source=MAPNN_PAPER,
+            source="Fix and Hodges (1951); Cover and Hart (1967)",
+            votes=True,
         ),
         RuleEntry(
             name="wknn",
@@ -221,9 +230,10 @@ RULES = {
             title="distance-weighted votes",
             estimator="votes.WKNNClassifier",
             parameters=_K_AND_METRIC,
-            formula=r"-\sum_{j \le k,\; x_j \in c} \frac{d_k - d_j}{d_k - d_1}",
+            formula=r"\sum_{j \le k,\; x_j \in c} \frac{d_k - d_j}{d_k - d_1}",
             idea="Dudani's votes weigh 1 at the nearest neighbour and fall to 0 at the k-th. So a large k blurs less.",
-            source=MAPNN_PAPER,
+            source="Dudani (1976)",
+            votes=True,
         ),
         RuleEntry(
             name="lmknn",
@@ -286,8 +296,8 @@ RULES = {
         ),
         RuleEntry(
             name="ann",
-            short="ANN",
-            title="adaptive nearest neighbour",
+            short="Adaptive NN",
+            title="distance over radius",
             estimator="spheres.AdaptiveNNClassifier",
             parameters=("metric", "p"),
             formula=r"\min_{i \in c}\ \frac{s_i}{r_i}",
@@ -313,12 +323,12 @@ RULES = {
         RuleEntry(
             name="blend",
             short="Blend",
-            title="from ANN to HC",
+            title="from Adaptive NN to HC",
             estimator="spheres.BlendClassifier",
             parameters=("lam", "damping", "metric", "p"),
             formula=r"\min_{i \in c}\ \frac{(1-\lambda)\, s_i}{r_i + \delta} + \lambda\,(s_i - r_i)",
             idea=(
-                "λ moves from dividing by the radius (ANN) to subtracting it (HC). "
+                "λ moves from dividing by the radius (Adaptive NN) to subtracting it (HC). "
                 "The damping δ keeps tiny spheres from vanishing on the way."
             ),
             source=HYPERSPHERE_PAPER,
@@ -329,7 +339,7 @@ RULES = {
             title="hypothesis test",
             estimator="ibt.IBTClassifier",
             parameters=("n_neighbors", "test", "neighbors", "metric", "p"),
-            formula=r"\log p\,(\,\text{class } c \text{ is no nearer}\,)",
+            formula=r"p\,(\,\text{class } c \text{ is no nearer}\,)",
             idea=(
                 "The query's distances to a class are tested against its distances to all others. "
                 "The smallest one-sided p-value wins."
@@ -362,6 +372,7 @@ RULES = {
     )
 }
 
+BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}  # From scikit-learn.
 SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")  # Those that the MAPNN paper compares.
 
 
@@ -371,7 +382,7 @@ def _parse_value(parameter: Parameter, text: str) -> Any:
     value_type = type(parameter.default)
     try:
         if value_type is bool:
-            return {"true": True, "false": False}[text.lower()]
+            return {"true": True, "false": False}[text]
         return value_type(text)
     except (KeyError, ValueError):
         raise InputError(f"{text!r} is no value for {parameter.symbol}.") from None
@@ -383,7 +394,8 @@ def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
     Parameters
     ----------
     text : str
-        Such as ``mapnn``, ``knn:k=1`` or ``blend:lam=tuned:damping=none``.
+        Such as ``mapnn``, ``knn:k=1`` or ``blend:lam=tuned:damping=none``. Case does not matter, and a name may be
+        written as the app shows it.
 
     Returns
     -------
@@ -397,13 +409,18 @@ def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
     >>> parse_rule("knn:k=1")
     ('knn', {'n_neighbors': 1})
     """
-    name, *assignments = (part.strip() for part in text.split(":"))
+    name, *assignments = (part.strip() for part in text.lower().split(":"))
+    if name == "1-nn":
+        name = "knn"
+        assignments.append("k=1")
+    name = next((entry.name for entry in RULES.values() if name in (entry.name.lower(), entry.short.lower())), name)
+    if assignments and name not in RULES:
+        raise InputError(f"There is no rule called {name!r} that takes parameters. Those that do: {', '.join(RULES)}.")
     allowed = RULES[name].parameters if name in RULES else ()
     settings = {}
     for assignment in assignments:
-        key, _, value = assignment.partition("=")
-        if key == "k":
-            key = "n_neighbors"
+        key, _, value = (part.strip() for part in assignment.partition("="))
+        key = {"k": "n_neighbors", "λ": "lam"}.get(key, key)
         if key not in allowed:
             raise InputError(f"{name} has no parameter {key!r}. It has: {', '.join(allowed) or 'none'}.")
         settings[key] = _parse_value(PARAMETERS[key], value)
@@ -431,8 +448,21 @@ def parameters_in_effect(name: str, settings: dict[str, Any]) -> list[Parameter]
 
 
 def short_name(text: str) -> str:
-    """``MAPNN`` for ``mapnn``. Any other text stays as it is."""
-    return RULES[text].short if text in RULES else text
+    """The name on screen of what ``parse_rule`` reads. Any other text stays as it is.
+
+    >>> [short_name(text) for text in ("mapnn", "knn:k=1", "blend:lam=tuned", "svm", "Printed")]
+    ['MAPNN', '1-NN', 'Blend, λ tuned', 'SVM', 'Printed']
+    """
+    try:
+        name, settings = parse_rule(text)
+    except InputError:
+        return text
+    if name not in RULES:
+        return BASELINES.get(name, text)
+    if (name, settings) == ("knn", {"n_neighbors": 1}):
+        return "1-NN"
+    words = [_describe_value(PARAMETERS[key], value) for key, value in settings.items() if value is not False]
+    return ", ".join([RULES[name].short, *words])
 
 
 def describe(name: str, settings: dict[str, Any]) -> str:
@@ -471,6 +501,8 @@ def describe(name: str, settings: dict[str, Any]) -> str:
 def _describe_value(parameter: Parameter, value: Any) -> str:
     if value is True:
         return parameter.symbol
+    if value == TUNED:
+        return f"{parameter.symbol} {TUNED}"
     if not isinstance(value, str):
         return f"{parameter.symbol} = {value:g}"
     if parameter.name == "damping":

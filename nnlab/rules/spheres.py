@@ -71,6 +71,24 @@ class SphereRule(Rule):
         spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
         return self._to_scores(minima).T
 
+    def corrected_distances(self, s: Floats, rows: Ints) -> Floats:
+        """Correct the distances from some training rows. A class scores the least of its rows' results.
+
+        Parameters
+        ----------
+        s : ndarray of shape (n_rows, n_queries)
+            The distance from each of these rows to each query.
+        rows : ndarray of int, of shape (n_rows,)
+            The training rows.
+
+        Returns
+        -------
+        corrected : ndarray of shape (n_rows, n_queries)
+            In the units of ``class_scores``.
+        """
+        slope, offset = self.search_.correction.of(rows)
+        return self._to_scores(slope[:, None] * s + offset[:, None])
+
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         training = self.training_
         nearest = training.search(features, self.search_).nearest

@@ -18,8 +18,29 @@ from nnlab.rules.maps import Plane
 from nnlab.rules.training import TrainingSet
 from nnlab.scene.cache import cached
 from nnlab.scene.model import Edits, Handling, Query, Recipe, RuleSpec, Scene, View
-from nnlab.scene.projection import Projection, Window, projection
+from nnlab.scene.population import has_population
+from nnlab.scene.projection import Projection, Window, project, projection
 from nnlab.scene.rows import TEST, SceneData, edited, unedited
+
+
+class Seen(NamedTuple):
+    """Rows as a rule sees them: in all their features or, with ``axes``, only on those."""
+
+    scene_data: SceneData
+    axes: Projection | None
+
+    @property
+    def nominal(self) -> list[int]:
+        """Which of the rule's features hold categories."""
+        if self.axes is None:
+            return self.scene_data.dataset.nominal
+        return [axis for axis, names in enumerate(self.axes.categories) if names]
+
+    def features(self, X: Floats) -> Floats:
+        """Rows in the user's units, as the rule takes them."""
+        if self.axes is None:
+            return self.scene_data.prepared(X)
+        return self.axes.seen(self.scene_data, X)
 
 
 class FeatureView(NamedTuple):
@@ -35,18 +56,28 @@ class FeatureView(NamedTuple):
         return edited(self.recipe, self.handling, self.edits)
 
     @property
-    def nominal(self) -> list[int]:
-        """Which of the rule's features hold categories."""
-        if self.view is None:
-            return self.scene_data.dataset.nominal
-        categories = projection(self.recipe, self.handling, self.view).categories
-        return [axis for axis, names in enumerate(categories) if names]
+    def seen(self) -> Seen:
+        return Seen(self.scene_data, projection(self.recipe, self.handling, self.view) if self.view else None)
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """The data's features that the rule's own are made of."""
+        axes = self.seen.axes
+        return axes.columns if axes and axes.columns else tuple(range(self.scene_data.X.shape[1]))
+
+    @property
+    def has_population(self) -> bool:
+        """Whether fresh points can be drawn, so that the true error is known."""
+        return has_population(self.recipe, self.edits)
 
     def features(self, X: Floats) -> Floats:
-        """Rows in the user's units, as the rule takes them."""
+        return self.seen.features(X)
+
+    def seen_in(self, other_rows: SceneData) -> Seen:
+        """The same view, with its axes chosen anew for other training rows."""
         if self.view is None:
-            return self.scene_data.prepared(X)
-        return projection(self.recipe, self.handling, self.view).seen(self.scene_data, X)
+            return Seen(other_rows, None)
+        return Seen(other_rows, project(other_rows, self.handling.unit, self.view.kind, self.view.pair))
 
 
 class Fitted(NamedTuple):
@@ -57,31 +88,37 @@ class Fitted(NamedTuple):
     rows: Ints
 
 
-class _TrainingRows(NamedTuple):
+class TrainingRows(NamedTuple):
+    rows: Ints
     X: Floats
     y: NDArray[Any]
     nominal: list[int]
-    shared: MutableMapping[object, TrainingSet]  # Each lives for as long as a rule that uses it is in the cache.
+    shared: MutableMapping[object, TrainingSet]  # Each lives for as long as a rule that uses it does.
 
 
-@cached
-def _training_rows(feature_view: FeatureView) -> _TrainingRows:
-    scene_data = feature_view.scene_data
-    labels = scene_data.labels[scene_data.train]
+def training_rows_of(seen: Seen, rows: Ints) -> TrainingRows:
+    scene_data = seen.scene_data
+    labels = scene_data.labels[rows]
     if len(np.unique(labels)) < 2:
         problem = "All training points have one class." if len(labels) else "There are no points yet."
         raise InputError(
             f"{problem} Choose a class above the picture, then add or paint points of at least two classes."
         )
-    return _TrainingRows(
-        X=feature_view.features(scene_data.X[scene_data.train]),
+    return TrainingRows(
+        rows=rows,
+        X=seen.features(scene_data.X[rows]),
         y=np.array(scene_data.classes, dtype=object)[labels],
-        nominal=feature_view.nominal,
+        nominal=seen.nominal,
         shared=WeakValueDictionary(),
     )
 
 
-def _rows_kept(rule: Rule, given: _TrainingRows) -> Ints | slice:
+@cached
+def _training_rows(feature_view: FeatureView) -> TrainingRows:
+    return training_rows_of(feature_view.seen, feature_view.scene_data.train)
+
+
+def _rows_kept(rule: Rule, given: TrainingRows) -> Ints | slice:
     """Which of the rows given to ``fit`` the rule holds: most keep all, but one may thin or reorder them."""
     if type(rule) in SHARING_RULES:
         return slice(None)
@@ -93,9 +130,7 @@ def _rows_kept(rule: Rule, given: _TrainingRows) -> Ints | slice:
     return np.array([positions[row.tobytes(), label] for row, label in zip(kept_X, kept_y, strict=True)])
 
 
-def fit_all(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> list[Fitted]:
-    scene_data = feature_view.scene_data
-    given = _training_rows(feature_view)
+def fit_on(scene_data: SceneData, given: TrainingRows, specs: Sequence[RuleSpec]) -> list[Fitted]:
     rules = [RULES[spec.name].build(nominal=given.nominal, **spec.settings) for spec in specs]
     fit_together(rules, given.X, given.y, given.shared)
 
@@ -103,9 +138,13 @@ def fit_all(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> list[Fitted
     fitted = []
     for rule in rules:
         classes = np.array([class_numbers[name] for name in rule.classes_])
-        rows = scene_data.train[_rows_kept(rule, given)]
-        fitted.append(Fitted(rule, classes, rows))
+        fitted.append(Fitted(rule, classes, given.rows[_rows_kept(rule, given)]))
     return fitted
+
+
+def fit_all(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> list[Fitted]:
+    """For the many rules of a sweep, which would crowd the cache."""
+    return fit_on(feature_view.scene_data, _training_rows(feature_view), specs)
 
 
 @cached
@@ -113,31 +152,22 @@ def fit(feature_view: FeatureView, spec: RuleSpec) -> Fitted:
     return fit_all(feature_view, [spec])[0]
 
 
-@cached
-def predictions(feature_view: FeatureView, specs: tuple[RuleSpec, ...], role: int) -> Ints:
-    """Rules × the drawn rows of this role: the number of the predicted class."""
-    scene_data = feature_view.scene_data
-    rows = scene_data.drawn(role)
-    # A single rule is fitted through the cache, where its map finds it. The many of a sweep would crowd that.
-    fitted_rules = [fit(feature_view, specs[0])] if len(specs) == 1 else fit_all(feature_view, specs)
-    predicted = np.empty((len(specs), len(rows)), np.int16)
-    if len(rows) == 0:
-        return predicted
-    queries = feature_view.features(scene_data.X[rows])
-    winners = predict_together([fitted.rule for fitted in fitted_rules], queries)
-    for number, fitted in enumerate(fitted_rules):
-        predicted[number] = fitted.classes[winners[number]]
+def predict_all(fitted_rules: Sequence[Fitted], queries: Floats) -> Ints:
+    """Rules × queries: the scene's number of the predicted class."""
+    predicted = np.empty((len(fitted_rules), len(queries)), np.int16)
+    if len(queries):
+        winners = predict_together([fitted.rule for fitted in fitted_rules], queries)
+        for number, fitted in enumerate(fitted_rules):
+            predicted[number] = fitted.classes[winners[number]]
     return predicted
 
 
-def accuracies(feature_view: FeatureView, specs: Sequence[RuleSpec], role: int = TEST) -> Floats:
-    """For each rule, the share of the drawn rows of this role that it gets right. NaN if there are none."""
+@cached
+def held_out_predictions(feature_view: FeatureView, spec: RuleSpec) -> Ints:
+    """The class that the rule gives to each held-out row that is drawn."""
     scene_data = feature_view.scene_data
-    truth = scene_data.labels[scene_data.drawn(role)]
-    is_right = predictions(feature_view, tuple(specs), role) == truth
-    if len(truth) == 0:
-        return np.full(len(specs), np.nan)
-    return is_right.mean(axis=1)
+    queries = feature_view.features(scene_data.X[scene_data.drawn(TEST)])
+    return predict_all([fit(feature_view, spec)], queries)[0]
 
 
 class SceneModels:
@@ -216,20 +246,33 @@ class SceneModels:
             return self.projection.drawn_places(self.scene_data, np.array([query.row]))[0]
         return np.array([query.x, query.y])
 
+    def deciding(self, query: Query) -> FeatureView:
+        """A picked row is decided in all its features, and a place by the rule that is drawn."""
+        return self.full if self.scene_data.has(query.row) else self.shown
+
+    def features_in_words(self, feature_view: FeatureView) -> str:
+        """For data with more than two features, such as ``all 13 features``."""
+        n_features = self.scene_data.X.shape[1]
+        if feature_view.view is None:
+            return f"all {n_features} features"
+        return f"{'these 2' if self.projection.columns else '2 components'} of {n_features} features"
+
     def explain(self, spec: RuleSpec, query: Query) -> tuple[Explanation, Fitted]:
-        """A picked row is explained in all its features, a place by the rule that is drawn."""
+        fitted = fit(self.deciding(query), spec)
         if self.scene_data.has(query.row):
-            fitted = fit(self.full, spec)
             row = self.full.features(self.scene_data.X[query.row][None])
         else:
-            fitted = fit(self.shown, spec)
             row = self.rows_at(self.place_of(query)[None])
         return fitted.rule.explain(row), fitted
+
+    def classes_at(self, specs: Sequence[RuleSpec], places: Floats) -> Ints:
+        """Rules × places: what their maps show there."""
+        return predict_all([fit(self.shown, spec) for spec in specs], self.rows_at(places))
 
     def disagreements(self, first: RuleSpec, second: RuleSpec) -> Ints:
         """Held-out rows that the two rules, on all features, decide differently. Those the second gets right lead."""
         rows = self.scene_data.drawn(TEST)
-        by_first, by_second = predictions(self.full, (first, second), TEST)
+        by_first, by_second = (held_out_predictions(self.full, spec) for spec in (first, second))
         differs = by_first != by_second
         second_is_right = by_second == self.scene_data.labels[rows]
         return np.concatenate([rows[differs & second_is_right], rows[differs & ~second_is_right]])

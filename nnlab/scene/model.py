@@ -9,7 +9,7 @@ from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DEFAULT_DATASET, MAX_SE
 from nnlab.errors import InputError
 from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EDITS, MAX_ROWS, refuse_large_table
 from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, metric_for_p, parse_rule
-from nnlab.scene.view_names import VIEW_TITLES
+from nnlab.scene.view_names import VIEWS
 
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -20,9 +20,11 @@ RuleText = Annotated[str, Field(max_length=200)]  # A name, perhaps with setting
 if TYPE_CHECKING:
     Page = str  # A type checker cannot read a Literal that is built when the program runs.
 else:
-    Page = Literal[tuple(VIEW_TITLES)]
+    Page = Literal[tuple(VIEWS)]
 
 CANVAS_FEATURES = ("x1", "x2")
+# The places that a change of axes makes meaningless.
+NEW_AXES: dict[str, Any] = {"window": None, "query": None, "show.line": None, "show.focus": None}
 MAX_PATH_IN_MESSAGE = 80  # Characters. The name of an unknown field comes from the user, and can be of any length.
 
 
@@ -160,6 +162,15 @@ class Recipe(_OwnOptions, _CommonOptions):
         """The values of the built-in set's own options."""
         return {key: getattr(self, key) for key in DATASETS[self.name].options}
 
+    @property
+    def disturbances(self) -> dict[str, Any]:
+        """What makes the data harder, as ``make_dataset`` takes it."""
+        return {"label_noise": self.label_noise, "outliers": self.outliers, "noise_features": self.noise_features}
+
+    @property
+    def undisturbed(self) -> Self:
+        return self.updated(dict.fromkeys(self.disturbances, 0))
+
     @model_validator(mode="before")
     @classmethod
     def _write_out_defaults(cls, values: Any) -> Any:
@@ -265,16 +276,28 @@ class Show(Section):
     """What is drawn besides the points and the map."""
 
     margin: bool = False
-    spheres: bool = True
     outlines: Annotated[tuple[Literal["1nn", "knn", "ann", "hc", "centroid", "bayes"], ...], Field(max_length=6)] = ()
+    all_classes: bool = False  # In a construction, and not only the winner and the runner-up.
+    # Hyperspheres
+    spheres: bool = True
+    all_spheres: bool = False
     sphere_rule: Literal["blend", "hc"] = "blend"
+    space: Literal["map", "cones", "spheres"] = "map"
+    band: bool = True
+    dampings: bool = False
+    line: tuple[Number, Number, Number, Number] | None = None  # The profile's two ends, each as x and y.
+    third: Feature | None = None  # The feature that points up, among spheres in three dimensions.
     # Pseudo neighbours
     pseudo: Literal["six", "one", "ranks"] = "six"
     step: Annotated[int, Field(ge=1, le=4)] = 4
+    focus: tuple[Number, Number] | None = None  # Where the close-up stays once the query has been moved.
+    # Side by side
+    confusion: bool = False  # In place of the chart of errors. With no slider, it is shown anyway.
     # Tests
     tests: Literal["samples", "p-values", "outliers"] = "samples"
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     only_unseen: bool = False
+    outlier_samples: Literal["direct", "separate", "all"] | None = None  # For outliers alone. None: as in the settings.
     # Mass
     mass: Literal["contours", "dimensions", "retrieval"] = "contours"
     warp: Literal["none", "log", "cube", "unit"] = "none"
@@ -309,7 +332,7 @@ class Scene(Section):
     Parameters
     ----------
     page : str, default="explore"
-        The view: a key of ``nnlab.scene.view_names.VIEW_TITLES``.
+        The view: a key of ``nnlab.scene.view_names.VIEWS``.
     data : Recipe or dict
         A built-in set with its options, an empty canvas or a table. By default, Moons.
     handling : Handling or dict
@@ -438,21 +461,23 @@ class Scene(Section):
         """
         return self.updated(
             {
+                **NEW_AXES,
                 "data": recipe,
                 "handling": Handling(),
                 "edits": Edits(),
                 "view": View(),
-                "window": None,
-                "query": None,
+                "show.third": None,
                 "show.partner": None,
                 "show.row": 0,
             }
         )
 
 
-# What a visitor sees first.
+# What a visitor sees first. The classes differ in size, so that at the largest k the majority wins and no tie does.
+# Nothing is held out, since fresh points give the error.
 OPENING = Scene(
-    data=Recipe(name="blobs", n_per_class=30, noise=1.05, seed=136),
-    handling=Handling(test_share=0.4),
-    query=Query(x=0, y=0),
+    data=Recipe(name="moons", n_per_class=30, noise=0.4, imbalance=1.5),
+    handling=Handling(test_share=0),
+    rule="knn",
+    query=Query(x=-0.4, y=0.05),
 )

@@ -151,11 +151,15 @@ def projection(recipe: Recipe, handling: Handling, view: View) -> Projection:
 
 @cached
 def _projection(recipe: Recipe, handling: Handling, kind: str, pair: tuple[int, int]) -> Projection:
-    scene_data = unedited(recipe, handling)
+    return project(unedited(recipe, handling), handling.unit, kind, pair)
+
+
+def project(scene_data: SceneData, unit: float, kind: str, pair: tuple[int, int]) -> Projection:
+    """The same for any rows, and not through the cache."""
     n_features = scene_data.X.shape[1]
     n_numeric = n_features - len(scene_data.dataset.nominal)
     if kind == "pca" and n_numeric >= 2 and len(scene_data.train) > 2:
-        return _onto_components(scene_data, handling.unit)
+        return _onto_components(scene_data, unit)
     if kind == "pair" and max(pair) < n_features and pair[0] != pair[1]:
         return _onto_features(scene_data, pair)
     if n_features <= 2:

@@ -11,7 +11,7 @@ from nnlab.arrays import Bools, Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.data.fisher import fisher_scores
 from nnlab.data.lazy import lazy_property
-from nnlab.data.preparation import fit_scaling
+from nnlab.data.preparation import Scaling, fit_scaling
 from nnlab.data.sampling import stratified_order
 from nnlab.errors import InputError
 from nnlab.limits import MAX_CLASSES, MAX_EDITS, refuse_above
@@ -125,14 +125,7 @@ def unedited(recipe: Recipe, handling: Handling) -> SceneData:
     is_unseen = np.array([name == handling.unseen for name in classes])
     roles = _split(order, labels, is_unseen, handling.test_share)
 
-    training_rows = data.X[roles == TRAIN]
-    scale = handling.scale or data.scale
-    if len(training_rows) == 0:
-        scale = "none"  # With no rows every feature counts as constant, and scaling would hide it.
-    scaling = fit_scaling(training_rows, scale, data.nominal)
-    span = scaling.span / handling.unit
-    span[data.nominal] = 1
-
+    scaling = _fitted_scaling(data, handling, data.X[roles == TRAIN])
     return SceneData(
         dataset=data,
         X=scaling.filled(data.X) if is_incomplete.any() else data.X,
@@ -141,9 +134,19 @@ def unedited(recipe: Recipe, handling: Handling) -> SceneData:
         roles=roles,
         drawing_order=_drawing_order(order, roles),
         shift=scaling.shift,
-        span=span,
+        span=scaling.span,
         n_incomplete=int(is_incomplete.sum()),
     )
+
+
+def _fitted_scaling(data: Dataset, handling: Handling, training_rows: Floats) -> Scaling:
+    scale = handling.scale or data.scale
+    if len(training_rows) == 0:
+        scale = "none"  # With no rows every feature counts as constant, and scaling would hide it.
+    scaling = fit_scaling(training_rows, scale, data.nominal)
+    span = scaling.span / handling.unit
+    span[data.nominal] = 1
+    return scaling._replace(span=span)
 
 
 def _split(order: Ints, labels: Ints, is_unseen: Bools, test_share: float) -> Ints:
@@ -208,3 +211,26 @@ def _classes_after(classes: tuple[str, ...], edits: Edits) -> tuple[str, ...]:
     distinct = tuple(dict.fromkeys([*classes, *edits.classes, *named_by_points]))
     refuse_above(MAX_CLASSES, len(distinct), "classes")
     return distinct
+
+
+def with_gaps(scene_data: SceneData, edits: Edits) -> Floats:
+    """All rows, with NaN where the data had it. A point that was moved by hand has all its values."""
+    if not scene_data.n_incomplete:
+        return scene_data.X
+    n_loaded = len(scene_data.dataset.X)
+    is_gap = np.zeros(scene_data.X.shape, bool)
+    is_gap[:n_loaded] = np.isnan(scene_data.dataset.X)
+    moved_rows = [edit.row for edit in edits.points if edit.values]
+    is_gap[moved_rows] = False
+    return np.where(is_gap, np.nan, scene_data.X)
+
+
+def trained_on(scene_data: SceneData, handling: Handling, edits: Edits, rows: Ints) -> SceneData:
+    """The same data, filled and scaled as if these were its only training rows."""
+    X = with_gaps(scene_data, edits)
+    scaling = _fitted_scaling(scene_data.dataset, handling, X[rows])
+    if scene_data.n_incomplete:
+        X = scaling.filled(X)
+    roles = np.full_like(scene_data.roles, GONE)
+    roles[rows] = TRAIN
+    return replace(scene_data, X=X, roles=roles, shift=scaling.shift, span=scaling.span)

@@ -1,15 +1,10 @@
 """The data set that a recipe stands for, what is known about it, and what has been done to it."""
 
-from typing import Any
-
 import numpy as np
 
-from nnlab.arrays import Floats
 from nnlab.data.builtin import disturb, make_dataset
-from nnlab.data.catalogue import DATASETS, find_function
+from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
-from nnlab.data.gaussians import Gaussians
-from nnlab.data.sampling import class_sizes
 from nnlab.limits import refuse_large_table
 from nnlab.scene.cache import cached
 from nnlab.scene.model import CANVAS_FEATURES, Edits, Recipe, Scene, UnlimitedRecipe
@@ -33,11 +28,7 @@ def check_width(data: Dataset) -> None:
 def dataset(recipe: Recipe) -> Dataset:
     if recipe.name == "canvas":
         return _empty_canvas()
-    disturbances: dict[str, Any] = {
-        "label_noise": recipe.label_noise,
-        "outliers": recipe.outliers,
-        "noise_features": recipe.noise_features,
-    }
+    disturbances = recipe.disturbances
     if recipe.table:
         data = unpack(recipe.table)
         if any(disturbances.values()):
@@ -61,17 +52,6 @@ def _empty_canvas() -> Dataset:
         name="Canvas",
         scale="none",
     )
-
-
-def densities(recipe: Recipe) -> tuple[Gaussians, Floats] | None:
-    """The densities that the classes were drawn from, and their priors, if those are known."""
-    entry = DATASETS.get(recipe.name)
-    if entry is None or not entry.densities:
-        return None
-    options = recipe.own_options
-    sizes = class_sizes(np.full(entry.n_classes(options), recipe.n_per_class), recipe.imbalance)
-    priors = sizes / sizes.sum()
-    return find_function(entry.densities)(**options), priors
 
 
 def image_shape(recipe: Recipe) -> tuple[int, int] | None:
@@ -104,4 +84,4 @@ def as_loaded(scene: Scene) -> Scene:
     if not changes_to_data(scene):
         return scene
     edits = scene.edits if scene.data.name == "canvas" else Edits()
-    return scene.updated({"data.label_noise": 0, "data.outliers": 0, "data.noise_features": 0, "edits": edits})
+    return scene.updated({"data": scene.data.undisturbed, "edits": edits})

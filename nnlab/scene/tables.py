@@ -9,8 +9,8 @@ from nnlab.arrays import Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.files import with_column
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import Edits, Query, RuleSpec, Scene
-from nnlab.scene.rows import GONE, TRAIN, SceneData
+from nnlab.scene.model import Query, RuleSpec, Scene
+from nnlab.scene.rows import GONE, TRAIN, with_gaps
 from nnlab.scene.sources import as_loaded, changes_to_data
 
 
@@ -26,21 +26,11 @@ def current_dataset(scene: Scene) -> Dataset:
         changes.append("incomplete rows dropped")
     return replace(
         loaded,
-        X=_with_gaps(scene_data, scene.edits)[rows],
+        X=with_gaps(scene_data, scene.edits)[rows],
         y=class_names[scene_data.labels[rows]],
         name=f"{loaded.name} ({', '.join(changes)})" if changes else loaded.name,
         scale=scene.handling.scale or loaded.scale,
     )
-
-
-def _with_gaps(scene_data: SceneData, edits: Edits) -> Floats:
-    """All rows, with NaN where the data had it. A point that was moved by hand has all its values."""
-    n_loaded = len(scene_data.dataset.X)
-    is_gap = np.zeros(scene_data.X.shape, bool)
-    is_gap[:n_loaded] = np.isnan(scene_data.dataset.X)
-    moved_rows = [edit.row for edit in edits.points if edit.values]
-    is_gap[moved_rows] = False
-    return np.where(is_gap, np.nan, scene_data.X)
 
 
 def rows_table(scene: Scene) -> pd.DataFrame:
@@ -53,7 +43,7 @@ def rows_table(scene: Scene) -> pd.DataFrame:
 
 
 def explanation_table(scene: Scene, specs: list[RuleSpec], query: Query) -> pd.DataFrame:
-    """Rows are numbered as in ``rows_table``."""
+    """Rows are numbered as in ``rows_table``. With more than two features, a last column says which decided."""
     models = SceneModels(scene)
     frames = []
     for spec in specs:
@@ -62,7 +52,10 @@ def explanation_table(scene: Scene, specs: list[RuleSpec], query: Query) -> pd.D
         frame["rows"] = [_renumbered(listed, fitted.rows) for listed in frame["rows"]]
         frame.insert(0, "rule", spec.name)
         frames.append(frame)
-    return pd.concat(frames, ignore_index=True)
+    table = pd.concat(frames, ignore_index=True)
+    if models.hides_features:
+        table["features"] = models.features_in_words(models.deciding(query))
+    return table
 
 
 def _renumbered(listed: str, scene_rows: Ints) -> str:

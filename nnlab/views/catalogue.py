@@ -7,8 +7,11 @@ from dataclasses import replace
 from importlib import import_module
 
 from nnlab.errors import InputError
-from nnlab.render.parts import Key, Picture, problem_picture
-from nnlab.scene.model import Scene
+from nnlab.limits import MAX_VOTERS, refuse_above
+from nnlab.render.parts import Key, Map, Picture, Solid, problem_picture
+from nnlab.rules.catalogue import PARAMETERS, RULES
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import RuleSpec, Scene
 from nnlab.scene.sources import as_loaded, changes_to_data
 from nnlab.views.common.context import Context, RenderOptions
 from nnlab.views.common.view import View
@@ -19,6 +22,26 @@ _SCALE_WORDS = {"none": "unscaled", "minmax": "scaled min-max", "standard": "as 
 
 def view_named(name: str) -> View:
     return import_module(f"nnlab.views.{name}").VIEW
+
+
+def usable_k(scene: Scene) -> int:
+    """The largest k that the scene's rules take in the app, and its rows can supply."""
+    limits = [RULES[spec.name].max_neighbors for spec in _rules_with_shared_k(scene)]
+    n_rows = len(SceneModels(scene).scene_data.train)
+    # The slider's usual range is kept whatever the rows, as a canvas starts with none.
+    return min([*limits, max(n_rows, PARAMETERS["n_neighbors"].stops[-1])]) if limits else MAX_VOTERS
+
+
+def _rules_with_shared_k(scene: Scene) -> list[RuleSpec]:
+    specs = view_named(scene.page).rules(scene)
+    return [spec for spec in specs if spec.settings.get("n_neighbors") == scene.settings.n_neighbors]
+
+
+def check_k(scene: Scene) -> None:
+    """Refuses a k that is past the app's limit for one of the scene's rules."""
+    for spec in view_named(scene.page).rules(scene):
+        entry = RULES[spec.name]
+        refuse_above(entry.max_neighbors, spec.settings.get("n_neighbors", 0), f"neighbours for {entry.short}")
 
 
 def _data_in_words(context: Context) -> str:
@@ -38,8 +61,13 @@ def _full_caption(context: Context, picture: Picture) -> str:
     """States rule, parameters, data and seed."""
     scene_data = context.scene_data
     scale = _SCALE_WORDS[context.scene.handling.scale or scene_data.dataset.scale]
-    rows = f"{len(scene_data.train):,} training and {len(scene_data.test):,} held-out rows"
+    held_out = f" and {len(scene_data.test):,} held-out" if len(scene_data.test) else ""
+    rows = f"{len(scene_data.train):,} training{held_out} rows"
     about_data = f"{_data_in_words(context)}: {rows}, {scale}, seed {context.scene.data.seed}."
+    models = context.models
+    if models.hides_features and picture.maps and view_named(context.scene.page).rules(context.scene):
+        kind = "A slice through the rule" if models.is_slice else "The map's rule is fitted"
+        about_data = f"{kind} on {models.features_in_words(models.shown)}. {about_data}"
     return f"{picture.caption}. {about_data}" if picture.caption else about_data
 
 
@@ -54,7 +82,8 @@ def _class_keys(context: Context) -> list[Key]:
 def draw(scene: Scene, options: RenderOptions) -> Picture:
     """On the stage, a picture that cannot be drawn says what is missing. Anywhere else that is an error."""
     view = view_named(scene.page)
-    context = Context(as_loaded(scene) if view.shows_data_as_loaded else scene, options)
+    context = Context(as_loaded(scene) if view.shows_data_as_loaded else scene, options, view.slider(scene))
+    n_postponed = len(options.postponed or ())
     try:
         picture = view.picture(context)
     except InputError as error:
@@ -63,6 +92,12 @@ def draw(scene: Scene, options: RenderOptions) -> Picture:
         raise InputError(picture.obstacle)
 
     keys = _class_keys(context) if picture.names_classes else []
-    keys += [key for own in picture.maps for key in own.keys]
+    keys += [key for own in picture.parts() if isinstance(own, Map | Solid) for key in own.keys]
     legend = list(dict.fromkeys([*keys, *picture.legend]))
-    return replace(picture, legend=legend, caption=_full_caption(context, picture))
+    return replace(
+        picture,
+        legend=legend,
+        caption=_full_caption(context, picture),
+        slider=context.slider,  # Also where nothing can be drawn, since the slider may be the way out.
+        is_waiting=len(options.postponed or ()) > n_postponed,
+    )

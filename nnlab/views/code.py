@@ -1,6 +1,7 @@
 """The Python that makes a scene's picture."""
 
 import pprint
+from collections.abc import Sequence
 
 from nnlab.render.parts import Size
 from nnlab.rules.catalogue import RULES
@@ -26,9 +27,11 @@ def _rule_code(spec: RuleSpec) -> str:
     return f"nnlab.{RULES[spec.name].estimator_class.__name__}({settings})"
 
 
-def code_for(scene: Scene, size: str | Size, mode: str = "light") -> str:
+def code_for(scene: Scene, size: str | Size, mode: str = "light", parts: Sequence[str] | None = None) -> str:
     """A script that makes this picture, in a preset's size or in that many pixels."""
     size_argument = f'preset="{size}"' if isinstance(size, str) else f"size={size}"
+    if parts is not None:
+        size_argument += f", parts={list(parts)}"
     paragraphs = [
         "import nnlab",
         f'{_scene_code(scene)}\nnnlab.save_figure(scene, "figure.svg", {size_argument}, theme="{mode}")',

@@ -6,7 +6,7 @@ from nnlab.arrays import Ints
 from nnlab.errors import InputError
 from nnlab.render.layers import Lines
 from nnlab.render.parts import Axis, Chart, Grid, Picture, Text
-from nnlab.scene.model import OPENING
+from nnlab.scene.model import OPENING, Recipe
 from nnlab.scene.rows import GONE, unedited
 from nnlab.views.common.charts import axis_around, bar_chart, fisher_chart, series_key, shortened
 from nnlab.views.common.context import Context
@@ -59,7 +59,7 @@ def picture(context: Context) -> Picture:
 
 
 VIEW = View(
-    opening=OPENING.updated({"page": "data"}),
+    opening=OPENING.with_data(Recipe(name="iris")).updated({"page": "data"}),
     hint=lambda scene: "",
     options=lambda scene: [],  # Its sidebar is for uploads, which only the app knows of.
     rules=lambda scene: [],

@@ -8,73 +8,75 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.render.layers import Labels
-from nnlab.render.parts import (
-    Chart,
-    CloseUp,
-    Grid,
-    Map,
-    Part,
-    Picture,
-    Text,
-    words,
-)
+from nnlab.render.parts import Chart, CloseUp, Grid, Map, Part, Picture, Text, words
 from nnlab.rules.catalogue import RULES
-from nnlab.scene.fitting import predictions
-from nnlab.scene.model import OPENING, RuleSpec, Scene
-from nnlab.scene.rows import TEST, unedited
-from nnlab.views.common.charts import (
-    confusion_part,
-    fisher_chart,
-)
-from nnlab.views.common.construction import construction, has_ranked_neighbors
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import NEW_AXES, OPENING, RuleSpec, Scene
+from nnlab.scene.rows import unedited
+from nnlab.views.common.charts import fisher_chart
+from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
+from nnlab.views.common.construction import construction, is_numbered
 from nnlab.views.common.context import Context
-from nnlab.views.common.curves import slider_curve
+from nnlab.views.common.error_charts import error_chart
+from nnlab.views.common.errors import errors_in_words, held_out_in_words
 from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
 from nnlab.views.common.explanation import PlacedExplanation, explanation_parts
 from nnlab.views.common.frame import frame_around, map_frame
-from nnlab.views.common.headings import heading, live_parameter, name_of, slider_of
+from nnlab.views.common.headings import heading, name_of
 from nnlab.views.common.maps import MapStyle, draw_map, main_map
-from nnlab.views.common.options import (
-    FeatureAxes,
-    Folded,
-    Option,
-    Toggle,
-)
+from nnlab.views.common.options import FeatureAxes, Folded, Option, Toggle
 from nnlab.views.common.points import point_layers
 from nnlab.views.common.rule_options import (
     about_rule,
+    all_classes_option,
     outline_option,
     parameter_options,
     rule_menu,
 )
+from nnlab.views.common.sliders import rule_slider
 from nnlab.views.common.view import View
 
 MATRIX_FEATURES = 4
-CROWDED_FROM = 80  # Training points. Among more, a construction is small enough to need a close-up.
-TINY_SHARE = 0.22  # Of the map. On a smaller construction the ranks would hide the points.
-CLOSE_UP_SIZE = (240, 180)
+# Training points. Among more, a construction is small enough to need a close-up. A plain vote needs one much later.
+CROWDED_FROM = 30
+CROWDED_FOR_VOTES = 400
+CLOSE_UP_SIZE = (300, 170)
 
 
 def rules(scene: Scene) -> list[RuleSpec]:
     return [scene.rule_spec()]
 
 
+def _shows_matrix(scene: Scene) -> bool:
+    return scene.view.kind == "matrix" and SceneModels(scene).hides_features
+
+
+def hint(scene: Scene) -> str:
+    if _shows_matrix(scene):
+        return "Each map sees two features. Click one to open it."
+    return "Drag the ★ to see why the rule decides. Drag any point, and the map follows."
+
+
 def options(scene: Scene) -> list[Option]:
     (spec,) = rules(scene)
-    shading = [Toggle("Shade by margin", "show.margin"), outline_option(scene, ["1nn", "centroid"])]
+    more = [
+        *all_classes_option(scene),
+        Toggle("Shade by margin", "show.margin", help="Pale where the runner-up is close."),
+        outline_option(scene, ["1nn", "centroid"]),
+    ]
     return [
-        FeatureAxes(offers_matrix=True),
+        FeatureAxes(offers_matrix=True, offers_slice=not _shows_matrix(scene)),
         rule_menu(RULES, shown=spec),
-        *parameter_options(scene, [spec]),
+        *parameter_options([spec]),
         *about_rule(spec),
-        Folded("Shading and outlines", shading),
+        Folded("Show more", more),
     ]
 
 
 def on_event(scene: Scene, event: Event) -> Scene:
     match event:
         case {"type": "pair", "pair": pair}:
-            return scene.updated({"view.kind": "pair", "view.pair": pair, "window": None, "query": None})
+            return scene.updated({"view.kind": "pair", "view.pair": pair, **NEW_AXES})
     return apply_event(scene, event)
 
 
@@ -87,11 +89,12 @@ def _fisher_chart(context: Context, in_view: Sequence[int]) -> Chart:
 
 
 def _pair_map(context: Context, spec: RuleSpec, pair: tuple[int, int]) -> Map:
-    scene = context.scene.updated({"view": {"kind": "pair", "pair": pair}, "window": None, "query": None})
+    scene = context.scene.updated({"view": {"kind": "pair", "pair": pair}, **NEW_AXES})
     own = Context(scene, context.options)
-    frame = map_frame(own, room="pair").without_ticks(shows_names=True)
+    frame = map_frame(own, room="pair").without_ticks()
     drawn = draw_map(own, spec, frame, name=f"features {pair[0]} and {pair[1]}")
-    return replace(drawn.part, event={"type": "pair", "pair": pair})
+    errors = [Text(errors_in_words(own, spec, context.slider), "small")] if drawn.is_fitted else []
+    return replace(drawn.part, heading=errors, event={"type": "pair", "pair": pair})
 
 
 def _matrix(context: Context, spec: RuleSpec) -> Picture:
@@ -108,48 +111,51 @@ def _matrix(context: Context, spec: RuleSpec) -> Picture:
             cells.append(None)
 
     about = f"Rule refitted on each pair of the {len(best)} best of {context.scene_data.X.shape[1]} features."
-    invitation = "Click a pair to open it." if context.options.tool else ""
-    title = heading(name_of(spec), about, invitation)
+    title = heading(name_of(spec), about)
     return Picture(
         main=[Grid(name="matrix", heading=title, parts=cells, columns=side, narrow_columns=side)],
         aside=[_fisher_chart(context, best)],
         caption=name_of(spec),
-        slider=slider_of(live_parameter(spec)),
+        main_share=0.74,
     )
+
+
+def _needs_close_up(context: Context, spec: RuleSpec, placed: PlacedExplanation) -> bool:
+    n_points = len(context.settled.scene_data.train)
+    if placed.is_off_the_map:  # Its neighbours may be anywhere on the map.
+        return False
+    if RULES[spec.name].votes:
+        return n_points > CROWDED_FOR_VOTES
+    return n_points > CROWDED_FROM and is_numbered(placed.leading[0])
 
 
 def _close_up(placed: PlacedExplanation) -> CloseUp:
     projection = placed.models.projection
-    window = projection.window_around(placed.places_near(n_classes=2), pad=0.14)
-    frame = frame_around(projection, window, CLOSE_UP_SIZE).without_ticks()
+    window = projection.window_around(placed.places_near(), pad=0.1)
+    frame = frame_around(projection, window, CLOSE_UP_SIZE).without_ticks(shows_names=False)
     points, _ = point_layers(placed.models, frame, is_dimmed=True)
-    layers = [*points, *construction(placed, frame.window)]
+    layers = [*points, *construction(placed, frame)]
     return CloseUp(name="close-up", x=frame.x, y=frame.y, aspect=frame.aspect, layers=layers)
 
 
-def _without_tiny_ranks(part: Map, placed: PlacedExplanation) -> Map:
-    """Where the construction is tiny on the map, its ranks are written in the close-up alone."""
-    left, right, bottom, top = part.window
-    shares = np.ptp(placed.places_near(n_classes=2), axis=0) / (right - left, top - bottom)
-    if shares.max() >= TINY_SHARE:
-        return part
+def _without_ranks(part: Map) -> Map:
+    """They are written in the close-up alone."""
     return replace(part, layers=[layer for layer in part.layers if not isinstance(layer, Labels)])
 
 
-def _confusion(context: Context, spec: RuleSpec) -> list[Part]:
-    scene_data = context.scene_data
-    truth = scene_data.labels[scene_data.drawn(TEST)]
-    if not len(truth):
-        return []
-    predicted = predictions(context.models.shown, (spec,), TEST)[0]
-    title = "Held-out rows: true class down, predicted across"
-    return [confusion_part("confusion", title, truth, predicted, scene_data.classes)]
+def _about_errors(context: Context, spec: RuleSpec) -> list[Part]:
+    if context.slider:
+        return [error_chart(context, spec)]
+    if held_out := held_out_in_words(context, spec):
+        by = ", by the map's rule" if context.models.hides_features else ""
+        return [confusion_part(context, spec, "confusion", f"{held_out.rstrip('.')}{by}. {HOW_TO_READ}")]
+    return []
 
 
 def picture(context: Context) -> Picture:
     scene = context.scene
     (spec,) = rules(scene)
-    if scene.view.kind == "matrix" and context.models.hides_features:
+    if _shows_matrix(scene):
         return _matrix(context, spec)
 
     drawn = main_map(context, spec, MapStyle(outlines=scene.show.outlines))
@@ -157,26 +163,25 @@ def picture(context: Context) -> Picture:
     aside: list[Part] = []
     if placed := drawn.explanation:
         aside += explanation_parts(placed)
-        if len(context.settled.scene_data.train) > CROWDED_FROM and has_ranked_neighbors(placed.leading[0]):
+        if _needs_close_up(context, spec, placed):
             aside.append(_close_up(placed))
-            main = _without_tiny_ranks(main, placed)
+            main = _without_ranks(main)
     elif drawn.is_fitted:
         if context.options.tool:
             aside.append(words("invitation", Text(TOOL_HINTS[context.options.tool])))
         if context.models.hides_features:
             aside.append(_fisher_chart(context, context.models.projection.columns))
     if drawn.is_fitted:
-        aside += slider_curve(context, spec) or _confusion(context, spec)
-    return Picture(
-        main=[main], aside=aside, caption=name_of(spec), slider=slider_of(live_parameter(spec)), tools="edit"
-    )
+        aside += _about_errors(context, spec)
+    return Picture(main=[main], aside=aside, caption=name_of(spec), tools="edit")
 
 
 VIEW = View(
     opening=OPENING,
-    hint=lambda scene: "Click or drag the ★ to see why the rule decides. Drag any point, and the map follows.",
+    hint=hint,
     options=options,
     rules=rules,
     picture=picture,
+    slider=lambda scene: rule_slider(scene, rules(scene)),
     on_event=on_event,
 )

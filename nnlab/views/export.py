@@ -2,7 +2,6 @@
 
 import base64
 import io
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,12 +16,13 @@ from nnlab import checks
 from nnlab.errors import InputError
 from nnlab.files import write_whole
 from nnlab.render import web
-from nnlab.render.parts import Picture, Size, Slider
+from nnlab.render.parts import Map, Picture, Size, Slider, Solid, Text, Words, words
 from nnlab.render.serialization import Packet
 from nnlab.render.theme import PALETTES
 from nnlab.scene.model import Scene
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
+from nnlab.views.selection import check_parts, part_names, with_only
 
 FORMATS = ("png", "svg", "pdf", "gif", "html")
 MAX_GIF_FRAMES = 26
@@ -35,34 +35,62 @@ SMALLEST_SIDE = 200
 
 class PageFormat(NamedTuple):
     size: Size
-    has_aside: bool = True
+    has_aside: bool = True  # Unless ``parts`` says otherwise.
     scale: float = 2  # A PNG's dots for each pixel.
+    is_slide: bool = False
+    parts: Sequence[str] | None = None
 
+
+# Type has one size in pixels, so a slide of fewer pixels has larger type. It is the first of these that its parts fit.
+SLIDE_SIZES = ((576, 324), (720, 405), (960, 540))
+SLIDE_MAP_SHARE = 0.6
 
 PRESETS = {
     "screen": PageFormat((1020, 620)),
-    "slide": PageFormat((960, 540)),
+    "slide": PageFormat(SLIDE_SIZES[-1], has_aside=False, is_slide=True),
     "column": PageFormat((336, 400), has_aside=False, scale=300 / 96),  # 3.5 inches wide, at 300 dots an inch.
 }
 
 
+def _with_words_beside(picture: Picture) -> Picture:
+    """A lone map takes a slide's whole height. Its heading, legend and caption stand beside it."""
+    (first, *others) = [*picture.main, *picture.aside]
+    if others or not isinstance(first, Map | Solid):
+        return picture
+    heading = [text._replace(text=line) for text in first.heading for line in text.text.split("  ·  ")]
+    aside = [Words(name="heading", heading=heading, keys=picture.legend)]
+    if picture.caption:
+        aside.append(words("caption", Text(picture.caption, "small")))
+    main = [replace(first, heading=())]
+    return replace(picture, main=main, aside=aside, main_share=SLIDE_MAP_SHARE, legend=(), caption="")
+
+
 class _Printer:
-    """Draws one scene, or the stops of its slider, with maps that fit a page."""
+    """Draws one scene, or the stops of its slider, with the chosen parts and with maps that fit a page."""
 
-    def __init__(self, scene: Scene, page: PageFormat, density: float, has_caption: bool = True) -> None:
-        from nnlab.render.matplotlib.page import map_sizes  # The app loads Matplotlib only for a download.
+    def __init__(self, scene: Scene, page: PageFormat, density: float, kind: str) -> None:
+        from nnlab.render.matplotlib.page import fits, map_sizes  # The app loads Matplotlib only for a download.
 
+        whole = draw(scene, RenderOptions(density=DRAFT_DENSITY))
+        parts = part_names(whole).usual(page.has_aside) if page.parts is None else page.parts
+        check_parts(whole, parts)
         self._scene = scene
-        self._page = page
-        self._draft = self._drawn(scene, RenderOptions(density=DRAFT_DENSITY))
-        self._options = RenderOptions(map_sizes=map_sizes(self._draft, page.size, has_caption), density=density)
+        self._parts = [name for name in parts if (name, kind) != ("caption", "gif")]  # It would flicker.
+        self._is_slide = page.is_slide and kind != "html"  # That is laid out by the browser that opens it.
+        self._draft = self._arranged(whole)
 
-    def _drawn(self, scene: Scene, options: RenderOptions) -> Picture:
-        picture = draw(scene, options)
-        return picture if self._page.has_aside else replace(picture, aside=())
+        self.size = page.size
+        if self._is_slide:
+            self.size = next((size for size in SLIDE_SIZES if fits(self._draft, size)), page.size)
+        self.zoom = page.size[0] / self.size[0]
+        self._options = RenderOptions(map_sizes=map_sizes(self._draft, self.size), density=density * self.zoom)
 
-    def picture(self) -> Picture:
-        return self._drawn(self._scene, self._options)
+    def _arranged(self, picture: Picture) -> Picture:
+        chosen = with_only(picture, self._parts)
+        return _with_words_beside(chosen) if self._is_slide else chosen
+
+    def picture(self, scene: Scene | None = None) -> Picture:
+        return self._arranged(draw(scene or self._scene, self._options))
 
     @property
     def slider(self) -> Slider:
@@ -75,12 +103,14 @@ class _Printer:
         pictures = {}
         for stop in stops:
             with suppress(InputError):
-                pictures[stop] = self._drawn(self._scene.updated({self.slider.path: stop}), self._options)
+                pictures[stop] = self.picture(self._scene.updated({self.slider.path: stop}))
         return pictures
 
 
 def _few_stops(slider: Slider) -> Sequence[float]:
-    return slider.stops[:: math.ceil(len(slider.stops) / MAX_GIF_FRAMES)]
+    """With the first and the last."""
+    places = np.linspace(0, len(slider.stops) - 1, min(len(slider.stops), MAX_GIF_FRAMES))
+    return [slider.stops[round(place)] for place in places]
 
 
 def _shared_palette(frame: Image.Image) -> Image.Image:
@@ -95,30 +125,32 @@ def _shared_palette(frame: Image.Image) -> Image.Image:
 def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
     from nnlab.render.matplotlib.page import render
 
-    printer = _Printer(scene, page, SWEEP_DENSITY, has_caption=False)
+    printer = _Printer(scene, page, SWEEP_DENSITY, "gif")
     frames = []
     for picture in printer.sweep(_few_stops(printer.slider)).values():
-        png = render(picture, page.size, "png", mode, scale=1, has_caption=False)
+        png = render(picture, printer.size, "png", mode, scale=printer.zoom)
         frames.append(Image.open(io.BytesIO(png)).convert("RGB"))
     palette = _shared_palette(frames[0])
     first, *others = (
         frame.resize(frames[0].size).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
     )
     there_and_back = others + others[-2::-1]
-    # Where the sweep shows every stop, the steps are large and each needs time to be read.
-    milliseconds = 400 if len(printer.slider.stops) <= MAX_GIF_FRAMES else 160
+    # The steps of k are large, and each needs time to be read.
+    milliseconds = 400 if printer.slider.name == "k" else 160
     content = io.BytesIO()
     first.save(content, "GIF", save_all=True, append_images=there_and_back, duration=milliseconds, loop=0)
     return content.getvalue()
 
 
 def _offline_page(scene: Scene, page: PageFormat, mode: str) -> bytes:
-    printer = _Printer(scene, page, SWEEP_DENSITY)
+    printer = _Printer(scene, page, SWEEP_DENSITY, "html")
     slider = printer.slider
     value = scene.get(slider.path)  # It may have been typed, and be none of the stops.
     stops = slider.stops if slider.ahead else _few_stops(slider)
     pictures = printer.sweep(sorted({*stops, value}))
-    packet = Packet()
+    # The canvas draws everything flat, so Plotly's megabytes come along only for three dimensions.
+    is_solid = any(isinstance(part, Solid) for part in pictures[value].parts())
+    packet = Packet(plotly_mode=mode if is_solid else None)
     for number, picture in enumerate(pictures.values()):
         packet.add(number, replace(picture, tools=""))
     packed = packet.pack(slider=slider._replace(stops=list(pictures), most=max(pictures)), value=value, mode=mode)
@@ -130,6 +162,7 @@ def _offline_page(scene: Scene, page: PageFormat, mode: str) -> bytes:
         "MUTED": PALETTES[mode]["muted"],
         "PACKET": base64.b64encode(packed).decode(),
         "SCRIPT": web.bundle(),
+        "PLOTLY": f"<script>{web.plotly_script().read_text(encoding='utf-8')}</script>" if is_solid else "",
     }
     for name, text in fillings.items():
         html = html.replace(f"@{name}@", text)
@@ -145,11 +178,18 @@ def export(scene: Scene, kind: str, page: PageFormat, mode: str = "light") -> by
         return _offline_page(scene, page, mode)
     if kind == "gif":
         return _gif(scene, page, mode)
-    return render(_Printer(scene, page, PRINT_DENSITY).picture(), page.size, kind, mode, scale=page.scale)
+    printer = _Printer(scene, page, PRINT_DENSITY, kind)
+    return render(printer.picture(), printer.size, kind, mode, scale=page.scale * printer.zoom)
 
 
 def save_figure(
-    scene: Scene, path: str | PathLike[str], preset: str = "screen", *, size: Size | None = None, theme: str = "light"
+    scene: Scene,
+    path: str | PathLike[str],
+    preset: str = "screen",
+    *,
+    size: Size | None = None,
+    theme: str = "light",
+    parts: Sequence[str] | None = None,
 ) -> None:
     """Write a scene's picture to a file.
 
@@ -161,11 +201,14 @@ def save_figure(
         Its ending chooses the format: ``.png``, ``.svg`` or ``.pdf``; or, for the slider's whole sweep, ``.gif`` or
         ``.html``.
     preset : {"screen", "slide", "column"}, default="screen"
-        As on a laptop, 16:9, or 3.5 inches wide with the main part alone.
+        As on a laptop; 16:9 with large type; or 3.5 inches wide. The last two have the map alone.
     size : tuple of int, default=None
         Width and height in pixels, in place of the preset's. The page grows taller if its parts need that.
     theme : {"light", "dark"}, default="light"
         The colours.
+    parts : sequence of str, default=None
+        The parts to draw in place of the preset's, such as ``["map", "errors", "legend", "caption"]``. A name that
+        the picture lacks is refused with a list of those that it has.
 
     Raises
     ------
@@ -185,6 +228,8 @@ def save_figure(
     page = PRESETS[checks.one_of("preset", preset, PRESETS)]
     if size is not None:
         width, height = (checks.whole("Each side of size", side, SMALLEST_SIDE) for side in size)
-        page = page._replace(size=(width, height))
+        page = page._replace(size=(width, height), is_slide=False)
+    if parts is not None:
+        page = page._replace(parts=[parts] if isinstance(parts, str) else list(parts))
     kind = Path(path).suffix.lower().removeprefix(".")
     write_whole(Path(path), export(scene, kind, page, theme))

@@ -1,5 +1,6 @@
 """Mass: the contours of m_p beside those of ℓ_p and cosine, its hubs in many dimensions, and retrieval."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,12 @@ from nnlab.data.preparation import fit_scaling
 from nnlab.errors import InputError
 from nnlab.render.contours import level_lines
 from nnlab.render.layers import Bars, Layer, Lines, Markers, joined
-from nnlab.render.parts import Axis, Grid, Key, Picture, Text
+from nnlab.render.parts import Axis, Key, Picture, Text
 from nnlab.rules.catalogue import MASS_PAPER, PARAMETERS
 from nnlab.rules.explanation import format_number
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Query, Scene
+from nnlab.scene.model import OPENING, Query, Recipe, Scene
 from nnlab.scene.progressive import grid_places, pixel_centres
 from nnlab.scene.projection import Window
 from nnlab.scene.rows import TRAIN
@@ -22,19 +23,22 @@ from nnlab.scene.warps import Warp, warp_of
 from nnlab.views.common.context import Context
 from nnlab.views.common.events import Event, apply_event
 from nnlab.views.common.frame import MapFrame, frame_around, size_of
-from nnlab.views.common.headings import heading
-from nnlab.views.common.high_dimensions import concentration, retrieval
+from nnlab.views.common.high_dimensions import concentration, dimension_slider, retrieval
 from nnlab.views.common.maps import empty_map, with_layers
-from nnlab.views.common.options import FeatureAxes, Formula, Menu, Number, Option, Paragraph, Switch
+from nnlab.views.common.options import FeatureAxes, Folded, Menu, Number, Option, Paragraph, Switch
 from nnlab.views.common.points import markers_of, query_marker
-from nnlab.views.common.rule_options import parameter_option, source
+from nnlab.views.common.rule_options import formula_options, parameter_option, source
 from nnlab.views.common.view import View
 
 HINTS = {
     "contours": "Drag the ★, or click a point to measure to it. Then warp an axis: mass keeps its neighbours.",
-    "dimensions": "Raise the dimension: contrast collapses for all three, but mass makes fewer hubs.",
+    "dimensions": "Raise the dimension, and watch the contrast and the hubs under each measure.",
     "retrieval": "One row and its ten nearest under each measure. A × marks another class.",
 }
+HINT_FOR_NORMAL_POINTS = (
+    "Raise the dimension: contrast collapses for all three, but mass makes smaller hubs than Euclid."
+)
+FORMULA = r"m_p(x, y) = \Big(\tfrac1M \sum_f \big(\tfrac{|R_f|}{N}\big)^p\Big)^{1/p}"
 N_NEAREST = 10
 CONTOUR_SHARES = (0.03, 0.1, 0.2, 0.35, 0.55, 0.8)
 CONTOUR_GRID = (130, 130)
@@ -43,27 +47,31 @@ HISTOGRAM_BINS = 30
 HISTOGRAM_HEIGHT = 0.13  # Of the map.
 
 
+def hint(scene: Scene) -> str:
+    """The paper's claim about hubs is not true of every cloud."""
+    if scene.show.mass == "dimensions" and scene.show.cloud == "normal":
+        return HINT_FOR_NORMAL_POINTS
+    return HINTS[scene.show.mass]
+
+
 def options(scene: Scene) -> list[Option]:
     names = {"contours": "Contours", "dimensions": "High dimensions", "retrieval": "Retrieval"}
     own: list[Option] = [Menu("Show", "show.mass", names)]
+    power = parameter_option(PARAMETERS["p"])
     if scene.show.mass == "contours":
         warps = {"none": "No", "log": "Log", "cube": "Cube", "unit": "× 10"}
-        own += [FeatureAxes(), Switch("Warp the first axis", "show.warp", warps), parameter_option(PARAMETERS["p"])]
+        own += [FeatureAxes(offers_slice=False), Switch("Warp the first axis", "show.warp", warps), power]
     elif scene.show.mass == "dimensions":
         clouds = {"uniform": "Uniform", "normal": "Normal", "own": "The data above"}
-        own += [Menu("Points", "show.cloud", clouds), parameter_option(PARAMETERS["p"])]
+        own += [Menu("Points", "show.cloud", clouds), power]
     else:
         last_row = max(len(SceneModels(scene).scene_data.X) - 1, 1)
         own.append(Number("Row", "show.row", low=0, high=last_row, step=1))
         own.append(Paragraph("Choose Digits to see the rows as images.", is_small=True))
     return [
         *own,
-        Formula(r"m_p(x, y) = \Big(\tfrac1M \sum_f \big(\tfrac{|R_f|}{N}\big)^p\Big)^{1/p}"),
-        Paragraph(
-            "$|R_f|$ counts the training values between $x$ and $y$ in feature $f$. "
-            "Two points are far apart when many others lie between them."
-        ),
-        source(MASS_PAPER),
+        Paragraph("Two points are far apart when many others lie between them."),
+        Folded("The formula", [*formula_options(FORMULA, "The mass between two points:"), source(MASS_PAPER)]),
     ]
 
 
@@ -136,17 +144,20 @@ def _mass_arithmetic(shares: list[str], p: float) -> str:
     return f"(({' + '.join(f'{share}^{p:g}' for share in shares)}) / {n_features})^(1/{p:g})"
 
 
-def _mass_heading(cloud: Cloud, mass: Measure, partner: int, names: tuple[str, str]) -> list[Text]:
+def _mass_heading(cloud: Cloud, mass: Measure, partner: int, models: SceneModels) -> list[Text]:
+    names = models.projection.names
+    seen = models.features_in_words(models.full._replace(view=models.scene.view))
     ends = np.vstack([cloud.query, cloud.points[partner]])
     counts = ((cloud.points >= ends.min(axis=0)) & (cloud.points <= ends.max(axis=0))).sum(axis=0)
     varies = np.ptp(cloud.points, axis=0) > 0
     arithmetic = _mass_arithmetic([f"({count}/{len(cloud.points)})" for count in counts[varies]], mass.p)
     value = format_number(cloud.distances(mass, ends[1:])[0])
-    return heading(
-        f"Mass from ★ to the ringed point: {arithmetic} = {value}",
+    slabs = (
         f"The upright slab holds {counts[0]} training values of {names[0]}, "
-        f"and the level one {counts[1]} of {names[1]}.",
+        f"and the level one {counts[1]} of {names[1]}."
     )
+    features = f" All three measure on {seen}." if models.hides_features else ""
+    return [Text(f"From the ★ to the ringed point: {arithmetic} = {value}"), Text(slabs + features, "small")]
 
 
 def _contour_layers(context: Context, cloud: Cloud, measure: Measure, partner: int, window: Window) -> list[Layer]:
@@ -181,14 +192,14 @@ def _plain_cloud(context: Context) -> Cloud:
     return Cloud(points, query, scale)
 
 
-def _frame(context: Context, cloud: Cloud, warp: Warp) -> MapFrame:
+def _frame(context: Context, cloud: Cloud, warp: Warp, room: str) -> MapFrame:
     projection = context.models.projection
     window = projection.window_around(cloud.points)
-    size = size_of(context, "contours")
+    size = size_of(context, room)
     if context.scene.show.warp == "none":
-        return frame_around(projection, window, size, "contours")
+        return frame_around(projection, window, size, room)
     left, right, bottom, top = window
-    return MapFrame(Axis(left, right, warp.name), Axis(bottom, top, projection.names[1]), None, "contours", size)
+    return MapFrame(Axis(left, right, warp.name), Axis(bottom, top, projection.names[1]), None, room, size)
 
 
 def _contours(context: Context) -> Picture:
@@ -197,7 +208,6 @@ def _contours(context: Context) -> Picture:
     plain = _plain_cloud(context)
     warp = warp_of(context.models)
     cloud = plain.warped(warp)
-    frame = _frame(context, cloud, warp)
     mass = Measure(f"Mass, p = {p:g}", "mass", p)
     minkowski_p = p or 2  # Mass has a p of 0, and Minkowski has not.
     measures = [mass, Measure(f"Minkowski, p = {minkowski_p:g}", "minkowski", minkowski_p), Measure("Cosine", "cosine")]
@@ -206,14 +216,17 @@ def _contours(context: Context) -> Picture:
 
     maps = []
     for measure in measures:
+        frame = _frame(context, cloud, warp, "map" if measure is mass else "small map")
         title = measure.title
         if show.warp != "none":
             kept = np.intersect1d(plain.by_nearness(measure)[:N_NEAREST], cloud.by_nearness(measure)[:N_NEAREST])
             title += f": {len(kept)} of the {N_NEAREST} nearest stay"
+        if measure.metric == "cosine" and np.ptp(cloud.distances(measure, cloud.points)) == 0:
+            title = "Cosine: from the origin, every point is equally far"
         layers = _contour_layers(context, cloud, measure, partner, frame.window)
         if measure is mass:
             layers.insert(0, _slabs(np.vstack([cloud.query, cloud.points[partner]]), frame.window))
-        maps.append(with_layers(empty_map(frame, measure.metric, [Text(title)]), layers))
+        maps.append(with_layers(empty_map(frame, "map" if measure is mass else measure.metric, [Text(title)]), layers))
 
     legend = [
         Key("large: the ten nearest", "muted", "none"),
@@ -221,9 +234,12 @@ def _contours(context: Context) -> Picture:
     ]
     if show.warp == "unit" and cloud.scale != "none":
         legend.insert(0, Key("scaling undoes a change of unit", "muted", "none"))
-    formula = _mass_heading(cloud, mass, partner, context.models.projection.names)
+    formula = _mass_heading(cloud, mass, partner, context.models)
+    mass_map, *others = maps
     return Picture(
-        main=[Grid(name="contours", heading=formula, parts=maps, columns=3)],
+        main=[replace(mass_map, heading=[mass_map.heading[0]._replace(style="title"), *formula])],
+        aside=others,
+        main_share=0.62,
         legend=legend,
         caption=f"Contours of mass and Minkowski at p = {p:g}, and of cosine",
         tools="query",
@@ -236,10 +252,11 @@ def picture(context: Context) -> Picture:
 
 
 VIEW = View(
-    opening=OPENING.updated({"page": "mass"}),
-    hint=lambda scene: HINTS[scene.show.mass],
+    opening=OPENING.with_data(Recipe(name="wine")).updated({"page": "mass", "handling.test_share": 0}),
+    hint=hint,
     options=options,
     rules=lambda scene: [],
     picture=picture,
+    slider=lambda scene: dimension_slider(scene) if scene.show.mass == "dimensions" else None,
     on_event=on_event,
 )

@@ -14,8 +14,7 @@ from nnlab.experiments.findings import Curves, Dots, OneQuery, Ranks
 from nnlab.render.layers import Labels, Layer, Lines, segments
 from nnlab.render.parts import Axis, Chart, Grid, Key, Map, Part, Picture, Text
 from nnlab.rules.catalogue import short_name
-from nnlab.views.common.charts import Series, axis_around, line_chart, list_axis, series_key
-from nnlab.views.common.curves import DAMPING_KEYS
+from nnlab.views.common.charts import DAMPING_KEYS, Series, axis_around, line_chart, list_axis, series_key
 from nnlab.views.common.points import markers_of
 from nnlab.views.common.standalone import construction_map, place_in_training_data
 
@@ -60,13 +59,15 @@ def _curves(chart: Curves, name: str) -> Chart:
     for number, (line_name, own) in enumerate(chart.frame.groupby(chart.by, sort=False)):
         x = own[chart.x].to_numpy(float)
         y = own[chart.y].to_numpy(float)
-        series.append(Series(_line_key(chart, line_name, number), x, y, spread=_spread(own, chart.y)))
+        spread = _spread(own, chart.y)
+        band = None if spread is None else (y - spread, y + spread)
+        series.append(Series(_line_key(chart, line_name, number), x, y, band=band))
     if chart.level:
         label, height = chart.level
         series.append(Series(Key(label, "red", "long"), series[0].x[[0, -1]], np.full(2, height)))
     x_name = _AXIS_NAMES.get(chart.x, chart.x.replace("_", " "))
     title = f"{chart.title}: {chart.y}"
-    return line_chart(name, title, x_name, series, is_percent=chart.y != "distance", is_still=True)
+    return line_chart(name, title, x_name, series, is_percent=chart.y != "distance")
 
 
 @_part.register

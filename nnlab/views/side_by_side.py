@@ -10,24 +10,23 @@ from nnlab.errors import InputError
 from nnlab.render.layers import Hatching
 from nnlab.render.parts import Grid, Key, Map, Part, Picture, Slider, Text
 from nnlab.rules.catalogue import RULES, SIX_RULES, parse_rule, short_name
-from nnlab.scene.fitting import accuracies, predictions
 from nnlab.scene.model import OPENING, RuleSpec, Scene
-from nnlab.scene.rows import TEST
-from nnlab.scene.sources import densities
-from nnlab.views.common.charts import confusion_part
+from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
 from nnlab.views.common.context import Context
+from nnlab.views.common.error_charts import Compared, comparison_chart, rule_key
+from nnlab.views.common.errors import bayes_error, errors_in_words, held_out_in_words
 from nnlab.views.common.frame import map_frame
-from nnlab.views.common.headings import heading, live_parameter, name_of, percent, remarks_on_data, slider_of
-from nnlab.views.common.maps import DrawnMap, MapStyle, draw_map
-from nnlab.views.common.options import Button, FeatureAxes, Option, Paragraph, TypedList
-from nnlab.views.common.references import bayes_error
+from nnlab.views.common.headings import heading, name_of, remarks_on_data
+from nnlab.views.common.maps import MapStyle, draw_map, small_map_heading
+from nnlab.views.common.options import Button, FeatureAxes, Option, Paragraph, Toggle, TypedList
 from nnlab.views.common.rule_options import parameter_options
+from nnlab.views.common.sliders import live_parameter, rule_slider, rules_with_sliders
 from nnlab.views.common.view import View
 
 MAX_RULES = 6
 SUGGESTIONS = {
     "KNN at k = 1, 5, 25": ["knn:k=1", "knn:k=5", "knn:k=25"],
-    "From ANN to HC": ["ann", "blend:lam=0.3", "hc"],
+    "From Adaptive NN to HC": ["ann", "blend:lam=0.3", "hc"],
     "KNN under four metrics": [f"knn:metric={metric}" for metric in ("euclidean", "manhattan", "cosine", "mass")],
     "The MAPNN paper's six": list(SIX_RULES),
 }
@@ -51,41 +50,32 @@ def options(scene: Scene) -> list[Option]:
     return [
         FeatureAxes(),
         TypedList("Rules", "compared", names, most=MAX_RULES, shown=compared, change=compare, help=how),
-        *parameter_options(scene, rules(scene)),
+        *parameter_options(rules(scene)),
+        Toggle("Mistakes by class", "show.confusion", help="Which held-out rows each rule takes for which class."),
         Paragraph("Or try", is_small=True),
         *(Button(title, partial(compare, texts=texts)) for title, texts in SUGGESTIONS.items()),
     ]
 
 
-def _shared_slider(scene: Scene) -> Slider | None:
-    """That of the first rule that does not set its live parameter itself."""
+def slider(scene: Scene) -> Slider | None:
+    """For the rules that do not set their live parameter themselves."""
+    following = []
     for text, spec in zip(scene.compared, rules(scene), strict=True):
         parameter = live_parameter(spec)
         _, own_settings = parse_rule(text)
         if parameter and parameter.name not in own_settings:
-            return slider_of(parameter)
-    return None
+            following.append(spec)
+    return rule_slider(scene, following)
 
 
 def _bayes_remark(context: Context) -> str:
-    recipe = context.scene.data
     models = context.models
-    if densities(recipe) is None:
+    in_all = bayes_error(models.full)
+    if in_all is None:
         return ""
-    remark = f"Bayes error of the Gaussians: {bayes_error(recipe):.1%}"
-    if models.hides_features and not models.is_slice and models.projection.columns:
-        remark += f" in all features, {bayes_error(recipe, models.projection.columns):.1%} in these two"
-    return remark + "."
-
-
-def _map_heading(context: Context, spec: RuleSpec, drawn: DrawnMap) -> list[Text]:
-    name = Text(name_of(spec))
-    if not drawn.is_fitted:
-        return [name]
-    error = f"test error {percent(1 - accuracies(context.models.shown, [spec])[0])}"
-    if placed := drawn.explanation:
-        return [name, Text(f"query: {placed.explanation.winner}  ·  {error}", "small", mark=placed.winner)]
-    return [name, Text(error, "small")]
+    if models.shown.columns == models.full.columns:
+        return f"Bayes error: {in_all:.1%}."
+    return f"Bayes error: {bayes_error(models.shown):.1%} on these two, {in_all:.1%} on all."
 
 
 def _hatched(part: Map, disputed: Bools) -> Map:
@@ -93,30 +83,43 @@ def _hatched(part: Map, disputed: Bools) -> Map:
     return replace(part, layers=[regions, Hatching(disputed.astype(np.uint8), part.window), *others])
 
 
-def _confusions(context: Context, specs: list[RuleSpec]) -> list[Part]:
-    scene_data = context.scene_data
-    truth = scene_data.labels[scene_data.drawn(TEST)]
-    if not len(truth):
+def _confusions(context: Context, specs: list[RuleSpec]) -> Grid:
+    tables = [
+        confusion_part(context, spec, f"confusion {number}", f"{name_of(spec)}. {held_out_in_words(context, spec)}")
+        for number, spec in enumerate(specs)
+    ]
+    columns = 1 if len(specs) <= 3 else 2
+    return Grid(name="confusions", heading=[Text(HOW_TO_READ)], parts=tables, columns=columns, narrow_columns=2)
+
+
+def _aside(context: Context, with_sliders: list[tuple[RuleSpec, Slider | None]]) -> list[Part]:
+    wants_confusions = context.scene.show.confusion or context.slider is None
+    if wants_confusions and len(context.scene_data.test):
+        return [_confusions(context, rules(context.scene))]
+    if context.slider is None:
         return []
-    tables = []
-    for number, spec in enumerate(specs):
-        predicted = predictions(context.models.shown, (spec,), TEST)[0]
-        tables.append(confusion_part(f"confusion {number}", name_of(spec), truth, predicted, scene_data.classes))
-    title = [Text("Held-out rows: true class down, predicted across", "small")]
-    return [Grid(name="confusions", heading=title, parts=tables, columns=1 if len(specs) <= 3 else 2, narrow_columns=2)]
+    lines = [
+        Compared(rule_key(name_of(spec, apart_from=own), number), spec, own)
+        for number, (spec, own) in enumerate(with_sliders)
+    ]
+    return [comparison_chart(context, lines)]
 
 
 def picture(context: Context) -> Picture:
     scene = context.scene
-    specs = rules(scene)
-    is_pair = len(specs) == 2
-    frame = map_frame(context, room="one of several")
-    if not is_pair:
-        frame = frame.without_ticks()
+    with_sliders = rules_with_sliders(rules, scene, context.slider)
+    n_rules = len(with_sliders)
+    frame = map_frame(context, room="one of several").without_ticks()
     style = MapStyle(outlines=list(dict.fromkeys([*scene.show.outlines, "bayes"])))
-    shared = context.shared_by(len(specs))
-    drawn = [draw_map(shared, spec, frame, style, name=f"map {number}") for number, spec in enumerate(specs)]
-    maps = [replace(own.part, heading=_map_heading(context, spec, own)) for spec, own in zip(specs, drawn, strict=True)]
+    shared = context.shared_by(n_rules)
+
+    drawn = []
+    maps = []
+    for number, (spec, own_slider) in enumerate(with_sliders):
+        own = draw_map(shared, spec, frame, style, name=f"map {number}")
+        errors = errors_in_words(context, spec, own_slider) if own.is_fitted else ""
+        drawn.append(own)
+        maps.append(replace(own.part, heading=small_map_heading(context, name_of(spec), own, errors)))
 
     title = []
     aside = []
@@ -126,25 +129,28 @@ def picture(context: Context) -> Picture:
         maps = [_hatched(part, disputed) for part in maps]
         about = "about " if any(part.progress < 1 for part in maps) else ""
         share = f"They disagree on {about}{disputed.mean():.1%} of this area"
-        title = heading(share, *remarks_on_data(context), _bayes_remark(context))
-        aside = _confusions(context, specs)
+        title = heading(share, *remarks_on_data(context, subject="Rules"), _bayes_remark(context))
+        aside = _aside(context, with_sliders)
         legend = [DISAGREEMENT]
-    columns = 2 if len(specs) in (2, 4) else 3
+
+    columns = 2 if n_rules <= 4 else 3
     return Picture(
-        main=[Grid(name="maps", heading=title, parts=maps, columns=columns, narrow_columns=1 if is_pair else 2)],
+        main=[Grid(name="maps", heading=title, parts=maps, columns=columns, narrow_columns=1 if n_rules == 2 else 2)],
         aside=aside,
-        main_share=0.84 if is_pair else 0.76,
+        main_share=0.72,
         legend=legend,
-        caption="; ".join(map(name_of, specs)),
-        slider=_shared_slider(scene),
+        caption="; ".join(name_of(spec) for spec, _ in with_sliders),
         tools="edit",
     )
 
 
 VIEW = View(
-    opening=OPENING.updated({"page": "side_by_side"}),
-    hint=lambda scene: "Hatching marks where the rules disagree. Zoom and the ★ are shared.",
+    opening=OPENING.with_data(OPENING.data.updated({"n_per_class": 120})).updated(
+        {"page": "side_by_side", "compared": ["knn:k=1", "knn"], "settings.n_neighbors": 15, "handling.test_share": 0}
+    ),
+    hint=lambda scene: "Hatching marks where the rules disagree. Click a map to ask them all.",
     options=options,
     rules=rules,
     picture=picture,
+    slider=slider,
 )

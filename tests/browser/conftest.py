@@ -1,9 +1,8 @@
-import os
-
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.driver import Server, Tab, launch_chromium
+from tests.browser.needs import lacking
 
 
 @pytest.fixture(scope="package")
@@ -12,9 +11,7 @@ def browser():
         try:
             chromium = launch_chromium(playwright)
         except Error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(
-                "no Chromium: install it, or run `playwright install chromium`"
-            )
+            lacking("no Chromium: install it, or run `playwright install chromium`")
         yield chromium
         chromium.close()
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from nnlab.app.page import PAGES
 from nnlab.scene import storage
 
 ROOT = Path(__file__).parents[2]
@@ -86,6 +87,8 @@ class Tab:
                 && document.querySelector('[data-testid=stSidebarUserContent] :is(button, summary), .st-key-lesson')
                 && window.nnlabKeeper?.isBusy === false && !window.nnlabKeeper.isBehind
                 && !document.querySelector('.nn-still[aria-busy=true]')
+                && stages.map((own) => own.querySelector('.nn-stage')?.stage)
+                    .every((stage) => !stage?.viewer.picture?.is_waiting || stage.pointer.isActive)
                 && stages.every((own) => states.includes(own.querySelector('.nn-stage')?.dataset.state));
             window.calmCount = isCalm ? (window.calmCount ?? 0) + 1 : 0;
             return window.calmCount > 6 && !(window.calmCount = 0);
@@ -176,7 +179,10 @@ class Tab:
         return self.settle()
 
     def visit(self, title):
-        self.page.get_by_role("link", name=title, exact=True).click()
+        group = next(entry.group for entry in PAGES.values() if entry.title == title)
+        if group:
+            self.page.get_by_role("button", name=group).click()
+        self.page.get_by_role("menuitem" if group else "link", name=title, exact=True).click()
         self.page.wait_for_function("(title) => document.title.startsWith(title)", arg=title)
         return self.settle()
 

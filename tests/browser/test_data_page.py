@@ -63,7 +63,7 @@ def test_predictions_keep_the_sheet_and_ignore_noise_added_elsewhere(tab):
     for name in ("Label noise", "Noise features"):
         tab.page.get_by_role("slider", name=name).press("End")
         tab.settle()
-    assert "leave out what was changed on other pages: 50% label noise, 50 noise" in tab.visit("Data").main_text
+    assert "leave out what was changed on other pages: 50% label noise, 50 noise" in tab.visit("Your data").main_text
     tab.upload(
         "Rows to predict", "new.csv", "Höhe;Breite;Beet;Notiz\n1,125;2;Ost;=1+1\n;;;leer\n6,250;2;Nord;\n".encode()
     )

@@ -115,9 +115,9 @@ def test_a_drag_closes_a_menu_that_it_would_outdate(new_tab):
 
 def test_the_offline_page_opens_at_a_typed_value_and_its_caption_follows(tab, tmp_path):
     path = tmp_path / "sweep.html"
-    path.write_bytes(export(THREE_BLOBS.updated({"rule": "knn", "settings.n_neighbors": 30}), "html", PRESETS["slide"]))
+    path.write_bytes(export(THREE_BLOBS.updated({"rule": "pnn", "settings.n_neighbors": 30}), "html", PRESETS["slide"]))
     tab.page.goto(path.as_uri())
     for key, k in (("Shift", 30), ("ArrowLeft", 20), ("ArrowLeft", 19), ("Home", 1), ("End", 30)):
         tab.page.get_by_role("slider").press(key)
-        expect(tab.page.locator(".nn-title").first).to_contain_text(f"k = {k} ")
-        expect(tab.page.locator("#caption")).to_contain_text(f"KNN, k = {k}.")
+        expect(tab.page.locator(".nn-title").first).to_have_text(f"PNN, k = {k}")
+        expect(tab.page.locator("#caption")).to_contain_text(f"PNN, k = {k}.")

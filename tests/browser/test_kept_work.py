@@ -87,7 +87,7 @@ def test_all_of_a_visitors_work_comes_back(new_tab, forgetful_server, mishap):
     tab.page.get_by_role("button", name="Reveal").click()
     tab.settle().visit("Experiments").select("Sweep", "Nothing").press("Run")
     result = tab.main_text
-    tab.visit("Data").upload("Upload a table", "plants.csv", PLANTS.encode()).select("Label", "Beet")
+    tab.visit("Your data").upload("Upload a table", "plants.csv", PLANTS.encode()).select("Label", "Beet")
     tab.upload("Rows to predict", "new.csv", "Höhe;Breite;Art\n1,5;2,5;Minze\n".encode())
     table, predictions = tab.main_text, tab.download("Download the predictions")
 

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from nnlab.scene.model import Recipe
+from nnlab.views.common.frame import MAX_ASPECT
 from nnlab.views.export import PRESETS, export
 from tests.browser.driver import PHONE, STAGE
 from tests.samples import THREE_BLOBS
@@ -56,7 +57,7 @@ def test_every_view_fits_and_no_parts_overlap(new_tab, width):
         check_layout(tab.page, width)
         # Python has drawn each map for the room that the browser gave it.
         filled = tab.page.evaluate(f"""{STAGE}.viewer.maps.map(({{ mapping: {{ box }}, room }}) =>
-            (box.width * box.height) / (room.width * room.height))""")
+            (box.width * box.height) / (room.width * Math.min(room.height, {MAX_ASPECT} * room.width)))""")
         assert all(share > 0.85 for share in filled), scene.page
         if width > 390 and scene.page != "data":
             (stage,) = boxes_of(tab.page, ".nn-stage")

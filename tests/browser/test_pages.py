@@ -24,7 +24,7 @@ def test_upload_map_spirals_lambda_export(tab, data_folder):
     tab.open().unfold("Data options and upload").upload(
         "Upload a table", "vehicle.csv", (data_folder / "uci" / "vehicle.csv").read_bytes()
     )
-    assert "MAPNN, k = 5" in tab.text
+    assert "KNN, k = 5" in tab.text
     assert "2 of 18 features" in tab.text
     tab.select("Data", "Spirals").visit("Hyperspheres").page.get_by_role("slider", name="λ").fill("0.6")
     words = "".join(ElementTree.fromstring(tab.settle().press("Export").download("SVG")).itertext())
@@ -35,8 +35,9 @@ def test_upload_map_spirals_lambda_export(tab, data_folder):
 def test_an_upload_and_its_settings_survive_every_page_and_stay_private(new_tab):
     tab = new_tab().open(path="data").upload("Upload a table", "![](x.png) *mine*.csv", awkward_table())
     assert "![](x.png) *mine*" in tab.main_text
-    tab.visit("Explore").page.get_by_role("slider", name="k", exact=True).fill("3")
-    for title in [*PAGES.values(), "Explore"]:
+    tab.visit("Explore").page.get_by_label("Type a value").fill("3")
+    tab.page.keyboard.press("Enter")
+    for title in [*(entry.title for entry in PAGES.values()), "Explore"]:
         tab.settle().visit(title)
     assert "k = 3" in tab.text
     assert set(AWKWARD_LABELS) <= set(tab.page.locator(".nn-legend .nn-class").all_inner_texts())
@@ -130,11 +131,11 @@ def test_finding_a_disagreement_and_stepping_through(tab):
         "Find a point where they disagree"
     )
     lines = dict(
-        line.split(": ")
+        line.split(": ", 1)
         for line in tab.text.splitlines()
-        if line.startswith(("LMPNN:", "MAPNN:")) and "against" not in line
+        if line.startswith(("KNN:", "MAPNN:")) and "against" not in line
     )
-    assert lines["LMPNN"] != lines["MAPNN"]
+    assert lines["KNN"][0] != lines["MAPNN"][0]
     tab.page.get_by_role("radio", name="3", exact=True).click()
     assert "a chain of running means" in tab.settle().text
 
@@ -146,12 +147,12 @@ def test_the_demonstrations_of_hypothesis_tests(tab):
     assert "is not an outlier" in tab.press("A far-away point").text
     flagged = int(tab.press("The Balance experiment").text.split(": ")[1].split(" of 49")[0])
     assert flagged >= 46
-    tab.page.get_by_role("slider", name="α").fill("0.5")
+    tab.page.get_by_role("slider", name="α").press("End")
     assert int(tab.settle().text.split(": ")[1].split(" of 49")[0]) < flagged
 
 
 def test_warping_an_axis_keeps_the_mass_neighbours(tab):
-    tab.open(path="mass").page.get_by_role("radio", name="× 10").click()
+    tab.open(THREE_BLOBS.updated({"page": "mass"})).page.get_by_role("radio", name="× 10").click()
     tab.settle().page.mouse.click(*tab.on_screen(-25, 2))
     assert "Mass, p = 2: 10 of the 10" in tab.settle().text
     assert "Minkowski, p = 2: 10 of" not in tab.text
@@ -190,7 +191,7 @@ def test_a_lesson_is_presented_with_the_arrow_keys(tab):
 
 
 def test_a_lessons_link_opens_its_step_unless_the_scene_is_cut_off(new_tab):
-    address = new_tab().open(path="lessons").press("From ANN to HC").page.url
+    address = new_tab().open(path="lessons").press("From Adaptive NN to HC").page.url
     whole = new_tab().open(path=address.rsplit("/", 1)[1])
     assert "Predict first" in whole.main_text
     assert "λ = 0," in whole.text

@@ -72,9 +72,9 @@ def test_hovering_shows_a_spheres_rival_and_a_terms_point(tab):
 def test_clicking_and_dragging_the_query(tab):
     tab.open(TWO_POINTS).click(4, 7)
     assert (tab.scene.query.x, tab.scene.query.y) == pytest.approx((4, 7), abs=0.04)
-    assert "“A” wins" in tab.text
+    assert "the prediction is A" in tab.text
     tab.drag((4, 7), (8, 2), release=False)
-    expect(tab.page.locator(".nn-picture")).to_contain_text("“B” wins")
+    expect(tab.page.locator(".nn-picture")).to_contain_text("the prediction is B")
     tab.page.mouse.up()
     assert tab.settle().scene.query.x == pytest.approx(8, abs=0.04)
     tab.page.keyboard.press("ArrowLeft")
@@ -102,7 +102,7 @@ def test_painting_on_an_empty_canvas(tab):
     tab.press("Brush").drag((2, 2), (3, 8))
     assert "one class" in tab.text
     tab.press("B").drag((7, 2), (8, 8))
-    assert "train 100.0%" in tab.text
+    assert "training error 0.0%" in tab.text
     tab.press("Add").press("Add a class").click(5, 5)
     assert tab.scene.edits.points[-1].label == "C"
     tab.press("A").press("Relabel").click(5, 5)
@@ -143,7 +143,7 @@ def test_side_by_side_shares_zoom_and_query(tab):
     tab.open(THREE_BLOBS.updated({"page": "side_by_side", "query": None})).press("Zoom in").click(0.1, 0.1)
     first, second = (np.diff([tab.on_screen(0, 0, panel), tab.on_screen(1, 1, panel)], axis=0) for panel in (0, 1))
     assert first == pytest.approx(second)
-    assert tab.text.count("query: ") == 2
+    assert tab.text.count(", k = 5: ") == 2
     assert tab.scene.window is not None
 
 
@@ -152,7 +152,7 @@ def test_picking_a_held_out_point_explains_it_in_all_features(tab):
     models = SceneModels(scene)
     places = models.projection.places(models.scene_data, models.scene_data.X[models.scene_data.test])
     assert "refitted on these 2 of 13" in tab.open(scene).text
-    assert "explained in all 13 features" in tab.click(*places[places[:, 1].argmax()]).text
+    assert "On all 13 features: " in tab.click(*places[places[:, 1].argmax()]).text
     tab.unfold("View of the features").page.get_by_text("A slice").click()
     assert f"rule at row {tab.scene.query.row}" in tab.settle().press("Through the picked point").text
     before = tab.picture()

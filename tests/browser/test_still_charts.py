@@ -32,7 +32,7 @@ def test_plotly_comes_from_the_app_and_draws_every_chart(tab, place):
 def test_hovering_reads_a_value_and_dragging_zooms(tab):
     page = tab.open(path="data").page
     page.mouse.move(*centre_of(page.locator("[data-part=classes] .point").first))
-    expect(page.locator("[data-part=classes] .hovertext")).to_have_text("A: 30")
+    expect(page.locator("[data-part=classes] .hovertext")).to_have_text("setosa: 50")
 
     chart = page.locator("[data-part='feature 0'] .js-plotly-plot")
     low, high = chart.evaluate("(own) => own.layout.xaxis.range")

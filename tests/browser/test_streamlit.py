@@ -1,4 +1,7 @@
-"""These fail when Streamlit's page changes under ``app/web/streamlit.js`` and the style sheets beside it."""
+"""These fail when Streamlit's page changes under ``app/web/streamlit.js`` and the style sheets beside it.
+
+The tests of Back and Forward, in ``test_first_visit.py``, do the same for its history.
+"""
 
 import re
 
@@ -23,8 +26,10 @@ def test_every_element_that_a_style_sheet_names_exists(tab):
     assert len(selectors) > 10
     for path in ("", "papers", "lessons"):
         tab.open(path=path)
+        if not path:
+            tab.unfold("The formula")
         if path == "lessons":
-            tab.press("From ANN to HC")
+            tab.press("From Adaptive NN to HC")
         selectors = {selector for selector in selectors if not tab.page.locator(selector).count()}
     assert selectors == set()
 
@@ -37,7 +42,7 @@ def test_the_theme_is_read_off_the_page(new_tab):
 def test_the_element_that_scrolls_is_known(new_tab):
     tab = new_tab(**PHONE).open(THREE_BLOBS)
     assert call(tab, "scrolled") == 0
-    tab.page.locator("[data-part=curve]").scroll_into_view_if_needed()
+    tab.page.locator("[data-part=errors]").scroll_into_view_if_needed()
     assert call(tab, "scrolled") > 0
 
 

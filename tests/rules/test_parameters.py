@@ -17,9 +17,8 @@ from nnlab.errors import InputError
 from nnlab.experiments.splits import Protocol
 from nnlab.rules import votes
 from nnlab.rules.catalogue import RULES
-from nnlab.scene.fitting import SceneModels, predictions
+from nnlab.scene.fitting import SceneModels, fit_all, predict_all
 from nnlab.scene.model import Query, Recipe, Scene
-from nnlab.scene.rows import TEST
 from nnlab.scene.tables import explanation_table
 from tests.samples import THREE_BLOBS, build, every_rule, overlapping
 
@@ -135,7 +134,7 @@ def check_against_fit_and_predict(name):
     scene_data = models.scene_data
     choice = scene.rule_spec(name)
     rule = build(name, **choice.settings).fit(scene_data.X[scene_data.train], scene_data.labels[scene_data.train])
-    together = predictions(models.shown, (scene.rule_spec("knn:k=2"), choice), TEST)
+    together = predict_all(fit_all(models.shown, [scene.rule_spec("knn:k=2"), choice]), scene_data.X[scene_data.test])
     assert_array_equal(together[1], rule.predict(scene_data.X[scene_data.test]))
 
     drawn = nnlab.decision_map(

@@ -13,10 +13,12 @@ from nnlab.data import shapes
 from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DatasetEntry
 from nnlab.errors import InputError
 from nnlab.scene import storage
-from nnlab.scene.fitting import SceneModels, accuracies
+from nnlab.scene.error_rates import error_rates
+from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Recipe, Scene
-from nnlab.scene.sources import dataset, densities, image_shape
-from nnlab.scene.view_names import VIEW_TITLES
+from nnlab.scene.population import densities
+from nnlab.scene.sources import dataset, image_shape
+from nnlab.scene.view_names import VIEWS
 
 
 def test_a_new_set_takes_one_generator_and_one_entry(monkeypatch):
@@ -40,7 +42,7 @@ def test_a_new_set_takes_one_generator_and_one_entry(monkeypatch):
     scene = storage.from_link(storage.to_link(Scene(data={"name": "stripes", "noise": 0})))
     models = SceneModels(scene)
     assert_array_equal(models.scene_data.X, data.X)
-    assert accuracies(models.shown, [scene.rule_spec("knn:k=1")]) > 0.5
+    assert error_rates(models.shown, scene.rule_spec("knn:k=1")).result().expected < 0.5
     with pytest.raises(InputError, match="too many rows"):
         scene.updated({"data.n_per_class": 50_001})
 
@@ -88,14 +90,13 @@ def test_a_fixed_table_is_as_large_as_it_is_whatever_is_asked():
 
 def test_the_densities_are_those_that_the_points_come_from():
     recipe = Recipe(name="van-ness", dims=2, delta=4, n_per_class=6_000, imbalance=3)
-    model, priors = densities(recipe)
+    model = densities(recipe)
     data = dataset(recipe)
-    assert_allclose(priors, [0.75, 0.25])
     assert_allclose(data.X[data.y == "B"].mean(axis=0), model.means[1], atol=0.1)
     assert_allclose(data.X[data.y == "B"].var(axis=0), model.variances[1], atol=0.1)
 
 
-@pytest.mark.parametrize("name", ["moons", "iris", "canvas"])
+@pytest.mark.parametrize("name", ["spirals", "iris", "canvas"])
 def test_other_data_has_no_densities_and_no_pictures(name):
     assert densities(Recipe(name=name, dims=2)) is None
     assert image_shape(Recipe(name=name)) is None
@@ -106,6 +107,6 @@ def test_digits_are_pictures():
 
 
 def test_a_page_is_one_of_the_views():
-    assert [Scene(page=name).page for name in VIEW_TITLES] == list(VIEW_TITLES)
+    assert [Scene(page=name).page for name in VIEWS] == list(VIEWS)
     with pytest.raises(InputError, match="page"):
         Scene(page="lessons")

@@ -9,9 +9,9 @@ from nnlab.limits import MAX_COLUMNS
 from nnlab.rules.catalogue import RULES
 from nnlab.rules.votes import KNNClassifier
 from nnlab.scene import editing
-from nnlab.scene.fitting import SceneModels, accuracies, fit, predictions
+from nnlab.scene.fitting import SceneModels, fit, held_out_predictions
 from nnlab.scene.model import RuleSpec
-from nnlab.scene.rows import GONE, MAX_DRAWN, TEST, TRAIN
+from nnlab.scene.rows import GONE, MAX_DRAWN, TRAIN
 from nnlab.scene.sources import check_width, dataset
 from tests.scene.scenes import BLOBS, WINE, colour_scene, gappy_scene, table_scene
 
@@ -85,25 +85,18 @@ def test_a_rule_that_thins_its_rows_still_knows_their_numbers(monkeypatch):
     assert_array_equal(fit(models.shown, RuleSpec("thinned", ())).rows, models.scene_data.train[::-2])
 
 
-def test_accuracy_is_that_of_the_fitted_rule_on_the_held_out_rows():
+def test_held_out_rows_get_the_fitted_rules_predictions():
     models = SceneModels(WINE.updated({"handling.unseen": "class_0"}))
     rows = models.scene_data
-    specs = [WINE.rule_spec().at(n_neighbors=k) for k in (1, 40)]
-    queries = rows.prepared(rows.X[rows.test])
-    expected = [fit(models.full, spec).rule.score(queries, rows.dataset.y[rows.test]) for spec in specs]
-    assert accuracies(models.full, specs).tolist() == expected
-
-
-def test_accuracy_is_unknown_with_nothing_held_out():
-    models = SceneModels(BLOBS.updated({"handling.test_share": 0}))
-    assert np.isnan(accuracies(models.full, [BLOBS.rule_spec()])).tolist() == [True]
+    expected = fit(models.full, WINE.rule_spec()).rule.predict(rows.prepared(rows.X[rows.test]))
+    assert_array_equal(np.array(rows.classes)[held_out_predictions(models.full, WINE.rule_spec())], expected)
 
 
 def test_disagreements_start_with_those_that_the_second_rule_gets_right():
     models = SceneModels(WINE.updated({"handling.scale": "none"}))
     specs = (WINE.rule_spec("knn:k=1"), WINE.rule_spec("knn:k=15"))
     test = models.scene_data.test
-    first, second = predictions(models.full, specs, TEST)
+    first, second = (held_out_predictions(models.full, spec) for spec in specs)
     found = models.disagreements(*specs)
     assert sorted(found) == test[first != second].tolist()
     is_right = (second[np.searchsorted(test, found)] == models.scene_data.labels[found]).tolist()

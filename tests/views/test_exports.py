@@ -56,7 +56,7 @@ def test_nor_does_the_command_line_draw_a_scene_files_error(tmp_path, capsys):
 
 @pytest.mark.parametrize("tool", [None, "query"])
 def test_a_bug_is_never_a_hint(tool, monkeypatch):
-    monkeypatch.setattr(explore, "slider_curve", lambda *_: int("a bug"))
+    monkeypatch.setattr(explore, "error_chart", lambda *_: int("a bug"))
     with pytest.raises(ValueError, match="a bug"):
         draw(THREE_BLOBS, RenderOptions(tool=tool))
 

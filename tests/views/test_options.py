@@ -3,7 +3,7 @@
 import pytest
 
 from nnlab.scene.model import Recipe
-from nnlab.scene.view_names import VIEW_TITLES
+from nnlab.scene.view_names import VIEWS
 from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.options import Button, Folded, Menu, Pills, Toggle, TypedList
@@ -33,7 +33,7 @@ def scenes_offered(scene, options):
                     yield f"{option.label}: {text}", changed
 
 
-@pytest.mark.parametrize("name", [name for name in VIEW_TITLES if name != "data"])
+@pytest.mark.parametrize("name", [name for name in VIEWS if name != "data"])
 def test_every_choice_gives_a_picture_with_a_hint_and_options_of_its_own(name):
     view = view_named(name)
     scene = GAUSSIANS.updated({"page": name})

@@ -26,7 +26,7 @@ from nnlab.render.serialization import Packet
 from nnlab.scene import editing
 from nnlab.scene.fitting import SceneModels, fit
 from nnlab.scene.model import Query, Recipe, Scene
-from nnlab.scene.progressive import TIED, GrowingImage, Pace, pixel_centres
+from nnlab.scene.progressive import TIED, GrowingImage, Pace
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.tables import rows_table
 from nnlab.views.catalogue import draw
@@ -43,8 +43,8 @@ from tests.samples import (
     lattice,
     overlapping,
 )
+from tests.views.drawing import SMALL, layers, pixels
 
-SMALL = RenderOptions(density=0.25)
 PAGE = PageFormat((1000, 420))
 ON_STAGE = replace(SMALL, tool="query")
 WINE = THREE_BLOBS.with_data(Recipe(name="wine"))
@@ -53,6 +53,7 @@ PICTURES = [
     {"page": "explore", "view.kind": "matrix"},
     {"page": "explore", "view.kind": "pca", "view.mode": "slice", "query": Query(row=1), "rule": "hc"},
     {"page": "hyperspheres", "view.mode": "slice"},
+    {"page": "hyperspheres", "show.space": "cones"},
     {"page": "hyperspheres", "settings.metric": "mass", "show.sphere_rule": "hc", "settings.log_distances": True},
     *(
         {"page": "pseudo_neighbours", "show.pseudo": view, "show.step": step}
@@ -73,10 +74,6 @@ def of_table(X, y, **more):
     return Scene(data=recipe_of(nnlab.Dataset(np.array(X, dtype=float), np.array(y), names, **more)))
 
 
-def layers(picture, kind, map_number=0):
-    return [layer for layer in picture.maps[map_number].layers if isinstance(layer, kind)]
-
-
 def hints_in(picture):
     hints = [line.text for part in picture.parts() for line in part.heading if line.style == "hint"]
     return hints + [own.obstacle for own in picture.maps if own.obstacle]
@@ -86,10 +83,6 @@ def json_of(packed):
     content = zlib.decompress(packed)
     (length,) = struct.unpack_from("<Q", content)
     return content[8 : 8 + length]
-
-
-def pixels(regions):
-    return np.stack(np.meshgrid(*pixel_centres(regions.window, regions.codes.shape)), axis=-1).reshape(-1, 2)
 
 
 def svg_text(scene):
@@ -166,7 +159,7 @@ def test_a_sphere_has_its_true_shape(metric):
     scene = THREE_BLOBS.updated(
         {"page": "hyperspheres", "query": None} | {f"settings.{key}": value for key, value in metric.items()}
     )
-    (spheres,) = layers(picture := draw(scene, SMALL), Spheres)
+    spheres, _ = layers(picture := draw(scene, SMALL), Spheres)
     rule, places = fit(SceneModels(scene).full, scene.rule_spec("ann")).rule, pixels(layers(picture, Regions)[0])
     inside = nnlab.dissimilarity(places, rule.training_.X, **metric) < rule.radii_ * (1 - 1e-9)
 
@@ -253,7 +246,8 @@ def test_the_code_shown_makes_the_figure(name, tmp_path, monkeypatch):
     (tmp_path / "script.py").write_text(code_for(scene, (500, 300)), encoding="utf-8")
     made = runpy.run_path("script.py")
     assert (made["scene"], type(made["rule"])) == (scene, type(build(name)))
-    assert " wins because " in " ".join("".join(ElementTree.parse("figure.svg").getroot().itertext()).split())
+    printed = "".join("".join(ElementTree.parse("figure.svg").getroot().itertext()).split())
+    assert "".join(SceneModels(scene).explain(scene.rule_spec(), scene.query)[0].reason.split()) in printed
 
 
 @every_rule
@@ -280,7 +274,7 @@ def test_the_share_of_disagreement_and_the_bayes_error():
     picture = draw(scene, SMALL)
     first, second = (layers(picture, Regions, panel)[0].codes % TIED for panel in (0, 1))
     assert f"disagree on {(first != second).mean():.1%}" in picture.text
-    assert float(picture.text.split("Gaussians: ")[1].split("%")[0]) == pytest.approx(10, abs=0.4)
+    assert float(picture.text.split("Bayes error: ")[1].split("%")[0]) == pytest.approx(10, abs=0.3)
     assert_allclose(np.nanmean(picture.maps[0].layers[2].xy[:, 0]), 1.28, atol=0.1)
 
 

@@ -1,5 +1,6 @@
 """The Experiments page: chosen rules against each other, on chosen data sets."""
 
+import hashlib
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -8,36 +9,34 @@ import streamlit as st
 
 from nnlab.app.data_controls import SCALES
 from nnlab.app.findings import run_with_progress, show_finding
+from nnlab.app.glossary_menu import glossary_menu
 from nnlab.app.page import open_page
+from nnlab.app.study_form import StudyForm
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import Widget, choices, controlled
 from nnlab.data.builtin import make_dataset
 from nnlab.data.catalogue import DATASETS, MAX_SEED
 from nnlab.data.dataset import Dataset
-from nnlab.experiments.candidates import BASELINES
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
-from nnlab.limits import MAX_NEIGHBORS, refuse_above
-from nnlab.rules.catalogue import RULES, parse_rule
+from nnlab.limits import refuse_above
+from nnlab.rules.catalogue import BASELINES, RULES, parse_rule, short_name
+from nnlab.scene.cache import cached
 from nnlab.scene.tables import current_dataset
 
 PROTOCOLS = {"kfold": "Stratified k-fold", "halves": "Repeated halves", "loo": "Leave one out"}
 TESTS = {"corrected": "Corrected resampled t-test", "plain": "Plain t-test, as in the paper"}
-RULE_NAMES = {
-    **{name: entry.short for name, entry in RULES.items()},
-    **BASELINES,
-    "knn:k=1": "1-NN",
-    "knn:k=tuned": "KNN, k tuned",
-    "mapnn:k=tuned": "MAPNN, k tuned",
-    "blend:lam=tuned": "Blend, λ tuned",
-}
+SUGGESTED_RULES = [*RULES, *BASELINES, "knn:k=1", "knn:k=tuned", "mapnn:k=tuned", "blend:lam=tuned"]
+EXAMPLE = StudyForm(sets=("wine", "iris"))  # What the page opens on.
+STUDY = "study"  # How the name of the visitor's result starts.
 ABOUT_RULES = "You can also type one, such as `pnn:k=7:metric=mass`. A tuned parameter is chosen inside each split."
 
 
 def _field(visit: Visit, widget: Widget, label: str, name: str, **options: Any) -> None:
     def change(value: Any) -> None:
         visit.study = visit.study.updated({name: value})
+        visit.has_touched_study = True
 
     controlled(widget, label, f"study {name}", visit.study.get(name), change, **options)
 
@@ -50,7 +49,7 @@ def _show_form(visit: Visit, own: Dataset) -> bool:
     """Returns whether Run was pressed."""
     form = visit.study
     set_names = {"own": f"Current: {own.name}"} | {name: entry.title for name, entry in DATASETS.items()}
-    rule_names = RULE_NAMES | {typed: typed for typed in form.rules if typed not in RULE_NAMES}
+    rule_names = {rule: short_name(rule) for rule in [*SUGGESTED_RULES, *form.rules]}
     _field(visit, st.multiselect, "Data sets", "sets", **choices(set_names))
     _field(visit, st.multiselect, "Rules", "rules", accept_new_options=True, help=ABOUT_RULES, **choices(rule_names))
     _menu(visit, "Sweep", "sweep", SWEEPS)
@@ -67,15 +66,14 @@ def _show_form(visit: Visit, own: Dataset) -> bool:
     return is_asked
 
 
-def _run(visit: Visit, own: Dataset, progress: Progress) -> Finding:
-    form = visit.study
+def _run(form: StudyForm, own: Dataset | None, progress: Progress | None) -> Finding:
     for rule in form.rules:
-        _, settings = parse_rule(rule)
+        name, settings = parse_rule(rule)
         k = settings.get("n_neighbors")
         if isinstance(k, int):
-            refuse_above(MAX_NEIGHBORS, k, "neighbours")
+            refuse_above(RULES[name].max_neighbors, k, f"neighbours for {RULES[name].short}")
     return study(
-        [own if name == "own" else make_dataset(name) for name in form.sets],
+        [own if own and name == "own" else make_dataset(name) for name in form.sets],
         form.rules,
         form.sweep,
         form.test,
@@ -88,21 +86,42 @@ def _run(visit: Visit, own: Dataset, progress: Progress) -> Finding:
     )
 
 
+@cached
+def _example() -> Finding:
+    return _run(EXAMPLE, None, None)
+
+
+def _name_of_result(form: StudyForm, own: Dataset) -> str:
+    """It changes with anything that the result depends on, so an outdated result is known by its name."""
+    digest = hashlib.sha256(form.model_dump_json().encode())
+    if "own" in form.sets:
+        labels, _ = own.coded_labels
+        for part in (own.X.tobytes(), labels.tobytes(), own.scale.encode()):
+            digest.update(part)
+    return f"{STUDY} {digest.hexdigest()[:16]}"
+
+
 def show() -> None:
     visit = open_page("experiments")
     own = current_dataset(visit.scene)
+    ran = next((name for name in visit.findings if name.startswith(STUDY)), None)
+    if not visit.has_touched_study and not ran:
+        visit.study = StudyForm() if visit.has_chosen_data else EXAMPLE
     with st.sidebar:
         is_asked = _show_form(visit, own)
-    finding = run_with_progress(partial(_run, visit, own)) if is_asked else None
-    if finding:
-        visit.findings["study"] = finding
-        st.rerun()  # So that the browser is told to keep it.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("#### Is it better, and by how much?", width="stretch")
+        glossary_menu()
 
-    if "study" in visit.findings:
-        show_finding(visit.findings["study"])
-    else:
-        st.subheader("Is it better, and by how much?")
-        st.markdown(
-            "Choose data sets and rules, then press **Run**. Every rule sees the same splits, and scaling is "
-            "fitted inside each."
-        )
+    name = _name_of_result(visit.study, own)
+    with st.container():  # Always there, so that what follows keeps its place.
+        finding = run_with_progress(partial(_run, visit.study, own)) if is_asked else None
+        if ran and ran != name:
+            st.warning("This result is from other settings or data than those chosen now. Press **Run** to renew it.")
+        elif not ran and visit.study != EXAMPLE:
+            st.info("This is an example, on Wine and Iris. Press **Run** for the result of your own choices.")
+    if finding:
+        visit.findings.pop(ran or "", None)
+        visit.findings[name] = finding
+        st.rerun()  # So that the browser is told to keep it.
+    show_finding(visit.findings[ran] if ran else _example())

@@ -24,6 +24,12 @@ def _go_to(visit: Visit, name: str, lesson: Lesson, slide: int = 0) -> None:
     visit.place = {"lesson": name, "slide": str(slide)}
 
 
+def start_first_lesson(visit: Visit) -> None:
+    name, lesson = next(iter(builtin_lessons().items()))
+    _go_to(visit, name, lesson)
+    st.session_state.go_to = "lessons"
+
+
 def _show_list(visit: Visit, lessons: dict[str, Lesson]) -> None:
     st.subheader("Lessons")
     st.markdown("Each step asks you to predict first, and then shows the answer. The picture stays live throughout.")

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from nnlab.app.findings import BADGES, run_with_progress, show_finding
+from nnlab.app.glossary_menu import glossary_menu
 from nnlab.app.markdown import literal
 from nnlab.app.page import open_page
 from nnlab.cli.launch import DATA_VARIABLE
@@ -58,12 +59,16 @@ def show() -> None:
     with st.sidebar:
         _explain_verdicts(folder)
 
-    st.markdown("#### Do the papers' results hold?")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("#### Do the papers' results hold?", width="stretch")
+        glossary_menu()
     with st.container(horizontal=True):
         name = _choose("Paper", {name: paper.short for name, paper in PAPERS.items()}, key="paper")
         paper = PAPERS[name]
         title = _choose("Experiment", {title: title for title in paper.experiments}, key=f"experiment of {name}")
     st.caption(f"*{literal(paper.citation)}*")
+    if name == "hypersphere":
+        st.caption("ANN is the paper's name for Adaptive NN, the adaptive nearest neighbour rule.")
 
     key = f"paper:{name}:{title}"
     # Each run gets a new switch, which starts on the fresh results.

@@ -1,7 +1,7 @@
 // Keeps the visitor's work in this browser, and hands it back to a server that has lost it. See `keeper.py`.
 
 /** @import { Component } from "./streamlit.js" */
-import { onReconnect } from "./streamlit.js";
+import { keepOneEntryForAnAction, onReconnect } from "./streamlit.js";
 import { WorkStore } from "./work_store.js";
 
 /**
@@ -122,6 +122,7 @@ let keeper;
 
 /** @param {Component<Session>} component */
 export function mount({ data, setStateValue }) {
+  if (!keeper) keepOneEntryForAnAction(); // Here, because every page has the keeper.
   keeper ??= new Keeper(data);
   Object.assign(window, { nnlabKeeper: keeper }); // For tests.
   keeper.report = setStateValue;

@@ -15,6 +15,7 @@ const ZOOMS = { "+": 1 / 1.5, "=": 1 / 1.5, "-": 1.5 };
 const STEP = 6;
 const LONG_STEP = 24;
 const REACH = 16;
+const STAR_SIZE = 12; // The arrows keep the whole star in view.
 // A closed menu keeps the focus after a choice, but nobody is typing in it.
 const TEXT_FIELDS = "textarea, input:not([type=range], [type=radio], [type=checkbox], [type=file], [aria-expanded=false])";
 
@@ -50,6 +51,7 @@ export class Keyboard {
 
   /** @param {KeyboardEvent} event */
   #onPicture(event) {
+    if (event.target !== this.viewer.body) return; // A term in it may have the focus.
     const map = this.viewer.maps.at(0);
     const mapping = map?.mapping;
     if (!map || !mapping || !this.viewer.picture?.tools || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -58,7 +60,7 @@ export class Keyboard {
     if (event.key in ARROWS && (event.shiftKey || !this.isPresenting)) {
       const [right, down] = ARROWS[event.key];
       const step = event.shiftKey ? LONG_STEP : STEP;
-      this.cursor = mapping.clamp([point[0] + step * right, point[1] + step * down]);
+      this.cursor = mapping.clamp([point[0] + step * right, point[1] + step * down], STAR_SIZE);
       const [x, y] = mapping.place(this.cursor);
       this.send({ type: "query", x, y });
     } else if (event.key === "Enter" && this.toolbar.edits) {

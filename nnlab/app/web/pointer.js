@@ -4,15 +4,17 @@
 /** @import { Mapping } from "../../render/web/mapping.js" */
 /** @import { Gesture, Point } from "../../render/web/types.js" */
 /** @import { Viewer } from "../../render/web/viewer.js" */
+/** @import { Grip } from "./line_grip.js" */
 /** @import { Send } from "./stage.js" */
 /** @import { Toolbar } from "./toolbar.js" */
 /** @import { Zoom } from "./zoom.js" */
 import { element } from "../../render/web/dom.js";
 import { distance } from "../../render/web/mapping.js";
+import { gripAt, movedLine } from "./line_grip.js";
 
 /**
  * @typedef {object} Drag
- * @property {string} kind A tool, or "move" or "pan".
+ * @property {string} kind A tool, or "move", "line" or "pan".
  * @property {CanvasPlot} map
  * @property {Point} start
  * @property {number} reach How near the pointer must be to a point.
@@ -21,6 +23,7 @@ import { distance } from "../../render/web/mapping.js";
  * @property {boolean} hasMoved
  * @property {Point[]} places What the brush has painted.
  * @property {Set<number>} rows What has been swept over.
+ * @property {Grip} [grip]
  * @property {Point} [lastDab]
  * @property {Gesture} [gesture]
  */
@@ -28,6 +31,7 @@ import { distance } from "../../render/web/mapping.js";
 const HOLD = 350; // A finger that moves sooner than this many milliseconds is scrolling the page.
 const BRUSH_RADIUS = 18;
 const DAB_SPACING = 9;
+const RING_REACH = 2;
 const SWEEPING_TOOLS = ["brush", "relabel", "erase"];
 
 export class Pointer {
@@ -93,9 +97,14 @@ export class Pointer {
     const isOnQuery = map.markersAt(start, reach + 4, (layer) => layer.role === "query").length > 0;
     const grabbed = isOnQuery ? undefined : map.markersAt(start, reach, (layer) => layer.rows).at(0);
     let kind = this.toolbar.edits ? this.toolbar.tool : "query";
-    if (kind === "query" && this.toolbar.edits && !isOnQuery) kind = grabbed ? "move" : "pan";
-    const followsAtOnce = kind === "brush" || (kind === "query" && isOnQuery);
-    return { kind, map, start, reach, grabbed, mayScroll: isFinger && !followsAtOnce, hasMoved: false, places: [], rows: new Set() };
+    const grip = gripAt(map, start, reach);
+    const isOnEnd = grip?.ends.length === 1;
+    if (kind === "query" && this.toolbar.edits && !isOnQuery) {
+      if (isOnEnd || (grip && !grabbed)) kind = "line";
+      else kind = grabbed ? "move" : "pan";
+    }
+    const followsAtOnce = kind === "brush" || (kind === "query" && isOnQuery) || (kind === "line" && isOnEnd);
+    return { kind, map, start, reach, grabbed, grip, mayScroll: isFinger && !followsAtOnce, hasMoved: false, places: [], rows: new Set() };
   }
 
   /** @param {Drag} drag */
@@ -156,6 +165,8 @@ export class Pointer {
       drag.gesture = { type: "query", x, y };
     } else if (drag.kind === "move") {
       drag.gesture = { type: "move", row: drag.grabbed?.row, x, y };
+    } else if (drag.kind === "line" && drag.grip) {
+      drag.gesture = { type: "line", ends: movedLine(drag.grip, drag.start, point, mapping) };
     } else if (drag.kind === "add") {
       drag.gesture = { type: "add", places: [[x, y]], label };
     } else if (drag.kind === "brush") {
@@ -188,12 +199,14 @@ export class Pointer {
    * @param {Drag} drag
    * @returns {Gesture | null}
    */
-  #click({ kind, map, start, grabbed }) {
+  #click({ kind, map, start, reach, grabbed }) {
     const [x, y] = /** @type {Mapping} */ (map.mapping).place(start);
     if (SWEEPING_TOOLS.includes(kind)) return null;
     if (kind === "add") return { type: "add", places: [[x, y]], label: this.toolbar.label };
     if (grabbed && !this.toolbar.edits) return { type: "partner", row: grabbed.row };
-    if (grabbed?.layer.role === "test") return { type: "pick", row: grabbed.row };
+    // A held-out point counts with its ring, and even if a training point lies on top of it.
+    const heldOut = map.markersAt(start, reach + RING_REACH, (layer) => layer.role === "test").at(0);
+    if (heldOut) return { type: "pick", row: heldOut.row };
     return { type: "query", x, y };
   }
 

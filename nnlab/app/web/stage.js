@@ -14,7 +14,7 @@ import { Zoom } from "./zoom.js";
 /** @typedef {(gesture: Gesture, isLive?: boolean) => void} Send */
 /** @typedef {{ map_sizes: Record<string, number[]>, density: number, mode: Mode }} Viewport */
 
-/** @typedef {{ event?: Gesture, live?: boolean, want?: number[], waits?: boolean, key?: string }} Wish See `frames.py`. */
+/** @typedef {{ event?: Gesture, live?: boolean, want?: number[], waits?: boolean, polls?: boolean, key?: string }} Wish See `frames.py`. */
 /** @typedef {Wish & { id: string, token: string, viewport: Viewport, size: number[], again?: number }} Request */
 
 /**
@@ -31,6 +31,7 @@ import { Zoom } from "./zoom.js";
  * @property {number} stop
  * @property {boolean} isQuick
  * @property {boolean} isBusy
+ * @property {boolean} isWorking On slow numbers, in the background.
  * @property {Record<string, boolean>} enabled For the toolbar's buttons.
  * @property {string} tool
  * @property {Record<string, string>} toolHints
@@ -44,11 +45,13 @@ import { Zoom } from "./zoom.js";
 const TICK = 200;
 const SLOW_AFTER = 700;
 const LOST_AFTER = 8000;
+const POLL_EVERY = 30; // At first. Work that has taken longer than the next number is asked about at every tick.
+const WAIT_FOR_NUMBERS = 600; // Before frames ahead are fetched without them, and then once more with them.
 
 const MAX_WANTED = 40;
 const PIXEL_BUDGET = 900_000; // For all maps of a picture together.
 const BOTTOM_MARGIN = 6;
-const REPLACED_BY_NEXT = ["slide", "query", "window"];
+const REPLACED_BY_NEXT = ["slide", "query", "window", "line"];
 const WORKING = "Working…";
 const NO_SERVER = "The server does not answer. Your change will be made when it is back.";
 
@@ -69,6 +72,8 @@ class Stage {
   #askedAt = 0;
   #sentAt = 0;
   #restUntil = 0;
+  #workingSince = 0;
+  #nextPoll = 0;
   /** @type {number[]} Of the whole stage, for an export "as on screen". */
   #size = [0, 0];
   #path = location.pathname;
@@ -99,6 +104,7 @@ class Stage {
     viewer.onResize = () => setTimeout(() => this.#ask());
     slider.onRelease = (value, wasPlaying) => send({ type: "slide", path: slider.spec?.path, value, wasPlaying });
     slider.onType = (value) => slider.onRelease(value, false);
+    slider.onRefuse = (message) => this.#say(message);
     slider.onSlide = () => {
       viewer.shared.steadier.hold(true);
       viewer.redraw();
@@ -210,11 +216,12 @@ class Stage {
    * The stops without an exact frame: the slider's own first, then outward.
    * @param {Packet} packet
    */
-  #missingStops({ isQuick }) {
+  #missingStops({ isQuick, isWorking }) {
     const { frames, slider } = this.viewer;
     const others = slider.spec?.ahead && isQuick ? [...slider.stops.keys()].filter((stop) => stop !== slider.stop) : [];
     others.sort((one, other) => Math.abs(one - slider.stop) - Math.abs(other - slider.stop));
-    return [slider.stop, ...others].filter((stop) => !(frames[stop]?.progress >= 1));
+    const isFinal = (/** @type {number} */ stop) => frames[stop]?.progress >= 1 && (isWorking || !frames[stop].is_waiting);
+    return [slider.stop, ...others].filter((stop) => !isFinal(stop));
   }
 
   /**
@@ -234,10 +241,14 @@ class Stage {
       if (!viewport) return null;
       if (!isSame(viewport, packet.viewport)) return { viewport };
     }
+    const now = performance.now();
     const want = this.#missingStops(packet);
     const waits = want[0] === slider.stop;
-    if (!want.length || (!waits && performance.now() < this.#restUntil)) return null;
-    return { want: want.slice(0, MAX_WANTED), waits, key: packet.key };
+    const expectsNumbers = packet.isWorking && now < this.#workingSince + WAIT_FOR_NUMBERS && !slider.isSliding;
+    if (waits || (want.length && !expectsNumbers && now >= this.#restUntil)) {
+      return { want: want.slice(0, MAX_WANTED), waits, key: packet.key };
+    }
+    return packet.isWorking && now >= this.#nextPoll ? { polls: true, waits: false, key: packet.key } : null;
   }
 
   /** Sends the next request, if none is under way and there is something to ask. */
@@ -247,7 +258,7 @@ class Stage {
     const wish = this.#nextWish(packet);
     if (wish) this.#post({ viewport: packet.viewport, ...wish, size: this.#size, id: Math.random().toString(36).slice(2), token: packet.token });
 
-    let state = this.#missingStops(packet).length ? "shown" : "ready";
+    let state = this.#missingStops(packet).length || packet.isWorking ? "shown" : "ready";
     if ((wish && wish.waits !== false) || viewer.maps.some(({ mapping }) => !mapping)) state = "busy";
     if (viewer.root.dataset.state !== state) viewer.root.dataset.state = state;
   }
@@ -313,7 +324,7 @@ class Stage {
   #accept(packet, answered) {
     const { viewer, toolbar } = this;
     const before = this.packet;
-    const wasAhead = answered === this.#request?.id && Boolean(this.#request.want);
+    const wasAhead = answered === this.#request?.id && Boolean(this.#request.want ?? this.#request.polls);
     if (answered === this.#request?.id) this.#request = null;
     if (packet.token !== before?.token) this.#joinSession(packet);
     else if (packet.serial < before.serial) return this.#ask(); // Overtaken on the other route.
@@ -326,10 +337,12 @@ class Stage {
     if (packet.revision !== before?.revision) dispatchEvent(new CustomEvent("nnlab-revision", { detail: packet.revision }));
     if (packet.isBusy) this.#restUntil = performance.now() + 400 + 800 * Math.random();
 
+    if (packet.isWorking) this.#pollLater(!before?.isWorking || packet.key !== before.key);
     if (packet.key !== before?.key) viewer.frames = {};
     else if (packet.value !== before.value) delete viewer.frames[-1];
     Object.assign(viewer.frames, packet.frames);
     viewer.slider.show(packet.slider, packet.stop, packet.value);
+    if (packet.message) viewer.slider.restoreTyped();
     // A refusal stays up while frames ahead arrive.
     const keepsMessage = wasAhead && ![WORKING, NO_SERVER].includes(viewer.message);
     this.#say(packet.message || (keepsMessage ? viewer.message : ""));
@@ -338,6 +351,15 @@ class Stage {
     if (this.#isHandOnMap || viewer.slider.isSliding) viewer.redraw();
     else this.#showNow(packet);
     this.#ask();
+  }
+
+  /** @param {boolean} isNewWork */
+  #pollLater(isNewWork) {
+    const now = performance.now();
+    if (isNewWork) this.#workingSince = now;
+    const isYoung = now < this.#workingSince + WAIT_FOR_NUMBERS;
+    this.#nextPoll = now + (isYoung ? POLL_EVERY : TICK) / 2;
+    if (isYoung) setTimeout(() => this.#ask(), POLL_EVERY);
   }
 
   /** @param {Packet} packet */

@@ -36,3 +36,20 @@ export function themeMode() {
 export function scrolled() {
   return document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
 }
+
+/**
+ * A change of page makes two entries in the history, one for the path and one for the scene, in either order. Back
+ * would stop at the half-made one. So until the visitor acts again, a new address takes the place of the last.
+ */
+export function keepOneEntryForAnAction() {
+  const push = history.pushState.bind(history);
+  let hasEntry = true;
+  for (const kind of ["pointerdown", "keydown", "wheel", "input", "drop"]) {
+    addEventListener(kind, () => (hasEntry = false), { capture: true, passive: true });
+  }
+  history.pushState = (state, unused, address) => {
+    if (hasEntry) history.replaceState(state, unused, address);
+    else push(state, unused, address);
+    hasEntry = true;
+  };
+}

@@ -7,7 +7,7 @@ from functools import lru_cache
 from matplotlib import font_manager, ft2font
 
 from nnlab.render.layers import Labels
-from nnlab.render.parts import Picture, Plot, Table
+from nnlab.render.parts import Picture, Plot, Solid, Table
 
 OWN = "DejaVu Sans"
 
@@ -37,6 +37,8 @@ def families_covering(letters: frozenset[int]) -> list[str]:
 
 def _texts_of_plot(plot: Plot) -> Iterator[str]:
     yield from (key.text for key in plot.keys)
+    if isinstance(plot, Solid):
+        yield plot.z.name
     for axis in (plot.x, plot.y):
         yield axis.name
         yield from (text for _, text in axis.ticks or ())

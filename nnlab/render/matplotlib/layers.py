@@ -17,9 +17,11 @@ from nnlab.render import theme
 from nnlab.render.contours import boundaries, rings
 from nnlab.render.layers import Bars, Color, Hatching, Labels, Layer, Lines, Markers, Regions, Spheres
 from nnlab.scene.progressive import TIED
+from nnlab.scene.projection import Window
 
 POINTS = 0.75  # In a pixel.
 TYPE_SIZE = 0.85 * POINTS  # Matplotlib's type looks larger than the browser's at the same size.
+SIMPLIFIED_WITHIN = 0.25  # Pixels.
 DOTS = "...."
 STRIPES = "//////"
 
@@ -49,11 +51,18 @@ class LayerPainter:
         if artist.axes is None:
             self.axes.add_artist(artist)
 
+    def _simplified(self, path: Path) -> Path:
+        """Matplotlib drops needless points by itself only from paths that are not filled. Files would be huge."""
+        in_pixels = self.axes.transData.transform_path(path)
+        in_pixels.simplify_threshold = SIMPLIFIED_WITHIN
+        cleaned = in_pixels.cleaned(simplify=in_pixels.should_simplify)
+        return self.axes.transData.inverted().transform_path(Path(cleaned.vertices[:-1], cleaned.codes[:-1]))  # type: ignore[index]
+
     def _stroke(self, lines: Lines, hatch: str | None = None) -> None:
         if np.isnan(lines.xy).all():
             return
         patch = PathPatch(
-            _path(lines.xy),
+            self._simplified(_path(lines.xy)),
             facecolor=to_rgba(self._color(lines.color), lines.fill),
             edgecolor=to_rgba(self._color(lines.color), lines.opacity),
             linewidth=lines.width * POINTS,
@@ -62,6 +71,10 @@ class LayerPainter:
             hatch=hatch,
         )
         self._add(patch)
+
+    def _image(self, pixels: Floats, window: Window) -> None:
+        """For shades, which as vectors would make a file many times larger."""
+        self._add(self.axes.imshow(pixels, extent=window, origin="lower", aspect="auto", interpolation="bilinear"))
 
     @singledispatchmethod
     def draw(self, layer: Layer) -> None:
@@ -78,10 +91,10 @@ class LayerPainter:
             self._stroke(Lines(rings(classes == number, layer.window), number, width=0, fill=theme.REGION_OPACITY))
         if layer.veil is not None:
             paper = np.broadcast_to(to_rgb(self._color("paper")), (*layer.veil.shape, 3))
-            pixels = np.dstack([paper, layer.veil / 255])
-            self._add(
-                self.axes.imshow(pixels, extent=layer.window, origin="lower", aspect="auto", interpolation="bilinear")
-            )
+            self._image(np.dstack([paper, layer.veil / 255]), layer.window)
+        if layer.band is not None:
+            colors = np.array([(0, 0, 0, 0), *(to_rgba(self._color(name)) for name in theme.BAND_COLORS)])
+            self._image(colors[layer.band], layer.window)
         self._stroke(Lines(rings(layer.codes >= TIED, layer.window), "ink", width=0, opacity=0.4), hatch=DOTS)
         self._stroke(Lines(boundaries(classes, layer.window), "ink", width=1.3, opacity=0.85))
 
@@ -118,11 +131,12 @@ class LayerPainter:
 
     @draw.register
     def _spheres(self, layer: Spheres) -> None:
-        width = 2 if layer.is_highlighted else 0.9
-        fill = 0.12 if layer.is_highlighted else 0
+        if not layer.opacity:
+            return
+        width = 1.6 if layer.fill else 0.9
         for sphere, number in enumerate(layer.classes.tolist()):
             outline = layer.centres[sphere] + layer.radii[sphere] * layer.outlines[sphere % len(layer.outlines)]
-            self._stroke(Lines(outline, number, width=width, opacity=layer.opacity, fill=fill))
+            self._stroke(Lines(outline, number, width=width, opacity=layer.opacity, fill=layer.fill))
 
     @draw.register
     def _bars(self, layer: Bars) -> None:

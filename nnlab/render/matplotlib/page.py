@@ -21,14 +21,16 @@ from nnlab.render import theme
 from nnlab.render.matplotlib.axes import TILE_HEIGHT, draw_table, keep_one_scale, set_up_axes
 from nnlab.render.matplotlib.fonts import families_for
 from nnlab.render.matplotlib.layers import LayerPainter
+from nnlab.render.matplotlib.solid import draw_solid
 from nnlab.render.matplotlib.text import Typesetter
-from nnlab.render.parts import Chart, Grid, Key, Map, Part, Picture, Plot, Size, Table, Text
+from nnlab.render.parts import Chart, Grid, Key, Map, Part, Picture, Plot, Size, Solid, Table, Text, Words
 
 # In pixels.
 DPI = 96
 PADDING = 5  # Around every part.
-NARROW_BELOW = 640  # On a narrower page, the aside goes under the main parts.
+NARROW_BELOW = 560  # On a narrower page, the aside goes under the main parts.
 LEAST_PLOT_HEIGHT = 110
+LEAST_SOLID_HEIGHT = 260
 NARROW_CHART_HEIGHT = 170
 ROW_HEIGHT = 18
 ROW_MARGINS = 44
@@ -79,7 +81,7 @@ def _row(blocks: Sequence[Block], widths: Sequence[float]) -> Block:
 class _Page:
     """It is as tall as asked, unless its parts need more."""
 
-    def __init__(self, picture: Picture, size: Size, mode: str, has_caption: bool) -> None:
+    def __init__(self, picture: Picture, size: Size, mode: str) -> None:
         width, height = size
         engine = ConstrainedLayoutEngine(w_pad=PADDING / DPI, h_pad=PADDING / DPI, wspace=0, hspace=0)
         self.figure = Figure(dpi=DPI, facecolor=theme.color_of("paper", mode), layout=engine)
@@ -93,7 +95,7 @@ class _Page:
             body = _row([self._parts(picture.main, widths[0]), self._parts(picture.aside, widths[1])], widths)
         else:
             body = self._parts([*picture.main, *picture.aside], width)
-        caption = [Text(picture.caption, "small")] if has_caption and picture.caption else []
+        caption = [Text(picture.caption, "small")] if picture.caption else []
         margin = _NOTHING._replace(height=PADDING)
         page = _column([self._legend(picture.legend, width), body, self._words(caption, width), margin])
 
@@ -131,11 +133,13 @@ class _Page:
         return _column([self._above(part, width), self._content(part, width)])
 
     def _above(self, part: Part, width: float) -> Block:
-        keys = part.keys if isinstance(part, Chart) else ()
+        keys = part.keys if isinstance(part, Chart | Words) else ()
         return _column([self._words(part.heading, width), self._legend(keys, width)])
 
     def _content(self, part: Part, width: float) -> Block:
         match part:
+            case Solid():
+                return Block(LEAST_SOLID_HEIGHT, grows=True, draw=lambda place, _: draw_solid(place, part, self._mode))
             case Plot():
                 return self._plot(part, width)
             case Table():
@@ -192,10 +196,16 @@ def _settings(picture: Picture) -> Iterator[None]:
         yield
 
 
-def map_sizes(picture: Picture, size: Size, has_caption: bool = True) -> dict[str, Size]:
+def fits(picture: Picture, size: Size) -> bool:
+    """Whether the page would not have to grow."""
+    with _settings(picture):
+        return _Page(picture, size, "light").figure.get_figheight() * DPI < size[1] + 1
+
+
+def map_sizes(picture: Picture, size: Size) -> dict[str, Size]:
     """The room that each of the picture's maps has on a page of this size."""
     with _settings(picture):
-        page = _Page(picture, size, "light", has_caption)
+        page = _Page(picture, size, "light")
         page.figure.get_layout_engine().execute(page.figure)  # type: ignore[union-attr]
         sizes: dict[str, Size] = {}
         for axes, plot in page.plots:
@@ -206,12 +216,10 @@ def map_sizes(picture: Picture, size: Size, has_caption: bool = True) -> dict[st
         return sizes
 
 
-def render(
-    picture: Picture, size: Size, kind: str, mode: str = "light", *, scale: float = 2, has_caption: bool = True
-) -> bytes:
+def render(picture: Picture, size: Size, kind: str, mode: str = "light", *, scale: float = 2) -> bytes:
     """``kind`` is ``png``, ``svg`` or ``pdf``. A PNG has ``scale`` dots for each pixel of ``size``."""
     with _settings(picture):
-        page = _Page(picture, size, mode, has_caption)
+        page = _Page(picture, size, mode)
         # Once, and before the layers are there: saving would lay the page out again with all of them.
         page.figure.get_layout_engine().execute(page.figure)  # type: ignore[union-attr]
         page.figure.set_layout_engine(None)

@@ -46,8 +46,10 @@ class Typesetter:
         used = 0.0
         for key in keys:
             color = "ink" if key.sample == "class" else "muted"
-            words = self._lines(key.text, FontProperties(size=13 * TYPE_SIZE), color, width - LINE_SAMPLE_WIDTH)
-            entry = _side_by_side([self._sample(key), words], SAMPLE_GAP)
+            sample = self._sample(key)
+            room = width - self.size_of(sample)[0] - SAMPLE_GAP
+            words = self._lines(key.text, FontProperties(size=13 * TYPE_SIZE), color, room)
+            entry = _side_by_side([sample, words], SAMPLE_GAP)
             entry_width, _ = self.size_of(entry)
             if rows[-1] and used + entry_width > width:
                 rows.append([])
@@ -78,7 +80,7 @@ class Typesetter:
         style = {"fontproperties": font, "color": theme.color_of(color, self._mode)}
         return TextArea("\n".join(line.rstrip() for line in lines), textprops=style)
 
-    def _sample(self, key: Key) -> DrawingArea:
+    def _sample(self, key: Key) -> OffsetBox:
         color = theme.color_of(key.color, self._mode)
         side = SAMPLE_SIZE * POINTS
         if key.sample in theme.DASHES:
@@ -86,6 +88,8 @@ class Typesetter:
             ends = ([0, area.width], [side / 2, side / 2])
             area.add_artist(Line2D(*ends, color=color, linewidth=1.5, linestyle=line_style(key.sample)))
             return area
+        if key.sample == "ramp":
+            return self._ramp(side)
         area = DrawingArea(0 if key.sample == "none" else side, side)
         if key.sample in ("dots", "hatch"):
             hatch = DOTS if key.sample == "dots" else STRIPES
@@ -97,6 +101,16 @@ class Typesetter:
             corners = np.array(theme.SHAPES[shape]) * size * POINTS + side / 2
             area.add_artist(Polygon(corners, fill=not is_hollow, color=color, linewidth=1.1 if is_hollow else 0))
         return area
+
+    def _ramp(self, height: float) -> OffsetBox:
+        """Its colours, between a 0 and a 1."""
+        step = height / 3
+        area = DrawingArea(step * len(theme.RAMP), height)
+        for number, name in enumerate(theme.RAMP):
+            color = theme.color_of(name, self._mode)
+            area.add_artist(Rectangle((number * step, height / 6), step, 2 * height / 3, color=color, linewidth=0.2))
+        zero, one = (self._lines(end, FontProperties(size=13 * TYPE_SIZE), "muted", SAMPLE_SIZE) for end in "01")
+        return _side_by_side([zero, area, one], SAMPLE_GAP / 2)
 
 
 def _stacked(boxes: list[Any]) -> OffsetBox:

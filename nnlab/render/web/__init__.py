@@ -1,9 +1,10 @@
 """The browser's side of drawing, and the way in which its ES modules travel as one script."""
 
 import json
+from importlib.resources import files
 from pathlib import Path
 
-from nnlab.render.theme import FOR_BROWSER
+from nnlab.render import glossary, theme
 
 FOLDER = Path(__file__).parent
 
@@ -16,10 +17,16 @@ def bundle(*more_folders: Path) -> str:
     paths = [path for folder in (FOLDER, *more_folders) for path in sorted(folder.glob("*.js"))]
     sources = {path.name: path.read_text(encoding="utf-8") for path in paths}
     loader = sources.pop("loader.js")
-    sources["theme.js"] = sources["theme.js"].replace('"@THEME@"', json.dumps(json.dumps(FOR_BROWSER)))
+    sources["theme.js"] = sources["theme.js"].replace('"@THEME@"', json.dumps(json.dumps(theme.FOR_BROWSER)))
+    sources["terms.js"] = sources["terms.js"].replace('"@GLOSSARY@"', json.dumps(json.dumps(glossary.FOR_BROWSER)))
     as_json = json.dumps(sources).replace("<", "\\u003c")  # Nothing in it can then end a script element.
     return f"{loader}\nconst load = loaderOf({as_json});\n"
 
 
 def style_sheet() -> str:
     return (FOLDER / "viewer.css").read_text(encoding="utf-8")
+
+
+def plotly_script() -> Path:
+    """The copy that Plotly's Python package ships, so that nothing needs the network."""
+    return Path(str(files("plotly") / "package_data" / "plotly.min.js"))

@@ -52,10 +52,13 @@ function roundTicks(axis, low, high, pixels, spacing) {
  */
 function thinned(ticks, low, high, pixels, spacing) {
   const inside = ticks.filter(([value]) => (value - low) * (value - high) <= 0);
-  if (inside.length < 2) return inside;
-  const apart = Math.abs((inside[1][0] - inside[0][0]) / (high - low)) * pixels;
-  const every = Math.ceil(spacing / apart);
-  return inside.filter((_, number) => number % every === 0);
+  /** @type {Tick[]} */
+  const kept = [];
+  for (const tick of inside) {
+    const apart = Math.abs((tick[0] - (kept.at(-1)?.[0] ?? Infinity)) / (high - low)) * pixels;
+    if (apart >= spacing) kept.push(tick);
+  }
+  return kept;
 }
 
 /**
@@ -141,8 +144,15 @@ export function drawAxes(plot, mapping, gutter, painter) {
     }
   });
   const maxWidth = gutter - TICK_GAP - (hasName(plot.y) ? NAME_ROOM : 0);
-  for (const [value, text] of across) painter.write(text, mapping.x(value), bottom + 13, {});
-  for (const [value, text] of up) painter.write(text, left - TICK_GAP, mapping.y(value), { align: "right", maxWidth });
+  // A number at the very end of an axis moves in a little, or the canvas would cut it.
+  const canvasWidth = painter.canvas.width / painter.scale;
+  for (const [value, text] of across) {
+    const half = painter.widthOf(text) / 2;
+    painter.write(text, Math.min(Math.max(mapping.x(value), half), canvasWidth - half), bottom + 13, {});
+  }
+  for (const [value, text] of up) {
+    painter.write(text, left - TICK_GAP, Math.max(mapping.y(value), LINE_HEIGHT / 2), { align: "right", maxWidth });
+  }
 
   if (hasName(plot.x)) {
     const y = bottom + 10 + (hasTicks(plot.x) ? TICK_ROOM : 0);

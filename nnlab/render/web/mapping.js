@@ -43,11 +43,14 @@ export class Mapping {
   /**
    * The nearest pixel inside the box.
    * @param {Point} point
+   * @param {number} margin How far inside.
    * @returns {Point}
    */
-  clamp([x, y]) {
+  clamp([x, y], margin = 0) {
     const { box } = this;
-    return [Math.min(Math.max(x, box.x), box.x + box.width), Math.min(Math.max(y, box.y), box.y + box.height)];
+    const across = Math.min(Math.max(x, box.x + margin), box.x + box.width - margin);
+    const down = Math.min(Math.max(y, box.y + margin), box.y + box.height - margin);
+    return [across, down];
   }
 
   /** @returns {Point} */

@@ -2,7 +2,7 @@
 
 /** @import { Frames } from "./types.js" */
 
-const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f8: Float64Array };
+const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 const LENGTH_BYTES = 8;
 
 /** @param {Uint8Array} bytes */

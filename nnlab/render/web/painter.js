@@ -1,7 +1,8 @@
 // Paints layers on a canvas, quickly enough for 60 frames a second.
 
 /** @import { Mapping } from "./mapping.js" */
-/** @import { Bars, Color, Hatching, Labels, Layer, Limits, Lines, Markers, Mode, Regions, Spheres } from "./types.js" */
+/** @import { Bars, Color, Hatching, Image, Labels, Layer, Limits, Lines, Markers, Mode, Regions, Spheres } from "./types.js" */
+import { boundaryOf } from "./boundary.js";
 import { fillHatching, fillRegions, tintsOf } from "./regions.js";
 import { classShape, FONT, THEME } from "./theme.js";
 
@@ -10,6 +11,7 @@ import { classShape, FONT, THEME } from "./theme.js";
 const COSTLY_FROM = 200; // Coordinates in a layer.
 const COORDINATES_IN_A_SPHERE = 30;
 const DOT_SPACING = 5;
+const STRIPE_SPACING = 6;
 export const SPILL = 6; // How far a chart's markers may reach past its box.
 
 /**
@@ -38,9 +40,20 @@ export function tracePaths(pen, xy, toX, toY) {
   }
 }
 
+/**
+ * A length on the plot, in the pixels of an image that may be finer.
+ * @param {number} length
+ * @param {Image} image
+ * @param {Limits} window
+ * @param {Mapping} mapping
+ */
+function inImage(length, image, [left, right], mapping) {
+  return Math.round(length * Math.max(1, image.shape[1] / (mapping.x(right) - mapping.x(left))));
+}
+
 /** @param {Layer} layer */
 function isCostly(layer) {
-  if (layer.kind === "Spheres") return COORDINATES_IN_A_SPHERE * layer.classes.length > COSTLY_FROM;
+  if (layer.kind === "Spheres") return layer.opacity > 0 && COORDINATES_IN_A_SPHERE * layer.classes.length > COSTLY_FROM;
   return "xy" in layer && layer.xy.length > COSTLY_FROM;
 }
 
@@ -240,9 +253,15 @@ export class Painter {
   #regions(layer, place, mapping) {
     const { colors } = this;
     const tints = this.#keep("tints", () => tintsOf(colors));
-    const density = layer.codes.shape[1] / (mapping.x(layer.window[1]) - mapping.x(layer.window[0]));
-    const dotSpacing = Math.round(DOT_SPACING * Math.max(1, density));
+    const dotSpacing = inImage(DOT_SPACING, layer.codes, layer.window, mapping);
     this.#image(layer, place, mapping, layer.codes.shape, (pixels) => fillRegions(pixels, layer, { colors, tints, dotSpacing }));
+
+    const [left, right, bottom, top] = layer.window;
+    const [rows, columns] = layer.codes.shape;
+    const toX = (/** @type {number} */ x) => mapping.x(left + (x / columns) * (right - left));
+    const toY = (/** @type {number} */ y) => mapping.y(bottom + (y / rows) * (top - bottom));
+    const boundary = this.#keep(`boundary ${layer.id}`, () => boundaryOf(layer.codes));
+    this.stroke({ color: "ink", width: 1.3, opacity: 0.85 }, () => tracePaths(this.pen, boundary, toX, toY));
   }
 
   /**
@@ -251,7 +270,9 @@ export class Painter {
    * @param {Mapping} mapping
    */
   #hatching(layer, place, mapping) {
-    this.#image(layer, place, mapping, layer.marked.shape, (pixels) => fillHatching(pixels, layer.marked, this.colors.ink));
+    const { marked } = layer;
+    const spacing = inImage(STRIPE_SPACING, marked, layer.window, mapping);
+    this.#image(layer, place, mapping, marked.shape, (pixels) => fillHatching(pixels, marked, this.colors.ink, spacing));
   }
 
   /**
@@ -336,7 +357,8 @@ export class Painter {
    * @param {Mapping} mapping
    */
   #spheres(layer, mapping) {
-    const style = layer.is_highlighted ? { width: 2, fill: 0.12 } : { width: 0.9, opacity: layer.opacity };
+    if (!layer.opacity) return;
+    const style = { width: layer.fill ? 1.6 : 0.9, opacity: layer.opacity, fill: layer.fill };
     layer.classes.forEach((_, n) => this.sphere(layer, n, mapping, style));
   }
 

@@ -48,13 +48,14 @@ class PartElement {
   /** @param {Part} part */
   show(part) {
     this.heading.show(part.heading);
+    this.element.ariaBusy = `${Boolean(part.is_pending)}`;
     if (part.kind === "Grid") {
       this.#showGrid(part);
     } else if (part.kind === "Table") {
       this.table ??= new TableContent(this.element);
       this.table.show(part);
     } else if (part.kind !== "Words") {
-      this.#showPlot(part);
+      this.#showPlot(part, Boolean(part.is_pending));
     }
   }
 
@@ -66,8 +67,13 @@ class PartElement {
     this.cells.show(grid.parts);
   }
 
-  /** @param {Plot} plot */
-  #showPlot(plot) {
+  /**
+   * A pending plot keeps its old picture, which the style sheet fades. That is calmer than a blank.
+   * @param {Plot} plot
+   * @param {boolean} isPending
+   */
+  #showPlot(plot, isPending) {
+    const isNew = !this.plot;
     this.plot ??= plot.plotly ? new PlotlyPlot(this.element, this.shared) : new CanvasPlot(this.element, plot, this.shared);
     if (plot.kind === "Chart") this.keys.show(plot.keys);
     this.element.classList.toggle("nn-list", Boolean(plot.n_rows));
@@ -75,7 +81,7 @@ class PartElement {
       const nameRoom = plot.x.name ? 1 : 0;
       this.element.style.setProperty("--nn-rows", `${Math.min(plot.n_rows, MAX_ROWS) + nameRoom}`);
     }
-    this.plot.show(plot);
+    if (!isPending || isNew) this.plot.show(plot);
   }
 }
 

@@ -6,18 +6,17 @@ import { FONT } from "./theme.js";
 
 const SCRIPT = "plotly.min.js"; // The app serves the copy that Plotly's Python package ships.
 const BUTTON_HEIGHT = 28;
-const CONFIG = {
-  displaylogo: false,
-  showSendToCloud: false,
-  showTips: false,
-  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
-};
+const SOLID_ASPECT = 1.25;
+const CONFIG = { displaylogo: false, showSendToCloud: false, showTips: false };
+const FLAT_BUTTONS = [["zoom2d", "pan2d", "resetScale2d"]];
+const SOLID_BUTTONS = [["resetCameraLastSave3d"]];
 
 /** @type {Promise<any> | undefined} */
 let library;
 
 /** Several megabytes, so it is fetched only for a page that draws with it. */
 function loadPlotly() {
+  if ("Plotly" in window) return window.Plotly; // An exported page has it inside.
   library ??= new Promise((resolve, reject) => {
     const script = element("script", document.head, "", { src: SCRIPT });
     script.onload = () => resolve(Reflect.get(window, "Plotly"));
@@ -57,6 +56,7 @@ export class PlotlyPlot {
   }
 
   async #draw() {
+    /** @type {any} */
     const Plotly = await loadPlotly();
     if (!this.element.isConnected) return Plotly.purge(this.graph);
     const { width, height } = this.#size;
@@ -68,10 +68,16 @@ export class PlotlyPlot {
     const { data, layout } = JSON.parse(this.#figure);
     Object.assign(layout, { width, height });
     const font = { family: FONT, size: layout.font.size * unit };
-    for (const own of [layout.font, layout.xaxis.title.font, layout.yaxis.title.font]) Object.assign(own, font);
+    const { xaxis, yaxis, zaxis } = layout.scene ?? layout;
+    for (const own of [layout, xaxis.title, yaxis.title, zaxis?.title]) Object.assign(own?.font ?? {}, font);
+    if (layout.scene) {
+      // Plotly fits three dimensions to the height alone, so in a narrow place they must be seen from further away.
+      const { eye } = layout.scene.camera;
+      for (const axis in eye) eye[axis] *= Math.max((SOLID_ASPECT * height) / width, 1);
+    }
     /** @type {Record<string, unknown>} */
-    const config = { ...CONFIG };
-    if (matchMedia("(pointer: coarse)").matches) {
+    const config = { ...CONFIG, modeBarButtons: layout.scene ? SOLID_BUTTONS : FLAT_BUTTONS };
+    if (matchMedia("(pointer: coarse)").matches && !layout.scene) {
       // A finger scrolls the page, until its owner picks zooming from the chart's buttons. Those cannot wait for
       // a hover, so they get room above the chart. A list of bars does without them.
       layout.dragmode = false;

@@ -1,4 +1,4 @@
-// From the class of each pixel to its colour: tints, dots on ties, and a line on the boundary.
+// From the class of each pixel to its colour: tints, the swept band, and dots on ties.
 // These loops run for every pixel of every frame, so a pixel is one 32-bit number: alpha, blue, green, red.
 
 /** @import { Color, Image, Regions } from "./types.js" */
@@ -7,10 +7,8 @@ import { THEME } from "./theme.js";
 /** @typedef {number[]} Channels Red, green and blue. */
 
 const TIED = 128; // Added to a pixel's class where a tie was broken.
-const CLASS_BITS = TIED - 1;
 const OPAQUE = 255 << 24;
-const STRIPE_SPACING = 6;
-const STRIPE_OPACITY = 190;
+const STRIPE_OPACITY = 150;
 
 /** @param {string} hex */
 function channelsOf(hex) {
@@ -48,26 +46,15 @@ export function tintsOf(colors) {
 }
 
 /**
- * Tints each pixel, and returns those next to another class.
  * @param {Int32Array} pixels
- * @param {Image} codes
- * @param {Int32Array} tints
+ * @param {Image} band
+ * @param {Record<Color, string>} colors
  */
-function tint(pixels, codes, tints) {
-  const columns = codes.shape[1];
-  const lastRow = codes.length - columns;
-  const edges = [];
-  for (let start = 0; start < codes.length; start += columns) {
-    const up = start < lastRow ? columns : 0;
-    const end = start + columns - 1;
-    for (let at = start; at <= end; at++) {
-      const code = codes[at];
-      const right = at < end ? at + 1 : at;
-      pixels[at] = tints[code];
-      if (((code ^ codes[right]) | (code ^ codes[at + up])) & CLASS_BITS) edges.push(at, right, at + up);
-    }
+function colorBand(pixels, band, colors) {
+  const own = THEME.bandColors.map((name) => pixelOf(channelsOf(colors[name])));
+  for (let at = 0; at < pixels.length; at++) {
+    if (band[at]) pixels[at] = own[band[at] - 1];
   }
-  return new Set(edges);
 }
 
 /**
@@ -106,54 +93,30 @@ function dotTies(pixels, codes, spacing, ink) {
 }
 
 /**
- * The more of its eight neighbours differ, the darker a pixel: a smooth line, exactly on the boundary.
- * @param {Int32Array} pixels
- * @param {Image} codes
- * @param {Set<number>} edges
- * @param {Channels} ink
- */
-function drawBoundary(pixels, codes, edges, ink) {
-  const columns = codes.shape[1];
-  for (const at of edges) {
-    const column = at % columns;
-    const left = column > 0 ? 1 : 0;
-    const right = column < columns - 1 ? 1 : 0;
-    let nDifferent = 0;
-    for (let middle = at - columns; middle <= at + columns; middle += columns) {
-      if (middle < 0 || middle >= codes.length) continue;
-      for (let other = middle - left; other <= middle + right; other++) {
-        if ((codes[other] ^ codes[at]) & CLASS_BITS) nDifferent++;
-      }
-    }
-    if (nDifferent) pixels[at] = blend(pixels[at], ink, Math.min(0.21 * nDifferent - 0.06, 0.85));
-  }
-}
-
-/**
  * @param {Int32Array} pixels
  * @param {Regions} regions
  * @param {{ colors: Record<Color, string>, tints: Int32Array, dotSpacing: number }} style
  */
-export function fillRegions(pixels, { codes, veil }, { colors, tints, dotSpacing }) {
-  const ink = channelsOf(colors.ink);
-  const edges = tint(pixels, codes, tints);
+export function fillRegions(pixels, { codes, veil, band }, { colors, tints, dotSpacing }) {
+  for (let at = 0; at < pixels.length; at++) pixels[at] = tints[codes[at]];
   if (veil) fade(pixels, codes.shape, veil, channelsOf(colors.paper));
-  dotTies(pixels, codes, dotSpacing, ink);
-  drawBoundary(pixels, codes, edges, ink);
+  if (band) colorBand(pixels, band, colors);
+  dotTies(pixels, codes, dotSpacing, channelsOf(colors.ink));
 }
 
 /**
  * @param {Int32Array} pixels
  * @param {Image} marked
  * @param {string} color
+ * @param {number} spacing
  */
-export function fillHatching(pixels, marked, color) {
+export function fillHatching(pixels, marked, color, spacing) {
   const columns = marked.shape[1];
   const stripe = (pixelOf(channelsOf(color)) & ~OPAQUE) | (STRIPE_OPACITY << 24);
   pixels.fill(0);
   for (let at = 0; at < pixels.length; at++) {
     if (!marked[at]) continue;
-    const diagonal = (at % columns) - Math.floor(at / columns);
-    if (diagonal % STRIPE_SPACING === 0) pixels[at] = stripe;
+    const diagonal = (at % columns) - Math.floor(at / columns) + marked.shape[0];
+    if (diagonal % spacing < spacing / 6) pixels[at] = stripe;
   }
 }

@@ -12,6 +12,8 @@ export class Slider {
   #built = new Memo();
   /** @type {number | null} */
   #player = null;
+  /** @type {number | null} The value that the picture has. */
+  #value = null;
   /** @type {SliderSpec | null} */
   spec = null;
   stop = 0; // −1 for a typed value that is none of the stops.
@@ -24,6 +26,8 @@ export class Slider {
   hasFrame = () => true;
   /** @type {(value: number, wasPlaying: boolean) => void} */
   onRelease = () => {};
+  /** @type {(message: string) => void} */
+  onRefuse = () => {};
   /** @type {(value: number) => void} */
   onType = (value) => this.slideTo(this.stopNear(value));
 
@@ -37,16 +41,15 @@ export class Slider {
 
     this.range.addEventListener("input", () => {
       this.#pause();
-      this.slideTo(this.stopNear(this.range.valueAsNumber));
+      const along = this.range.valueAsNumber;
+      this.slideTo(this.stopNear(this.spec?.is_log ? 10 ** along : along));
     });
     this.range.addEventListener("keydown", (event) => this.#stepAmongUnevenStops(event));
     // A drag that ends where it began fires no "change".
     for (const kind of ["change", "pointerup"]) {
       this.range.addEventListener(kind, () => this.isSliding && !this.#player && this.#release(false));
     }
-    this.typed.addEventListener("change", () => {
-      if (this.typed.value && this.typed.reportValidity()) this.onType(this.typed.valueAsNumber);
-    });
+    this.typed.addEventListener("change", () => this.#takeTyped());
     this.playButton.addEventListener("click", () => (this.#player ? this.stopPlaying() : this.#play()));
   }
 
@@ -56,8 +59,38 @@ export class Slider {
 
   /** @param {number} value */
   stopNear(value) {
-    const gaps = this.stops.map((stop) => Math.abs(stop - value));
+    const gaps = this.stops.map((stop) => Math.abs(this.#along(stop) - this.#along(value)));
     return gaps.indexOf(Math.min(...gaps));
+  }
+
+  /**
+   * A value's place on the range input.
+   * @param {number} value
+   */
+  #along(value) {
+    return this.spec?.is_log ? Math.log10(value) : value;
+  }
+
+  /** @param {number | null} value */
+  #showValue(value) {
+    const isNew = value !== this.#value;
+    this.#value = value;
+    this.range.value = `${this.#along(value ?? 1)}`;
+    this.range.ariaValueText = `${value}`;
+    if (isNew || document.activeElement !== this.typed) this.restoreTyped();
+  }
+
+  /** Takes back whatever was typed and not accepted. */
+  restoreTyped() {
+    this.typed.value = `${this.#value ?? ""}`;
+  }
+
+  #takeTyped() {
+    const { typed } = this;
+    if (typed.value && typed.checkValidity()) return this.onType(typed.valueAsNumber);
+    const kind = typed.step === "any" ? "a number" : "a whole number";
+    this.onRefuse(`${this.spec?.name} must be ${kind} from ${typed.min} to ${typed.max}.`);
+    this.restoreTyped();
   }
 
   /**
@@ -70,8 +103,7 @@ export class Slider {
     if (this.#built.isNew(spec)) this.#build(spec);
     if (this.isHeld) return;
     this.stop = stop;
-    this.range.value = `${value}`;
-    if (document.activeElement !== this.typed) this.typed.value = `${value ?? ""}`;
+    this.#showValue(value);
   }
 
   /** @param {SliderSpec | null} spec */
@@ -83,8 +115,8 @@ export class Slider {
     if (!spec) return;
     const { stops, name, most } = spec;
     const gaps = new Set(stops.slice(1).map((stop, before) => (stop - stops[before]).toFixed(6)));
-    const step = gaps.size === 1 ? Number([...gaps][0]) : "any";
-    Object.assign(this.range, { min: stops[0], max: stops.at(-1), step, ariaLabel: name });
+    const step = gaps.size === 1 && !spec.is_log ? Number([...gaps][0]) : "any";
+    Object.assign(this.range, { min: this.#along(stops[0]), max: this.#along(stops[stops.length - 1]), step, ariaLabel: name });
     Object.assign(this.typed, { min: stops[0], max: most, step: stops.every(Number.isInteger) ? 1 : "any" });
     this.symbol.textContent = name;
   }
@@ -96,8 +128,12 @@ export class Slider {
   #stepAmongUnevenStops(event) {
     if (this.range.step !== "any" || !(event.key in ARROWS)) return;
     event.preventDefault();
-    const next = this.stop + ARROWS[event.key];
-    if (next in this.stops) this.slideTo(next);
+    const value = this.#value ?? 0;
+    const next = ARROWS[event.key] > 0 ? this.stops.findIndex((stop) => stop > value) : this.stops.findLastIndex((stop) => stop < value);
+    if (next < 0) return;
+    this.#pause();
+    this.slideTo(next);
+    this.#release(false);
   }
 
   /** @param {number} stop */
@@ -105,8 +141,7 @@ export class Slider {
     this.stop = stop;
     this.isHeld = true;
     this.isSliding = true;
-    this.range.value = `${this.stops[stop]}`;
-    this.typed.value = `${this.stops[stop]}`;
+    this.#showValue(this.stops[stop]);
     this.onSlide();
   }
 

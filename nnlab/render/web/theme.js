@@ -10,6 +10,8 @@
  *   dashes: Record<string, number[]>,
  *   samples: Record<string, [string, number, boolean][]>,
  *   regionOpacity: number,
+ *   ramp: string[],
+ *   bandColors: string[],
  * }}
  */
 export const THEME = JSON.parse("@THEME@");

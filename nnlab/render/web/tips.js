@@ -30,7 +30,7 @@ function describeMarker(plot, { layer, n, row }, legend) {
   if (layer.tips) return layer.tips[n];
   const heldOut = layer.role === "test" ? ", held out" : "";
   const lines = [`${legend[layer.classes[n]].text}  (row ${row}${heldOut})`];
-  if (layer.predicted) lines.push(`predicted: ${legend[layer.predicted[n]].text}`);
+  if (layer.predicted) lines.push(`the map says: ${legend[layer.predicted[n]].text}`);
   const [x, y] = pointAt(layer.xy, n);
   lines.push(`${plot.x.name}: ${valueOn(plot.x, x)}`, `${plot.y.name}: ${valueOn(plot.y, y)}`);
   return lines.join("\n");
@@ -57,7 +57,7 @@ function smallestSphereAround({ outlines, centres, radii, rows }, [x, y]) {
 }
 
 /**
- * The sphere of the point under the pointer or, if there is no point, the smallest sphere around it.
+ * The sphere of the point under the pointer or, if there is no point, the smallest visible sphere around it.
  * @param {Plot} plot
  * @param {Point} place
  * @param {number | undefined} row
@@ -65,7 +65,7 @@ function smallestSphereAround({ outlines, centres, radii, rows }, [x, y]) {
  */
 function sphereAt(plot, place, row) {
   for (const layer of plot.layers) {
-    if (layer.kind !== "Spheres" || layer.is_highlighted) continue;
+    if (layer.kind !== "Spheres" || layer.fill || (row === undefined && !layer.opacity)) continue;
     const n = row === undefined ? smallestSphereAround(layer, place) : layer.rows.indexOf(row);
     if (n >= 0) return { spot: pointAt(layer.rivals, n), sphere: { layer, n } };
   }

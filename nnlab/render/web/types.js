@@ -9,7 +9,7 @@
 
 // A layer's `id` is a digest of its content.
 
-/** @typedef {{ kind: "Regions", id: string, codes: Image, window: Limits, veil: Image | null }} Regions */
+/** @typedef {{ kind: "Regions", id: string, codes: Image, window: Limits, veil: Image | null, band: Image | null }} Regions */
 /** @typedef {{ kind: "Hatching", id: string, marked: Image, window: Limits }} Hatching */
 
 /**
@@ -53,7 +53,7 @@
  * @property {Float64Array} places
  * @property {Float64Array} rivals
  * @property {number} opacity
- * @property {boolean} is_highlighted
+ * @property {number} fill
  */
 
 /**
@@ -101,7 +101,7 @@
 
 /**
  * @typedef {object} Plot
- * @property {"Map" | "CloseUp" | "Chart"} kind
+ * @property {"Map" | "CloseUp" | "Chart" | "Solid"} kind
  * @property {string} name
  * @property {Text[]} heading
  * @property {Axis} x
@@ -130,7 +130,7 @@
  * @property {number} narrow_columns
  */
 
-/** @typedef {Words | Table | Grid | Plot} Part */
+/** @typedef {(Words | Table | Grid | Plot) & { is_pending?: boolean }} Part */
 
 /**
  * @typedef {object} Picture
@@ -141,9 +141,10 @@
  * @property {string} caption
  * @property {"edit" | "query" | ""} tools
  * @property {number} progress
+ * @property {boolean} is_waiting
  */
 
-/** @typedef {{ path: string, name: string, stops: number[], most: number, ahead: boolean }} SliderSpec */
+/** @typedef {{ path: string, name: string, stops: number[], most: number, ahead: boolean, is_log: boolean }} SliderSpec */
 /** @typedef {Record<number, Picture>} Frames The pictures by the slider's stop. −1 is a typed value. */
 
 export {};

@@ -5,6 +5,7 @@
 import { element, Memo, Steadier } from "./dom.js";
 import { PartList } from "./parts.js";
 import { Slider } from "./slider.js";
+import { termOf } from "./terms.js";
 import { THEME } from "./theme.js";
 import { tipAt } from "./tips.js";
 import { Legend } from "./words.js";
@@ -45,8 +46,9 @@ export class Viewer {
     this.slider.hasFrame = (stop) => stop in this.frames;
 
     this.shared.steadier.watch(this.legend.element);
-    this.body.addEventListener("pointermove", (event) => this.#hover(event.buttons ? null : event));
-    for (const kind of ["pointerleave", "pointerdown"]) this.body.addEventListener(kind, () => this.#hover(null));
+    this.root.addEventListener("pointermove", (event) => this.#define(event) || this.#hover(event.buttons ? null : event));
+    for (const kind of ["pointerleave", "pointerdown", "focusout"]) this.root.addEventListener(kind, () => this.#hover(null));
+    for (const kind of ["click", "focusin"]) this.root.addEventListener(kind, (event) => this.#define(event));
     // The type grows with the window and in a presentation, and the play button with it.
     new ResizeObserver(() => this.measureType()).observe(this.slider.playButton);
   }
@@ -119,6 +121,20 @@ export class Viewer {
     return this.canvasPlots.find(({ canvas }) => canvas === event.target);
   }
 
+  /**
+   * Shows the meaning of the term that was pointed at, tapped or reached by the keyboard.
+   * @param {Event} event
+   * @returns {boolean} Whether there is one.
+   */
+  #define(event) {
+    const term = termOf(event);
+    if (!term) return false;
+    const { left, bottom } = term.getBoundingClientRect();
+    this.tip.textContent = term.getAttribute("aria-description");
+    this.#placeTip({ clientX: left - TIP_GAP, clientY: bottom - TIP_GAP / 2 });
+    return true;
+  }
+
   /** @param {PointerEvent | null} event */
   #hover(event) {
     const shown = event && this.plotUnder(event);
@@ -132,7 +148,7 @@ export class Viewer {
 
   /**
    * Beside the pointer, on the side that has room.
-   * @param {PointerEvent} event
+   * @param {{ clientX: number, clientY: number }} pointer
    */
   #placeTip({ clientX, clientY }) {
     const stage = this.root.getBoundingClientRect();

@@ -2,6 +2,7 @@
 
 /** @import { Color, Key, Text } from "./types.js" */
 import { element, Memo } from "./dom.js";
+import { TextWithTerms } from "./terms.js";
 import { classShape, THEME } from "./theme.js";
 
 /** @param {Color} color */
@@ -51,36 +52,42 @@ export function sampleOf(sample, color) {
   const isLine = sample in THEME.dashes;
   svg.setAttribute("viewBox", isLine ? "-14 -8 28 16" : "-8 -8 16 16");
   svg.setAttribute("class", `nn-sample nn-sample-${isLine ? "line" : sample}`);
+  svg.ariaHidden = "true";
   svg.style.color = cssColor(color);
   svg.innerHTML = drawingOf(sample, color);
   return svg;
 }
 
+/** The colours of the swept band, between a 0 and a 1. */
+function rampSample() {
+  const ramp = element("span", null, "nn-ramp-sample");
+  ramp.append("0");
+  element("span", ramp).style.background = `linear-gradient(to right, ${THEME.ramp.map(cssColor)})`;
+  ramp.append("1");
+  return ramp;
+}
+
 export class Paragraphs {
   #structure = new Memo();
+  /** @type {TextWithTerms[]} */
+  #texts = [];
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
     this.element = element("div", parent, "nn-words");
   }
 
-  /**
-   * From frame to frame mostly numbers change, so the elements stay and only their text is replaced.
-   * @param {Text[]} texts
-   */
+  /** @param {Text[]} texts */
   show(texts) {
     if (this.#structure.isNew(texts.map(({ style, mark }) => [style, mark]))) {
       this.element.replaceChildren();
-      for (const { style, mark } of texts) {
+      this.#texts = texts.map(({ style, mark }) => {
         const paragraph = element("div", this.element, `nn-${style}`);
         if (mark !== null) paragraph.append(sampleOf("class", mark));
-        paragraph.append(document.createTextNode(""));
-      }
+        return new TextWithTerms(paragraph);
+      });
     }
-    texts.forEach(({ text }, number) => {
-      const shown = /** @type {CharacterData} */ (this.element.children[number].lastChild);
-      if (shown.data !== text) shown.data = text;
-    });
+    texts.forEach(({ text }, number) => this.#texts[number].show(text));
   }
 }
 
@@ -102,7 +109,10 @@ export class Legend {
     this.element.replaceChildren();
     for (const { text, color, sample } of keys) {
       const tag = hasButtons && sample === "class" ? "button" : "span";
-      element(tag, this.element, `nn-key nn-${sample}`).append(sampleOf(sample, color), text);
+      const key = element(tag, this.element, `nn-key nn-${sample}`);
+      key.append(sample === "ramp" ? rampSample() : sampleOf(sample, color));
+      if (sample === "class") key.append(text);
+      else new TextWithTerms(key).show(text);
     }
     return true;
   }

@@ -5,13 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnlab.arrays import Floats, Ints
+from nnlab.arrays import Floats
 from nnlab.render.layers import Bars, Color, Layer, Lines, Markers
-from nnlab.render.parts import Axis, Cell, Chart, Key, Part, Table, Text, words
+from nnlab.render.parts import Axis, Chart, Key, Text
 from nnlab.render.theme import DASHES
 
-MAX_CONFUSED_CLASSES = 10  # With more, a table of all pairs is too fine to read.
-N_MISTAKES_LISTED = 4
+# The colours are the Hypersphere paper's.
+DAMPING_KEYS = {
+    "none": Key("δ = 0", "blue", "dot"),
+    "linear": Key("δ = λ", "cyan", "dash"),
+    "square": Key("δ = λ²", "black", "dashdot"),
+    "sqrt": Key("δ = √λ", "magenta", "solid"),
+}
 
 
 def shortened(text: str, length: int) -> str:
@@ -34,13 +39,13 @@ def list_axis(names: Sequence[str], max_length: int = 24) -> Axis:
 
 
 class Series(NamedTuple):
-    """One line. ``spread`` is the half-width of a band around it."""
+    """One line. ``band`` is the lower and the upper edge of a band around it."""
 
     key: Key
     x: Floats
     y: Floats
     is_strong: bool = True
-    spread: Floats | None = None
+    band: tuple[Floats, Floats] | None = None
 
 
 def series_key(name: str, number: int) -> Key:
@@ -48,20 +53,24 @@ def series_key(name: str, number: int) -> Key:
     return Key(name, number, list(DASHES)[number % len(DASHES)])
 
 
-def _series_layers(series: Series) -> list[Layer]:
+def _line_and_band(series: Series) -> list[Layer]:
     name, color, dash = series.key
     layers: list[Layer] = []
-    if series.spread is not None:
-        lower = np.column_stack([series.x, series.y - series.spread])
-        upper = np.column_stack([series.x, series.y + series.spread])
+    if series.band:
+        lower, upper = (np.column_stack([series.x, edge]) for edge in series.band)
         layers.append(Lines(np.concatenate([lower, upper[::-1]]), color, width=0, fill=0.13))
     width = 2.6 if series.is_strong else 1.6
     layers.append(Lines(np.column_stack([series.x, series.y]), color, width=width, dash=dash, name=name))
     return layers
 
 
-def _cursor_layers(series: Sequence[Series], cursor: float, y: Axis) -> list[Layer]:
-    layers: list[Layer] = [Lines(np.array([[cursor, y.low], [cursor, y.high]]), "ink", width=1.2)]
+def series_layers(series: Sequence[Series], y: Axis, cursor: float | None = None) -> list[Layer]:
+    """The lines, the strong ones on top. A cursor is an upright line, with a dot on each strong one."""
+    strong_last = sorted(series, key=lambda own: own.is_strong)
+    layers = [layer for own in strong_last for layer in _line_and_band(own)]
+    if cursor is None:
+        return layers
+    layers.append(Lines(np.array([[cursor, y.low], [cursor, y.high]]), "muted", width=1))
     for own in series:
         if own.is_strong:
             crossing = np.array([[cursor, np.interp(cursor, own.x, own.y)]])
@@ -69,30 +78,15 @@ def _cursor_layers(series: Sequence[Series], cursor: float, y: Axis) -> list[Lay
     return layers
 
 
-def line_chart(
-    name: str,
-    title: str,
-    x_name: str,
-    series: Sequence[Series],
-    *,
-    cursor: float | None = None,
-    is_percent: bool = True,
-    is_still: bool = False,
-) -> Chart:
+def line_chart(name: str, title: str, x_name: str, series: Sequence[Series], *, is_percent: bool = True) -> Chart:
+    """A chart that stands still."""
     all_x = np.concatenate([own.x for own in series])
-    all_y = np.concatenate([own.y for own in series])
-    spreads = np.concatenate([np.zeros_like(own.y) if own.spread is None else own.spread for own in series])
-    reach = np.concatenate([all_y - spreads, all_y + spreads])
+    reach = np.concatenate([edge for own in series for edge in own.band or [own.y]])
     least_extent = 0.02 if is_percent else 0  # Or a flat line's rounding would fill the chart.
     x = axis_around(all_x, x_name, is_whole=bool((all_x % 1 == 0).all()))
     y = axis_around(reach, pad=0.08 * max(np.ptp(reach), least_extent), is_percent=is_percent)
-
-    strong_last = sorted(series, key=lambda own: own.is_strong)
-    layers = [layer for own in strong_last for layer in _series_layers(own)]
-    if cursor is not None and x.low <= cursor <= x.high:
-        layers += _cursor_layers(series, cursor, y)
     keys = [own.key for own in series] if len(series) > 1 else []
-    return Chart(name=name, heading=[Text(title)], x=x, y=y, layers=layers, keys=keys, is_still=is_still)
+    return Chart(name=name, heading=[Text(title)], x=x, y=y, layers=series_layers(series, y), keys=keys, is_still=True)
 
 
 def bar_chart(
@@ -121,34 +115,3 @@ def fisher_chart(names: Sequence[str], scores: Floats, in_view: Sequence[int], *
     colors = ["ink" if feature in in_view else "muted" for feature in order]
     ordered_names = [names[feature] for feature in order]
     return bar_chart("fisher", "Fisher score of each feature", ordered_names, scores[order], colors, is_still=is_still)
-
-
-def _commonest_mistakes(counts: Ints, classes: Sequence[str]) -> list[Text]:
-    mistakes = counts * (1 - np.eye(len(classes), dtype=int))
-    lines = [Text(f"{mistakes.sum():,} of {counts.sum():,} wrong", "small")]
-    for flat in np.argsort(-mistakes.ravel(), kind="stable")[:N_MISTAKES_LISTED].tolist():
-        true, predicted = divmod(flat, len(classes))
-        if mistakes[true, predicted]:
-            text = f"{mistakes[true, predicted]} of “{classes[true]}” as “{classes[predicted]}”"
-            lines.append(Text(text, "small", mark=true))
-    return lines
-
-
-def confusion_part(name: str, title: str, truth: Ints, predicted: Ints, classes: Sequence[str]) -> Part:
-    """Rows are the true classes and columns the predicted ones, each under its marker."""
-    n_classes = len(classes)
-    counts = np.zeros((n_classes, n_classes), int)
-    np.add.at(counts, (truth, predicted), 1)
-    if n_classes > MAX_CONFUSED_CLASSES:
-        return words(name, Text(title, "small"), *_commonest_mistakes(counts, classes))
-
-    marks = [Cell(mark=number, tip=own) for number, own in enumerate(classes)]
-    rows = [[Cell(), *marks]]
-    for true, row_counts in enumerate(counts.tolist()):
-        cells = [marks[true]]
-        for guess, count in enumerate(row_counts):
-            tint = 0.06 + 0.5 * (count / max(sum(row_counts), 1)) ** 0.5
-            tip = f"{count} of “{classes[true]}” predicted as “{classes[guess]}”"
-            cells.append(Cell(str(count), color=guess, tint=tint, tip=tip))
-        rows.append(cells)
-    return Table(name=name, heading=[Text(title, "small")], rows=rows)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from nnlab.render.parts import Size
+from nnlab.render.parts import Size, Slider
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
+from nnlab.scene.tasks import Result, Task
 
 USUAL_MAP_SIZE = (560, 500)  # Until whoever lays the picture out has said.
 
@@ -20,21 +21,30 @@ class RenderOptions:
     seconds: float = math.inf  # A map that needs longer comes coarse first.
     settled: Scene | None = None  # The scene before the gesture under way, if there is one.
     tool: str | None = None  # The one chosen on the stage. None for a picture that leaves the app.
+    postponed: list[Task] | None = None  # If given, slow work is not waited for, but put here.
 
 
 class Context:
-    def __init__(self, scene: Scene, options: RenderOptions) -> None:
+    def __init__(self, scene: Scene, options: RenderOptions, slider: Slider | None = None) -> None:
         self.scene = scene
         self.options = options
+        self.slider = slider
         self.models = SceneModels(scene)
         self.scene_data = self.models.scene_data
-        # Curves and other slow extras keep to the scene from before a drag, so that the map can follow the hand.
+        # Whatever must hold still during a drag keeps to the scene from before it.
         self.settled = SceneModels(options.settled) if options.settled else self.models
+
+    def result_of(self, task: Task[Result]) -> Result | None:
+        """None if the work is postponed. The picture is then drawn again when it is done."""
+        if self.options.postponed is None or task.is_done:
+            return task.result()
+        self.options.postponed.append(task)
+        return None
 
     def with_query(self) -> "Context":
         """For a view that always explains something: the query is in the centre unless one was placed."""
-        return Context(self.scene.updated({"query": self.models.query_or_centre}), self.options)
+        return Context(self.scene.updated({"query": self.models.query_or_centre}), self.options, self.slider)
 
     def shared_by(self, n_maps: int) -> "Context":
         """For one of several maps, which share the picture's time."""
-        return Context(self.scene, replace(self.options, seconds=self.options.seconds / n_maps))
+        return Context(self.scene, replace(self.options, seconds=self.options.seconds / n_maps), self.slider)

@@ -8,13 +8,17 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.render.layers import Bars
 from nnlab.render.parts import Chart, Part, Text, Words, words
+from nnlab.rules.details import TwoSampleDetails, VoteDetails
 from nnlab.rules.explanation import ClassExplanation, Explanation, format_number
 from nnlab.scene.fitting import Fitted, SceneModels
 from nnlab.scene.model import Query, RuleSpec
 from nnlab.views.common.charts import axis_around, list_axis
 
-MAX_CLASSES_SHOWN = 4
-MAX_TERMS_WRITTEN = 30  # For all classes together.
+N_LEADING = 2  # The winner and the runner-up.
+MAX_CLASSES_SHOWN = 10
+MAX_TERMS_WRITTEN = 20  # For all classes together.
+LEAST_TERMS_WRITTEN = 4
+MAX_TERMS_DRAWN = 30  # A bar of more is drawn in one piece.
 BAR_HALF_HEIGHT = 0.38
 
 
@@ -32,6 +36,17 @@ class PlacedExplanation(NamedTuple):
     leading: list[RankedClass]
     query: Query
     place: Floats
+    on_map: int | None = None  # The class that the map shows there, if another rule or place made this verdict.
+
+    @property
+    def is_off_the_map(self) -> bool:
+        """Whether it is a row in all its features, of which the map shows only two."""
+        return self.models.hides_features and self.models.scene_data.has(self.query.row)
+
+    @property
+    def other_verdict(self) -> str | None:
+        """The map's class, if that differs."""
+        return None if self.on_map in (None, self.winner) else self.models.scene_data.classes[self.on_map or 0]
 
     @property
     def winner(self) -> int:
@@ -49,23 +64,26 @@ class PlacedExplanation(NamedTuple):
         places = self.places_of([row for term in why.terms for row in term.rows])
         return np.add.reduceat(places, np.cumsum(counts) - counts) / counts[:, None]
 
-    def places_near(self, n_classes: int) -> Floats:
-        """The query, and the neighbours in the best classes."""
-        neighbors = np.concatenate([own.why.neighbors for own in self.leading[:n_classes]])
+    def places_near(self) -> Floats:
+        """The query, and the neighbours in the leading classes."""
+        neighbors = np.concatenate([own.why.neighbors for own in self.leading])
         return np.vstack([self.place, self.places_of(neighbors)])
 
 
-def leading_classes(explanation: Explanation, fitted: Fitted) -> list[RankedClass]:
+def leading_classes(explanation: Explanation, fitted: Fitted, n_classes: int = N_LEADING) -> list[RankedClass]:
     ranked = [RankedClass(*pair) for pair in zip(fitted.classes.tolist(), explanation.classes, strict=True)]
     ranked.sort(key=lambda own: (own.why.label != explanation.winner, own.why.score))
-    with_votes = [own for own in ranked[MAX_CLASSES_SHOWN:] if own.why.ranks is not None and len(own.why.ranks)]
-    return ranked[:MAX_CLASSES_SHOWN] + with_votes
+    with_votes = [own for own in ranked[n_classes:] if own.why.ranks is not None and len(own.why.ranks)]
+    return ranked[:n_classes] + with_votes
 
 
 def explain(models: SceneModels, spec: RuleSpec, query: Query) -> PlacedExplanation:
     explanation, fitted = models.explain(spec, query)
-    leading = leading_classes(explanation, fitted)
-    return PlacedExplanation(models, fitted, explanation, leading, query, models.place_of(query))
+    leading = leading_classes(explanation, fitted, MAX_CLASSES_SHOWN if models.scene.show.all_classes else N_LEADING)
+    placed = PlacedExplanation(models, fitted, explanation, leading, query, models.place_of(query))
+    if placed.is_off_the_map:
+        return placed._replace(on_map=int(models.classes_at([spec], placed.place[None])[0, 0]))
+    return placed
 
 
 def _abridged(arithmetic: str, max_terms: int) -> str:
@@ -75,38 +93,71 @@ def _abridged(arithmetic: str, max_terms: int) -> str:
     return " + ".join([*terms[: max_terms - 2], "…", terms[-1]])
 
 
-def explanation_words(placed: PlacedExplanation) -> Words:
-    scene_data = placed.models.scene_data
-    lines = []
-    row = placed.query.row
-    if scene_data.has(row):
-        where = f", explained in all {scene_data.X.shape[1]} features" if placed.models.hides_features else ""
-        lines.append(Text(f"Row {row}, truly “{scene_data.classes[scene_data.labels[row]]}”{where}.", "small"))
-    lines.append(Text(placed.explanation.reason))
+def row_in_words(models: SceneModels, row: int) -> Text:
+    scene_data = models.scene_data
+    truth = int(scene_data.labels[row])
+    return Text(f"The ★ is row {row}, which is truly “{scene_data.classes[truth]}”.", "small", mark=truth)
 
+
+def _sentence(placed: PlacedExplanation) -> str:
+    """With more than two features it says which rule decided, and what the map says if that differs."""
+    models = placed.models
+    reason = placed.explanation.reason
+    if not models.hides_features:
+        return reason
+    sentence = f"On {models.features_in_words(models.deciding(placed.query))}: {reason}"
+    if placed.other_verdict is None:
+        return sentence
+    drawn = "The slice, which this row lies off," if models.is_slice else "The map's rule, refitted on the two axes,"
+    return f"{sentence} {drawn} says “{placed.other_verdict}” instead."
+
+
+def verdict_lines(placed: PlacedExplanation) -> list[Text]:
+    """Who wins and why, without the arithmetic."""
+    row = placed.query.row
+    if row is not None and placed.models.scene_data.has(row):
+        return [row_in_words(placed.models, row), Text(_sentence(placed))]
+    return [Text(_sentence(placed))]
+
+
+def explanation_words(placed: PlacedExplanation) -> Words:
+    lines = verdict_lines(placed)
     shown = placed.leading[:MAX_CLASSES_SHOWN]
+    n_terms = max(MAX_TERMS_WRITTEN // len(shown), LEAST_TERMS_WRITTEN)
     for number, why in shown:
-        arithmetic = _abridged(why.arithmetic, MAX_TERMS_WRITTEN // len(shown))
-        lines.append(Text(f"{arithmetic} = {format_number(why.score)}", "small", mark=number))
+        lines.append(Text(f"{why.label}:  {_abridged(why.summary, n_terms)}", "small", mark=number))
     n_others = len(placed.explanation.classes) - len(shown)
-    if n_others:
-        lines.append(Text(f"Classes that score no better: {n_others} more.", "small"))
+    if n_others and not isinstance(shown[0].why.details, VoteDetails):
+        others = "The other class does" if n_others == 1 else f"The {n_others} other classes do"
+        lines.append(Text(f"{others} no better.", "small"))
     return words("explanation", *lines)
+
+
+def _values_shown(why: ClassExplanation) -> Floats:
+    """A vote counts upwards, and a test gives its p-value."""
+    if isinstance(why.details, VoteDetails):
+        return why.weights
+    if isinstance(why.details, TwoSampleDetails):
+        return np.array([why.details.p])
+    return np.array([term.value for term in why.terms])
 
 
 def _term_bars(placed: PlacedExplanation, ranked: RankedClass, row: int) -> Bars:
     """Positive terms stack to the right of 0, and negative ones to the left."""
-    terms = ranked.why.terms
-    values = np.array([term.value for term in terms])
+    number, why = ranked
+    values = _values_shown(why)
+    if len(values) > MAX_TERMS_DRAWN or isinstance(why.details, TwoSampleDetails):
+        values = values.sum(keepdims=True)
+        tips = [f"{why.label}: {placed.fitted.rule.format_score(why.score)}"]
+        spots = None
+    else:
+        tips = [f"{term.name}: {format_number(value)}" for term, value in zip(why.terms, values, strict=True)]
+        spots = placed.term_places(why)
     ends = np.where(values > 0, np.cumsum(np.maximum(values, 0)), np.cumsum(np.minimum(values, 0)))
-    heights = np.full((len(terms), 2), (row - BAR_HALF_HEIGHT, row + BAR_HALF_HEIGHT))
-    return Bars(
-        np.column_stack([ends - values, ends, heights]),
-        [ranked.number] * len(terms),
-        opacity=np.where(np.arange(len(terms)) % 2, 0.65, 1),
-        tips=[f"{term.name}: {format_number(term.value)}" for term in terms],
-        spots=placed.term_places(ranked.why),
-    )
+    heights = np.full((len(values), 2), (row - BAR_HALF_HEIGHT, row + BAR_HALF_HEIGHT))
+    shades = np.where(np.arange(len(values)) % 2, 0.65, 1)
+    boxes = np.column_stack([ends - values, ends, heights])
+    return Bars(boxes, [number] * len(values), opacity=shades, tips=tips, spots=spots)
 
 
 def terms_chart(placed: PlacedExplanation, heading: Sequence[Text] = ()) -> Chart:
@@ -114,8 +165,9 @@ def terms_chart(placed: PlacedExplanation, heading: Sequence[Text] = ()) -> Char
     shown = placed.leading[:MAX_CLASSES_SHOWN]
     bars = [_term_bars(placed, ranked, row) for row, ranked in enumerate(shown)]
     reach = 1.03 * np.concatenate([[0.0], *(own.boxes[:, 1] for own in bars)])
+    x = axis_around(reach, is_whole=all(own.why.score % 1 == 0 for own in shown))
     y = list_axis([str(own.why.label) for own in shown], max_length=12)
-    return Chart(name="terms", heading=heading, x=axis_around(reach), y=y, layers=bars, n_rows=len(shown))
+    return Chart(name="terms", heading=heading, x=x, y=y, layers=bars, n_rows=len(shown))
 
 
 def explanation_parts(placed: PlacedExplanation) -> list[Part]:

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnlab.arrays import Floats
 from nnlab.render.parts import Axis, Size
 from nnlab.scene.projection import Projection, Window
 from nnlab.views.common.charts import shortened
 from nnlab.views.common.context import USUAL_MAP_SIZE, Context
 
 MAX_PIXELS = 4_000_000
+MAX_ASPECT = 1.1
 MAX_CATEGORY_LENGTH = 11
 LEAST_EXTENT = 1e-11  # Of a window, relative to its numbers. Below it, neighbouring pixels would be equal.
 
@@ -32,7 +34,16 @@ class MapFrame(NamedTuple):
         density = min(density, math.sqrt(MAX_PIXELS / (width * height)))
         return max(round(height * density), 2), max(round(width * density), 2)
 
-    def without_ticks(self, shows_names: bool = False) -> "MapFrame":
+    def pixels_of(self, places: Floats) -> Floats:
+        """From the bottom left corner."""
+        left, right, bottom, top = self.window
+        return (places - (left, bottom)) / (right - left, top - bottom) * self.size
+
+    def holds(self, places: Floats) -> bool:
+        pixels = self.pixels_of(places)
+        return bool(((pixels >= 0) & (pixels <= self.size)).all())
+
+    def without_ticks(self, shows_names: bool = True) -> "MapFrame":
         """For a small map."""
         x = self.x._replace(ticks=(), shows_name=shows_names)
         y = self.y._replace(ticks=(), shows_name=shows_names)
@@ -64,7 +75,9 @@ def frame_around(projection: Projection, window: Window, size: Size, room: str =
 
 
 def size_of(context: Context, room: str) -> Size:
-    return context.options.map_sizes.get(room, USUAL_MAP_SIZE)
+    """A map stays about square in a tall room, where its data would be a clump between two empty lands."""
+    width, height = context.options.map_sizes.get(room, USUAL_MAP_SIZE)
+    return width, min(height, round(MAX_ASPECT * width))
 
 
 def map_frame(context: Context, room: str = "map", usual_window: Window | None = None) -> MapFrame:

@@ -1,47 +1,29 @@
-"""The words above a map, and the slider under it."""
+"""The words above a map."""
 
-import math
-
-from nnlab.errors import InputError
 from nnlab.render.parts import Slider, Text
-from nnlab.rules.catalogue import Parameter, describe, parameters_in_effect
-from nnlab.scene.fitting import accuracies
+from nnlab.rules.catalogue import describe
 from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST, TRAIN
 from nnlab.views.common.context import Context
+from nnlab.views.common.errors import errors_along, errors_in_words, expected_in_words, expected_name
+from nnlab.views.common.sliders import parameter_of
 
 
-def percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{share:.1%}"
-
-
-def name_of(spec: RuleSpec) -> str:
-    return describe(spec.name, spec.settings)
-
-
-def live_parameter(spec: RuleSpec) -> Parameter | None:
-    """The rule's parameter that has a slider."""
-    return next(
-        (parameter for parameter in parameters_in_effect(spec.name, spec.settings) if parameter.live_high), None
-    )
-
-
-def slider_of(parameter: Parameter | None) -> Slider | None:
-    if parameter is None:
-        return None
-    return Slider(f"settings.{parameter.name}", parameter.symbol, parameter.stops, most=parameter.high)
+def name_of(spec: RuleSpec, apart_from: Slider | None = None) -> str:
+    """The rule and its settings, less the one that this slider sets."""
+    left_out = parameter_of(apart_from) if apart_from else None
+    return describe(spec.name, {key: value for key, value in spec.pairs if key != left_out})
 
 
 def _about_hidden_features(context: Context, subject: str) -> str:
     models = context.models
     view = context.scene.view
+    if not models.is_slice:
+        return f"{subject} refitted on {models.features_in_words(models.shown)}."
+    through = f"row {view.anchor}" if context.scene_data.has(view.anchor) else "the mean"
+    moved = ", moved" if view.hidden else ""
     n_features = context.scene_data.X.shape[1]
-    if models.is_slice:
-        through = f"row {view.anchor}" if context.scene_data.has(view.anchor) else "the mean"
-        moved = ", moved" if view.hidden else ""
-        return f"Slice through the {n_features}-D rule at {through}{moved}; points fade with their distance from it."
-    seen = "these 2" if models.projection.columns else "2 components"
-    return f"{subject} refitted on {seen} of {n_features} features."
+    return f"Slice through the {n_features}-D rule at {through}{moved}; points fade with their distance from it."
 
 
 def remarks_on_data(context: Context, spec: RuleSpec | None = None, subject: str = "Rule") -> list[str]:
@@ -51,9 +33,9 @@ def remarks_on_data(context: Context, spec: RuleSpec | None = None, subject: str
     remarks = []
     if models.hides_features:
         remarks.append(_about_hidden_features(context, subject))
-    if spec and models.hides_features and not models.is_slice and len(scene_data.test):
-        accuracy = accuracies(context.settled.full, [spec])[0]
-        remarks.append(f"On all {scene_data.X.shape[1]}: test {percent(accuracy)}.")
+    if spec and models.hides_features and not models.is_slice:
+        error = expected_in_words(context, errors_along(context, spec, context.slider, models.full))
+        remarks.append(f"On all {scene_data.X.shape[1]}: {expected_name(context)} {error}.")
     if scene_data.is_sampled:
         n_drawn = len(scene_data.drawn(TRAIN)) + len(scene_data.drawn(TEST))
         remarks.append(
@@ -72,10 +54,7 @@ def heading(title: str, *remarks: str) -> list[Text]:
 
 
 def rule_heading(context: Context, spec: RuleSpec, remark: str = "") -> list[Text]:
-    """The rule's name and accuracies."""
-    try:
-        train = percent(accuracies(context.models.shown, [spec], TRAIN)[0])
-        test = percent(accuracies(context.models.shown, [spec], TEST)[0])
-        return heading(f"{name_of(spec)}  ·  train {train}  ·  test {test}", *remarks_on_data(context, spec), remark)
-    except InputError:  # The map says why the rule cannot be fitted.
-        return heading(name_of(spec), *remarks_on_data(context), remark)
+    """The name and the errors of a rule that can be fitted."""
+    errors = Text(errors_in_words(context, spec, context.slider))
+    title, *small = heading(name_of(spec), *remarks_on_data(context, spec), remark)
+    return [title, errors, *small]

@@ -17,7 +17,8 @@ from nnlab.experiments.measures import (
 from nnlab.render.layers import Bars, Labels
 from nnlab.render.parts import Axis, Cell, Chart, Grid, Picture, Slider, Table, Text, words
 from nnlab.scene.cache import cached
-from nnlab.scene.fitting import FeatureView
+from nnlab.scene.fitting import FeatureView, SceneModels
+from nnlab.scene.model import Scene
 from nnlab.scene.rows import GONE
 from nnlab.scene.sources import image_shape
 from nnlab.views.common.charts import axis_around, list_axis, shortened
@@ -94,8 +95,8 @@ def _occurrence_chart(title: str, occurrences: Ints, color: int, tallest: float)
     counts = _histogram(occurrences)
     values = np.arange(len(counts))
     boxes = np.column_stack([values - 0.45, values + 0.45, np.zeros(len(counts)), counts])
-    tips = [f"O₅ = {value}: {count} points" for value, count in enumerate(counts)]
-    tips[-1] = f"O₅ ≥ {MAX_OCCURRENCES}: {counts[-1]} points"
+    tips = [f"{value} times: {count} points" for value, count in enumerate(counts)]
+    tips[-1] = f"{MAX_OCCURRENCES} times or more: {counts[-1]} points"
     extremes = f"Never a neighbour: {(occurrences == 0).sum()}. Largest hub: {occurrences.max()}."
     ticks = [(value, str(value)) for value in range(0, MAX_OCCURRENCES, 10)] + [
         (MAX_OCCURRENCES, f"≥ {MAX_OCCURRENCES}")
@@ -103,11 +104,16 @@ def _occurrence_chart(title: str, occurrences: Ints, color: int, tallest: float)
     return Chart(
         name=f"occurrences {color}",
         heading=[Text(title), Text(extremes, "small")],
-        x=axis_around(values, "O₅: times among the 5 nearest", pad=0.6, ticks=ticks),
+        x=axis_around(values, "times among the 5 nearest", pad=0.6, ticks=ticks),
         y=Axis(0, tallest, "points"),
         layers=[Bars(boxes, [color] * len(counts), tips=tips)],
         is_still=True,
     )
+
+
+def dimension_slider(scene: Scene) -> Slider:
+    max_dims = SceneModels(scene).scene_data.X.shape[1] if scene.show.cloud == "own" else MAX_CLOUD_DIMS
+    return Slider("show.dims", "dimension", range(1, max_dims + 1), most=max_dims, ahead=False)
 
 
 def concentration(context: Context) -> Picture:
@@ -115,8 +121,7 @@ def concentration(context: Context) -> Picture:
     p = context.scene.settings.p
     is_own = show.cloud == "own"
     points = context.models.full if is_own else show.cloud
-    max_dims = context.scene_data.X.shape[1] if is_own else MAX_CLOUD_DIMS
-    dims = min(show.dims, max_dims)
+    dims = min(show.dims, len(dimension_slider(context.scene).stops))
     found = {
         f"Mass, p = {p:g}": hubness(points, dims, "mass", p),
         "Euclidean": hubness(points, dims, "euclidean", 2),
@@ -138,7 +143,6 @@ def concentration(context: Context) -> Picture:
         ],
         names_classes=False,
         caption=caption,
-        slider=Slider("show.dims", "dimension", range(1, max_dims + 1), most=max_dims, ahead=False),
     )
 
 
@@ -174,7 +178,7 @@ def _tile(context: Context, row: int, wanted: int) -> Cell:
     return Cell(shown, mark=label, color=label, tint=0.22, image=image, tip=f"row {row}: {name}")
 
 
-def _retrieval_table(context: Context, row: int, measure: str) -> Table:
+def _retrieval_table(context: Context, row: int, measure: str, number: int) -> Table:
     labels = context.scene_data.labels
     nearest = _retrieved(context.models.full, row, measure)
     precisions = _precisions(context.models.full, measure)
@@ -183,7 +187,7 @@ def _retrieval_table(context: Context, row: int, measure: str) -> Table:
     mean = f"mean of {len(precisions):,}: {precisions.mean():.3f} ± {standard_error:.3f}"
     query, *others = (_tile(context, own_row, labels[row]) for own_row in [row, *nearest.tolist()])
     title = [Text(f"{measure}  ·  {own}  ·  {mean}")]
-    return Table(name=measure, heading=title, rows=[[query, Cell(), *others]], has_tiles=True)
+    return Table(name=f"nearest rows {number}", heading=title, rows=[[query, Cell(), *others]], has_tiles=True)
 
 
 def retrieval(context: Context) -> Picture:
@@ -195,5 +199,5 @@ def retrieval(context: Context) -> Picture:
     row = int(rows[min(place, len(rows) - 1)])
     name = scene_data.classes[scene_data.labels[row]]
     caption = f"Row {row} (“{name}”) and its ten nearest, in all {scene_data.X.shape[1]} features"
-    tables = [_retrieval_table(context, row, measure) for measure in MEASURES]
+    tables = [_retrieval_table(context, row, measure, number) for number, measure in enumerate(MEASURES)]
     return Picture(main=[words("title", Text(caption, "title")), *tables], caption=caption)

@@ -13,17 +13,18 @@ from nnlab.render.parts import Key, Map, Text
 from nnlab.scene import progressive
 from nnlab.scene.fitting import fit
 from nnlab.scene.model import RuleSpec
-from nnlab.views.common.construction import LAST_STEP, construction
+from nnlab.scene.population import densities
+from nnlab.views.common.construction import LAST_STEP, construction, construction_keys
 from nnlab.views.common.context import Context
 from nnlab.views.common.explanation import PlacedExplanation, explain
 from nnlab.views.common.frame import MapFrame, map_frame
-from nnlab.views.common.headings import rule_heading
+from nnlab.views.common.headings import heading, name_of, remarks_on_data, rule_heading
 from nnlab.views.common.points import point_layers, query_marker
 from nnlab.views.common.references import REFERENCES, outline
-from nnlab.views.common.spheres import all_spheres
 
 SHADING_DENSITY = 0.3  # Shading is smooth, so it needs far fewer pixels than a boundary.
 TIE = Key("tie", "muted", "dots")
+NO_BAYES_BOUNDARY = Key("no Bayes boundary is known on principal components", "muted", "none")
 NARROW_MARGIN = Key("pale: a narrow margin", "muted", "none")
 
 
@@ -33,10 +34,11 @@ def doubt(scores: Floats, typical_margin: float) -> Floats:
 
 
 class MapStyle(NamedTuple):
-    spheres: bool = False
     outlines: Sequence[str] = ()
     step: int = LAST_STEP  # How far the query's construction has got. The regions come last.
     shading: progressive.Measure | None = None
+    band: Codes | None = None
+    under_points: Sequence[Layer] = ()
 
 
 PLAIN = MapStyle()
@@ -63,14 +65,13 @@ def with_layers(part: Map, layers: Sequence[Layer], keys: Sequence[Key] = ()) ->
     return replace(part, layers=[*part.layers, *layers], keys=[*part.keys, *keys])
 
 
-def with_regions(
-    part: Map, context: Context, frame: MapFrame, spec: RuleSpec, shading: progressive.Measure | None
-) -> tuple[Map, Codes]:
+def with_regions(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, style: MapStyle) -> tuple[Map, Codes]:
     """The map with the rule's regions on it, and the class of each pixel."""
     scene = context.scene
     options = context.options
     codes, progress = progressive.regions(scene, spec, frame.window, frame.shape(options.density), options.seconds)
     keys = []
+    shading = style.shading
     if shading is None and scene.show.margin:
         shading = doubt
         keys.append(NARROW_MARGIN)
@@ -81,7 +82,7 @@ def with_regions(
         progress = min(progress, shaded)
     if codes.max() >= progressive.TIED:
         keys.append(TIE)
-    part = with_layers(replace(part, progress=progress), [Regions(codes, frame.window, veil)], keys)
+    part = with_layers(replace(part, progress=progress), [Regions(codes, frame.window, veil, style.band)], keys)
     return part, codes & np.uint8(progressive.TIED - 1)
 
 
@@ -94,20 +95,31 @@ def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, sty
 
     classes = None
     if is_decided:
-        part, classes = with_regions(part, context, frame, spec, style.shading)
+        part, classes = with_regions(part, context, frame, spec, style)
     references = {}
     for name in style.outlines:
         if found := outline(scene, name, frame.window, frame.shape(context.options.density)):
             references[name] = found.classes
             part = with_layers(part, [found.boundary], [REFERENCES[name].key])
-    if style.spheres:
-        part = with_layers(part, [all_spheres(scene, frame.window)])
+        elif name == "bayes" and densities(scene.data):
+            part = with_layers(part, [], [NO_BAYES_BOUNDARY])
+    part = with_layers(part, style.under_points)
 
     is_dimmed = explanation is not None and style.step > 1
     part = with_layers(part, *point_layers(models, frame, judged_by=spec if is_decided else None, is_dimmed=is_dimmed))
     if explanation:
-        part = with_layers(part, construction(explanation, frame.window, style.step))
+        part = with_layers(
+            part, construction(explanation, frame, style.step), construction_keys(explanation, style.step)
+        )
     return DrawnMap(part, classes, explanation, references)
+
+
+def can_be_fitted(context: Context, spec: RuleSpec) -> bool:
+    try:
+        fit(context.models.shown, spec)
+    except InputError:  # Its map says why not.
+        return False
+    return True
 
 
 def draw_map(
@@ -127,6 +139,28 @@ def draw_map(
 def main_map(
     context: Context, spec: RuleSpec, style: MapStyle = PLAIN, *, remark: str = "", frame: MapFrame | None = None
 ) -> DrawnMap:
-    """A view's one large map, under its rule's name and accuracies."""
+    """A view's one large map, under its rule's name and errors."""
     drawn = draw_map(context, spec, frame or map_frame(context), style)
-    return drawn._replace(part=replace(drawn.part, heading=rule_heading(context, spec, remark)))
+    if not drawn.is_fitted:
+        return drawn._replace(part=replace(drawn.part, heading=heading(name_of(spec), *remarks_on_data(context))))
+
+    part = replace(drawn.part, heading=rule_heading(context, spec, remark))
+    placed = drawn.explanation
+    if placed and placed.other_verdict and style.step == LAST_STEP:
+        verdicts = f"the ★ is “{placed.explanation.winner}”, where the map says “{placed.other_verdict}”"
+        part = with_layers(part, [], [Key(verdicts, "ink", "none")])
+    return drawn._replace(part=part)
+
+
+def small_map_heading(context: Context, title: str, drawn: DrawnMap, errors: str = "") -> list[Text]:
+    """For one of several maps: its rule, what that says of the query, and its errors."""
+    placed = drawn.explanation
+    if placed is None:
+        lines = [Text(title)]
+    elif placed.is_off_the_map:
+        on_map = f"; map: {placed.other_verdict}" if placed.other_verdict else ""
+        verdict = f"{placed.explanation.winner} on all {context.scene_data.X.shape[1]}{on_map}"
+        lines = [Text(f"{title}: {verdict}", mark=placed.winner)]
+    else:
+        lines = [Text(f"{title}: {placed.explanation.winner}", mark=placed.winner)]
+    return [*lines, Text(errors, "small")] if errors else lines

@@ -98,6 +98,7 @@ class FeatureAxes(Option):
 
     label: str = "View of the features"
     offers_matrix: bool = False
+    offers_slice: bool = True
 
 
 def also_setting(path: str, others: Mapping[str, Any]) -> Callable[[Scene, Any], Scene]:

@@ -1,5 +1,6 @@
 """The data's points on a map."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,22 +8,23 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.render.layers import Layer, Markers
 from nnlab.render.parts import Key
-from nnlab.scene.fitting import SceneModels, predictions
+from nnlab.scene.fitting import SceneModels, held_out_predictions
 from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST, TRAIN
 from nnlab.views.common.frame import MapFrame
 
 SMALLEST_MARKER = 1.9
 LARGEST_MARKER = 5.5
-DIMMED = 0.65  # The opacity of points behind a construction.
+DIMMED = 0.55  # The opacity of points behind a construction.
 HELD_OUT = Key("held out", "muted", "hollow")
-MISTAKE = Key("mistake, ringed as predicted", "muted", "ringed")
+NEVER_A_NEIGHBOR = Key("held out: never a neighbour", "muted", "cross")
+MISTAKE = Key("the map's mistake, ringed as predicted", "muted", "ringed")
 
 
-def _marker_size(n_points: int, frame: MapFrame) -> float:
+def marker_size(models: SceneModels, frame: MapFrame) -> float:
     """Markers shrink with the room that each point has."""
     width, height = frame.size
-    spacing = np.sqrt(width * height / (n_points + 30))
+    spacing = np.sqrt(width * height / (len(models.scene_data.drawing_order) + 30))
     return float(np.clip(0.135 * spacing, SMALLEST_MARKER, LARGEST_MARKER))
 
 
@@ -37,37 +39,47 @@ def _opacity(models: SceneModels, rows: Ints, places: Floats, is_dimmed: bool) -
     return opacity * (0.1 + 0.9 * np.exp(-((distances / near) ** 2) / 1.5))
 
 
-def point_layers(
-    models: SceneModels, frame: MapFrame, *, judged_by: RuleSpec | None = None, is_dimmed: bool = False
+def _held_out(
+    models: SceneModels, size: float, judged_by: RuleSpec | None, is_dimmed: bool
 ) -> tuple[list[Layer], list[Key]]:
-    """Training points are solid and held-out points hollow. A rule's mistakes among those get a ring."""
+    """Hollow, and ringed where the rule is wrong. Beside a query they are grey crosses, so that none of them looks
+    like a neighbour that was skipped."""
     scene_data = models.scene_data
-    size = _marker_size(len(scene_data.drawing_order), frame)
-
-    rows = scene_data.drawn(TRAIN)
-    places = models.projection.drawn_places(scene_data, rows)
-    opacity = _opacity(models, rows, places, is_dimmed)
-    training = Markers(places, scene_data.labels[rows], size=size, opacity=opacity, rows=rows, role="train")
-
     rows = scene_data.drawn(TEST)
+    if not len(rows):
+        return [], []
     places = models.projection.drawn_places(scene_data, rows)
     labels = scene_data.labels[rows]
     opacity = _opacity(models, rows, places, is_dimmed)
-    predicted = predictions(models.shown, (judged_by,), TEST)[0] if judged_by else None
-    held_out = Markers(
-        places, labels, size=0.85 * size, hollow=True, opacity=opacity, rows=rows, role="test", predicted=predicted
-    )
+    predicted = held_out_predictions(models.shown, judged_by) if judged_by else None
+    markers = Markers(places, labels, size=0.85 * size, opacity=opacity, rows=rows, role="test", predicted=predicted)
+    if models.scene.query:
+        return [replace(markers, size=0.6 * size, color="muted", shape="cross")], [NEVER_A_NEIGHBOR]
 
-    layers: list[Layer] = [training, held_out]
-    keys = [HELD_OUT] if len(rows) else []
-    if predicted is not None and (predicted != labels).any():
-        wrong = predicted != labels
-        faded = None if opacity is None else opacity[wrong]
-        layers.append(
-            Markers(places[wrong], predicted[wrong], size=1.9 * size, hollow=True, opacity=faded, role="ring")
-        )
-        keys.append(MISTAKE)
-    return layers, keys
+    layers: list[Layer] = [replace(markers, hollow=True)]
+    if predicted is None or (predicted == labels).all():
+        return layers, [HELD_OUT]
+    wrong = predicted != labels
+    faded = None if opacity is None else opacity[wrong]
+    layers.append(Markers(places[wrong], predicted[wrong], size=1.9 * size, hollow=True, opacity=faded, role="ring"))
+    return layers, [HELD_OUT, MISTAKE]
+
+
+def training_points(models: SceneModels, frame: MapFrame, is_dimmed: bool = False) -> Markers:
+    scene_data = models.scene_data
+    rows = scene_data.drawn(TRAIN)
+    places = models.projection.drawn_places(scene_data, rows)
+    opacity = _opacity(models, rows, places, is_dimmed)
+    size = marker_size(models, frame)
+    return Markers(places, scene_data.labels[rows], size=size, opacity=opacity, rows=rows, role="train")
+
+
+def point_layers(
+    models: SceneModels, frame: MapFrame, *, judged_by: RuleSpec | None = None, is_dimmed: bool = False
+) -> tuple[list[Layer], list[Key]]:
+    """The training points and the held-out ones, and what the legend says of them."""
+    held_out, keys = _held_out(models, marker_size(models, frame), judged_by, is_dimmed)
+    return [training_points(models, frame, is_dimmed), *held_out], keys
 
 
 def query_marker(place: Floats, winner: int | None = None) -> Markers:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from nnlab.arrays import Codes
 from nnlab.render.contours import boundaries
@@ -13,10 +14,10 @@ from nnlab.rules.maps import map_on
 from nnlab.rules.votes import KNNClassifier
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import Recipe, RuleSpec, Scene
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.population import class_names, densities, likeliest
 from nnlab.scene.progressive import TIED, Shape, essentials, grid_places, pixel_centres, regions
 from nnlab.scene.projection import Window
-from nnlab.scene.sources import densities
 
 
 def _centroid_classes(scene: Scene, window: Window, shape: Shape) -> Codes:
@@ -33,20 +34,14 @@ def _centroid_classes(scene: Scene, window: Window, shape: Shape) -> Codes:
 
 def _bayes_classes(scene: Scene, window: Window, shape: Shape) -> Codes | None:
     models = SceneModels(scene)
-    known = densities(scene.data)
-    if known is None or not (models.projection.columns or models.is_slice):
+    if densities(scene.data) is None or not (models.projection.columns or models.is_slice):
         return None
-    gaussians, priors = known
     X = grid_places(*pixel_centres(window, shape))
-    features = list(models.projection.columns)
     if models.is_slice:
         scene_data = models.scene_data
         X = models.rows_at(X) * np.nan_to_num(scene_data.span, posinf=0) + scene_data.shift
-        features = list(range(X.shape[1]))
-    # Noise features come after the Gaussians' own, and say nothing about the class.
-    informative = [column for column, feature in enumerate(features) if feature < len(gaussians.features)]
-    seen = gaussians.only([features[column] for column in informative])
-    return seen.bayes_rule(X[:, informative], priors).astype(np.uint8).reshape(shape)
+    class_of_column = pd.Index(models.scene_data.classes).get_indexer(pd.Index(class_names(scene.data)))
+    return class_of_column[likeliest(scene.data, X, models.shown.columns)].astype(np.uint8).reshape(shape)
 
 
 class Reference(NamedTuple):
@@ -59,26 +54,16 @@ class Reference(NamedTuple):
 REFERENCES = {
     "1nn": Reference(Key("1-NN", "red", "dash"), "knn:k=1"),
     "knn": Reference(Key("KNN", "red", "long"), "knn"),
-    "ann": Reference(Key("ANN", "blue", "dot"), "ann"),
+    "ann": Reference(Key("Adaptive NN", "blue", "dot"), "ann"),
     "hc": Reference(Key("HC", "magenta", "dashdot"), "hc:g=2:log_distances=false"),
     "centroid": Reference(Key("Nearest centroid", "red", "dashdots"), _centroid_classes),
-    "bayes": Reference(Key("Bayes", "black", "long"), _bayes_classes),
+    "bayes": Reference(Key("Bayes boundary", "black", "long"), _bayes_classes),
 }
 
 
 class Outline(NamedTuple):
     classes: Codes
     boundary: Lines
-
-
-@cached
-def bayes_error(recipe: Recipe, features: tuple[int, ...] | None = None) -> float:
-    """In these features, or in all."""
-    known = densities(recipe)
-    assert known is not None
-    gaussians, priors = known
-    informative = [feature for feature in range(len(gaussians.features)) if features is None or feature in features]
-    return gaussians.only(informative).bayes_error(priors)
 
 
 @cached

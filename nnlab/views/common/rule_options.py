@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from nnlab.render.glossary import symbols_in
 from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, parameters_in_effect
+from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import RuleSpec, Scene
-from nnlab.scene.sources import densities
-from nnlab.views.common.options import Formula, Menu, Number, Option, Paragraph, Pills, Toggle
+from nnlab.scene.population import densities
+from nnlab.views.common.explanation import N_LEADING
+from nnlab.views.common.options import Folded, Formula, Menu, Number, Option, Paragraph, Pills, Toggle
 from nnlab.views.common.references import REFERENCES
 
 
@@ -22,10 +25,9 @@ def parameter_option(parameter: Parameter) -> Option:
     return Number(label, path, low=low, high=high, step=step, help=parameter.help)
 
 
-def parameter_options(scene: Scene, specs: Iterable[RuleSpec]) -> list[Option]:
+def parameter_options(specs: Iterable[RuleSpec]) -> list[Option]:
     """For these rules, every parameter in effect that the stage's slider does not set."""
-    settings = dict(scene.settings)
-    in_effect = {parameter.name for spec in specs for parameter in parameters_in_effect(spec.name, settings)}
+    in_effect = {parameter.name for spec in specs for parameter in parameters_in_effect(spec.name, spec.settings)}
     return [
         parameter_option(parameter)
         for parameter in PARAMETERS.values()
@@ -42,14 +44,23 @@ def source(paper: str) -> Paragraph:
     return Paragraph(f"Source: *{paper}*", is_small=True)
 
 
+def formula_options(formula: str, lead: str) -> list[Option]:
+    """A formula, and what each of its symbols means."""
+    meanings = "  \n".join(f"${symbol}$: {meaning}" for symbol, meaning in symbols_in(formula).items())
+    return [Paragraph(lead, is_small=True), Formula(formula), Paragraph(meanings, is_small=True)]
+
+
 def about_rule(spec: RuleSpec) -> list[Option]:
     entry = RULES[spec.name]
-    return [
-        Paragraph("Score of class $c$; the smallest wins:", is_small=True),
-        Formula(entry.formula),
-        Paragraph(entry.idea),
-        source(entry.source),
-    ]
+    lead = f"Each class gets this score, and the {'largest' if entry.votes else 'smallest'} wins:"
+    return [Paragraph(entry.idea), Folded("The formula", [*formula_options(entry.formula, lead), source(entry.source)])]
+
+
+def all_classes_option(scene: Scene) -> list[Option]:
+    if len(SceneModels(scene).scene_data.classes) <= N_LEADING:
+        return []
+    how = "A construction shows the winner and the runner-up. This adds the other classes."
+    return [Toggle("Every class's construction", "show.all_classes", help=how)]
 
 
 def outline_option(scene: Scene, names: Iterable[str]) -> Pills:

@@ -12,7 +12,7 @@ from nnlab.scene.fitting import Fitted, SceneModels
 from nnlab.scene.model import Handling, Query, Scene
 from nnlab.scene.sources import recipe_of
 from nnlab.views.common.construction import construction
-from nnlab.views.common.explanation import PlacedExplanation, leading_classes
+from nnlab.views.common.explanation import MAX_CLASSES_SHOWN, PlacedExplanation, leading_classes
 from nnlab.views.common.frame import frame_around
 from nnlab.views.common.maps import empty_map, with_layers
 from nnlab.views.common.points import point_layers
@@ -37,15 +37,16 @@ def place_in_training_data(explanation: Explanation) -> PlacedExplanation:
     classes = np.array([scene_data.classes.index(str(label)) for label in training.classes])
     fitted = Fitted(rule, classes, scene_data.train)
     place = models.projection.places(scene_data, query)[0]
+    leading = leading_classes(explanation, fitted, MAX_CLASSES_SHOWN)
     # Like a picked row, it was explained in all features.
-    return PlacedExplanation(models, fitted, explanation, leading_classes(explanation, fitted), Query(row=0), place)
+    return PlacedExplanation(models, fitted, explanation, leading, Query(row=0), place)
 
 
 def construction_map(placed: PlacedExplanation, name: str, heading: Sequence[Text] = (), is_still: bool = False) -> Map:
     models = placed.models
-    shown = placed.places_near(len(placed.leading))
+    shown = placed.places_near()
     if len(shown) - 1 <= FEW_NEIGHBORS:
         shown = np.vstack([placed.place, models.projection.places(models.scene_data, models.scene_data.X)])
     frame = frame_around(models.projection, models.projection.window_around(shown), SIZE, room=name)
     part = with_layers(empty_map(frame, name, heading), *point_layers(models, frame, is_dimmed=True))
-    return replace(with_layers(part, construction(placed, frame.window)), is_still=is_still)
+    return replace(with_layers(part, construction(placed, frame)), is_still=is_still)

@@ -1,0 +1,158 @@
+"""How often rules are wrong: on their own training rows, and on new ones.
+
+For generated data the second is the *true error*, from fresh points. Any other data has only cross-validation.
+Held-out rows play no part in either.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from nnlab.arrays import Floats, Ints
+from nnlab.errors import InputError
+from nnlab.experiments.splits import Protocol
+from nnlab.experiments.statistics import corrected_standard_error
+from nnlab.scene import population
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import FeatureView, Fitted, fit, fit_all, fit_on, predict_all, training_rows_of
+from nnlab.scene.model import RuleSpec
+from nnlab.scene.rows import TRAIN, trained_on
+from nnlab.scene.tasks import Steps, Task
+
+CONFIDENCE = 0.95
+MANY_ROWS = 5_000  # With more, fewer folds give a narrow band already.
+FOLDS, REPEATS = 10, 3
+FOLDS_OF_MANY_ROWS = 5
+MAX_SCORED_IN_A_FOLD = 1_000
+MAX_RULE_ROWS = 4_000_000  # Rules × training rows that are fitted at one time. A sphere rule keeps two numbers a row.
+
+
+class ErrorRates(NamedTuple):
+    """One value for each rule. ``low`` and ``high`` are a 95% interval around ``expected``, which may be NaN."""
+
+    training: Floats
+    expected: Floats
+    low: Floats
+    high: Floats
+
+
+def _predict_in_turns(
+    fit_some: Callable[[Sequence[RuleSpec]], list[Fitted]], specs: Sequence[RuleSpec], n_rows: int, queries: Floats
+) -> Ints:
+    """Rules × queries. A sweep on a large table is fitted a few rules at a time."""
+    n_at_a_time = max(MAX_RULE_ROWS // n_rows, 1)
+    turns = [specs[first : first + n_at_a_time] for first in range(0, len(specs), n_at_a_time)]
+    return np.concatenate([predict_all(fit_some(turn), queries) for turn in turns])
+
+
+def _predict(feature_view: FeatureView, specs: Sequence[RuleSpec], X: Floats) -> Ints:
+    """By the rules as the scene has fitted them."""
+    n_rows = len(fit(feature_view, specs[0]).rows)  # The cached rule keeps its search index alive for the others.
+    return _predict_in_turns(lambda some: fit_all(feature_view, some), specs, n_rows, feature_view.features(X))
+
+
+def _training_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Floats:
+    scene_data = feature_view.scene_data
+    rows = scene_data.drawn(TRAIN)
+    return (_predict(feature_view, specs, scene_data.X[rows]) != scene_data.labels[rows]).mean(axis=1)
+
+
+def _errors_on_fresh_points(feature_view: FeatureView, specs: Sequence[RuleSpec], batch: int) -> Floats:
+    recipe = feature_view.recipe
+    classes = pd.Index(feature_view.scene_data.classes)
+    fresh = population.fresh_points(recipe, batch)
+    predicted = _predict(feature_view, specs, fresh.X)
+    if population.densities(recipe) is None:
+        return (predicted != classes.get_indexer(pd.Index(fresh.y))).mean(axis=1)
+
+    # A point's chance of being wrong is less noisy than whether it is, and never falls below the Bayes error's.
+    features = feature_view.columns
+    chances = population.chances(recipe, fresh.X[:, features], features)
+    column_of_class = pd.Index(population.class_names(recipe)).get_indexer(classes)
+    return 1 - chances[np.arange(len(chances)), column_of_class[predicted]].mean(axis=1)
+
+
+def _true_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Steps[tuple[Floats, Floats]]:
+    """The errors, and the half-widths of their intervals."""
+    batches = []
+    for batch in range(population.N_BATCHES):
+        yield
+        batches.append(_errors_on_fresh_points(feature_view, specs, batch))
+    errors = np.mean(batches, axis=0)
+    standard_errors = np.sqrt(np.maximum(errors * (1 - errors), 0) / population.N_FRESH)
+    return errors, stats.norm.ppf((1 + CONFIDENCE) / 2) * standard_errors
+
+
+def cross_validation(feature_view: FeatureView) -> Protocol:
+    n_rows = len(feature_view.scene_data.train)
+    seed = feature_view.recipe.seed
+    if n_rows > MANY_ROWS:
+        return Protocol("kfold", FOLDS_OF_MANY_ROWS, repeats=1, seed=seed)
+    return Protocol("kfold", min(FOLDS, n_rows), REPEATS, seed)
+
+
+def _mistakes_in_fold(feature_view: FeatureView, specs: Sequence[RuleSpec], training: Ints, scored: Ints) -> Ints:
+    """Gaps, scales and axes are chosen again from the fold's own training rows, or the scored rows would leak in."""
+    fold = trained_on(feature_view.scene_data, feature_view.handling, feature_view.edits, training)
+    seen = feature_view.seen_in(fold)
+    given = training_rows_of(seen, training)._replace(shared={})  # All turns share one search index.
+    specs = [_within(spec, len(training)) for spec in specs]
+    queries = seen.features(fold.X[scored])
+    predicted = _predict_in_turns(lambda some: fit_on(fold, given, some), specs, len(training), queries)
+    return (predicted != fold.labels[scored]).sum(axis=1)
+
+
+def _within(spec: RuleSpec, n_rows: int) -> RuleSpec:
+    """A fold has fewer rows than the scene. A k past those means all of them."""
+    return spec.at(n_neighbors=min(spec.settings.get("n_neighbors", 0), n_rows))
+
+
+def _cross_validated_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Steps[tuple[Floats, Floats]]:
+    """The errors, and the half-widths of their intervals."""
+    rows = feature_view.scene_data.train
+    labels = feature_view.scene_data.labels[rows]
+    protocol = cross_validation(feature_view)
+    mistakes = []
+    n_scored = []
+    for number in range(protocol.count(len(rows))):
+        yield
+        training, scored = protocol.split(labels, number)
+        scored = scored[:MAX_SCORED_IN_A_FOLD]
+        try:
+            mistakes.append(_mistakes_in_fold(feature_view, specs, rows[training], rows[scored]))
+        except InputError:  # Without this fold the rule cannot be fitted, as when it holds a class's only point.
+            return np.full(len(specs), np.nan), np.full(len(specs), np.nan)
+        n_scored.append(len(scored))
+
+    errors = np.array(mistakes) / np.mean(n_scored)  # A fold counts by its size.
+    overlap = np.mean(n_scored) / len(training)
+    t = stats.t.ppf((1 + CONFIDENCE) / 2, df=len(errors) - 1)
+    return errors.mean(axis=0), t * corrected_standard_error(errors, overlap)
+
+
+def _steps(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Steps[ErrorRates]:
+    training = _training_errors(feature_view, specs)
+    if feature_view.has_population:
+        n_scored = population.N_FRESH
+        expected, half_width = yield from _true_errors(feature_view, specs)
+    else:
+        n_scored = len(feature_view.scene_data.train)
+        expected, half_width = yield from _cross_validated_errors(feature_view, specs)
+
+    # With no mistake at all there is no spread either, yet the error may be this high and give none by luck.
+    unnoticed = 1 - (1 - CONFIDENCE) ** (1 / n_scored)
+    high = np.clip(expected + half_width, unnoticed, 1)
+    low = np.clip(expected - half_width, 0, 1 - unnoticed)
+    return ErrorRates(training, expected, low, high)
+
+
+@cached
+def error_rates(
+    feature_view: FeatureView, spec: RuleSpec, parameter: str = "", values: tuple[float, ...] = ()
+) -> Task[ErrorRates]:
+    """Of the rule at each of these values of one parameter or, with none, of the rule as it is."""
+    specs = [spec.at(**{parameter: value}) for value in values] or [spec]
+    return Task(_steps(feature_view, specs))

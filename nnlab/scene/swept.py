@@ -1,0 +1,53 @@
+"""The swept band: the ground that changes class between the two ends of the blend, and the λ at which it turns."""
+
+import math
+
+import numpy as np
+
+from nnlab.arrays import Codes
+from nnlab.rules.catalogue import PARAMETERS
+from nnlab.scene.cache import cached
+from nnlab.scene.fitting import SceneModels, fit_all, predict_all
+from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.progressive import TIED, Shape, essentials, pixel_centres, regions
+from nnlab.scene.projection import Window
+from nnlab.scene.tasks import Steps, Task
+
+LAMBDAS = PARAMETERS["lam"].stops
+STOPS_IN_A_STEP = 10
+
+
+def ends(scene: Scene, blend: RuleSpec, window: Window, shape: Shape, seconds: float) -> tuple[Codes, Codes, float]:
+    """The class of each pixel at λ = 0 and at λ = 1, and the share of them that is exact."""
+    first, first_progress = regions(scene, blend.at(lam=0.0), window, shape, seconds / 2)
+    last, last_progress = regions(scene, blend.at(lam=1.0), window, shape, seconds / 2)
+    return first % TIED, last % TIED, min(first_progress, last_progress)
+
+
+def _steps(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Steps[Codes]:
+    models = SceneModels(scene)
+    first, last, _ = ends(scene, blend, window, shape, math.inf)
+    turning_stop = np.where(first != last, len(LAMBDAS) - 1, 0).astype(np.uint8)
+    x, y = pixel_centres(window, shape)
+
+    rows, columns = np.nonzero(turning_stop)  # The pixels that have not turned yet.
+    for stop in range(1, len(LAMBDAS) - 1):
+        if stop % STOPS_IN_A_STEP == 0:
+            yield
+        queries = models.rows_at(np.column_stack([x[columns], y[rows]]))
+        (predicted,) = predict_all(fit_all(models.shown, [blend.at(lam=LAMBDAS[stop])]), queries)
+        has_turned = predicted != first[rows, columns]
+        turning_stop[rows[has_turned], columns[has_turned]] = stop
+        rows = rows[~has_turned]
+        columns = columns[~has_turned]
+    return turning_stop
+
+
+@cached
+def _task(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Task[Codes]:
+    return Task(_steps(scene, blend, window, shape))
+
+
+def turning_stops(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Task[Codes]:
+    """For each pixel of the band, the first of ``LAMBDAS`` at which it has left its class at λ = 0. Elsewhere 0."""
+    return _task(essentials(scene), blend.at(lam=0.0), window, shape)

@@ -1,0 +1,92 @@
+"""A rule's training error and expected error: as numbers along its slider, and in words."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Floats
+from nnlab.render.parts import Slider
+from nnlab.scene import population
+from nnlab.scene.error_rates import ErrorRates, error_rates
+from nnlab.scene.fitting import FeatureView, held_out_predictions
+from nnlab.scene.model import RuleSpec
+from nnlab.scene.rows import TEST
+from nnlab.views.common.context import Context
+from nnlab.views.common.sliders import K_PATH, parameter_of
+
+NOT_YET = "…"
+
+
+class ErrorCurve(NamedTuple):
+    """``values`` are the slider's, in ascending order, and ``now`` is the place of the present one among them.
+
+    A rule that has no slider has a single value, NaN.
+    """
+
+    values: Floats
+    rates: ErrorRates
+    now: int = 0
+
+
+def errors_along(
+    context: Context, spec: RuleSpec, slider: Slider | None, feature_view: FeatureView | None = None
+) -> ErrorCurve | None:
+    """Of the rule that is drawn, unless ``feature_view`` says otherwise. None while they are being worked out."""
+    feature_view = feature_view or context.models.shown
+    if slider is None:
+        rates = context.result_of(error_rates(feature_view, spec))
+        return ErrorCurve(np.array([np.nan]), rates) if rates else None
+
+    parameter = parameter_of(slider)
+    value = spec.settings[parameter]
+    n_rows = len(context.scene_data.train)
+    stops = tuple(stop for stop in slider.stops if slider.path != K_PATH or stop <= n_rows)
+    runs = [stops] if value in stops else [stops, (value,)]  # A typed value is worked out by itself.
+    at_any_stop = spec.at(**{parameter: stops[0]})  # So that every stop finds the same work in the cache.
+    results = [context.result_of(error_rates(feature_view, at_any_stop, parameter, run)) for run in runs]
+    if not all(results):
+        return None
+
+    values = np.concatenate(runs)
+    order = np.argsort(values)
+    rates = ErrorRates(*np.concatenate(results, axis=1)[:, order])  # type: ignore[arg-type]
+    return ErrorCurve(values[order], rates, now=int(np.searchsorted(values[order], value)))
+
+
+def bayes_error(feature_view: FeatureView) -> float | None:
+    """On the features that the rule sees. Principal components are made of all."""
+    if not feature_view.has_population or population.densities(feature_view.recipe) is None:
+        return None
+    return population.bayes_error(feature_view.recipe, feature_view.columns)
+
+
+def expected_name(context: Context) -> str:
+    return "true error" if context.models.full.has_population else "cross-validated error"
+
+
+def expected_in_words(context: Context, curve: ErrorCurve | None) -> str:
+    """A true error is sure to about half a point. A cross-validated one is not, so it comes with its interval."""
+    if curve is None:
+        return NOT_YET
+    _, expected, low, high = (rates[curve.now] for rates in curve.rates)
+    if math.isnan(expected):
+        return "unknown, with so few points"
+    if context.models.full.has_population:
+        return f"{expected:.1%}"
+    return f"{expected:.1%} ({100 * low:.0f}–{high:.0%})"
+
+
+def errors_in_words(context: Context, spec: RuleSpec, slider: Slider | None) -> str:
+    curve = errors_along(context, spec, slider)
+    training = f"{curve.rates.training[curve.now]:.1%}" if curve else NOT_YET
+    return f"{expected_name(context)} {expected_in_words(context, curve)}  ·  training error {training}"
+
+
+def held_out_in_words(context: Context, spec: RuleSpec) -> str:
+    """A count, since a share of so few would look surer than it is. Empty if no rows are held out."""
+    truth = context.scene_data.labels[context.scene_data.drawn(TEST)]
+    if not len(truth):
+        return ""
+    n_wrong = (held_out_predictions(context.models.shown, spec) != truth).sum()
+    return f"Held out: {n_wrong:,} of {len(truth):,} wrong."

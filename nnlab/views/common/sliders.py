@@ -1,0 +1,68 @@
+"""The slider under a picture, for the parameter that its rules have."""
+
+from collections.abc import Callable, Sequence
+
+from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
+from nnlab.render.parts import Slider
+from nnlab.rules.catalogue import RULES, Parameter, parameters_in_effect
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import RuleSpec, Scene
+
+K_PATH = "settings.n_neighbors"
+# Round numbers, about evenly spaced on a log scale.
+LARGE_KS = (22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90, 100, 120, 140, 160, 180, 200)
+LARGER_KS = (250, 300, 350, 400, 500, 600, 700, 800, 900)
+
+
+def live_parameter(spec: RuleSpec) -> Parameter | None:
+    """The rule's parameter that has a slider."""
+    in_effect = parameters_in_effect(spec.name, spec.settings)
+    return next((parameter for parameter in in_effect if parameter.live_high), None)
+
+
+def _slider_for_votes(parameter: Parameter, n_rows: int) -> Slider:
+    """Up to all training rows, so that the error's whole U shows."""
+    largest = min(n_rows, MAX_VOTERS)
+    stops = [k for k in (*parameter.stops, *LARGE_KS, *LARGER_KS) if k < largest]
+    return Slider(K_PATH, parameter.symbol, [*stops, largest], most=largest, is_log=True)
+
+
+def rule_slider(scene: Scene, specs: Sequence[RuleSpec]) -> Slider | None:
+    """For the first of these rules that has one."""
+    parameter = next(filter(None, map(live_parameter, specs)), None)
+    if parameter is None:
+        return None
+    if parameter.name != "n_neighbors":
+        return Slider(f"settings.{parameter.name}", parameter.symbol, parameter.stops, most=parameter.high)
+
+    n_rows = len(SceneModels(scene).scene_data.train)
+    all_vote = all(RULES[spec.name].votes for spec in specs if live_parameter(spec) == parameter)
+    if all_vote and n_rows > 1:
+        return _slider_for_votes(parameter, n_rows)
+    return Slider(K_PATH, parameter.symbol, parameter.stops, most=MAX_NEIGHBORS)
+
+
+def at_both_ends(spec: RuleSpec) -> tuple[RuleSpec, ...]:
+    """The rule at the first and the last stop of its slider. What holds still while it moves is made from these."""
+    parameter = live_parameter(spec)
+    assert parameter is not None
+    return tuple(spec.at(**{parameter.name: stop}) for stop in (parameter.stops[0], parameter.stops[-1]))
+
+
+def parameter_of(slider: Slider) -> str:
+    return slider.path.removeprefix("settings.")
+
+
+def rules_with_sliders(
+    rules: Callable[[Scene], list[RuleSpec]], scene: Scene, slider: Slider | None
+) -> list[tuple[RuleSpec, Slider | None]]:
+    """Each rule, with the slider if that changes it."""
+    specs = rules(scene)
+    if slider is None:
+        return [(spec, None) for spec in specs]
+    other_stop = slider.stops[0] if scene.get(slider.path) != slider.stops[0] else slider.stops[-1]
+    elsewhere = rules(scene.updated({slider.path: other_stop}))
+    return [
+        (spec, slider if spec != other and live_parameter(spec) else None)
+        for spec, other in zip(specs, elsewhere, strict=True)
+    ]
