@@ -140,7 +140,8 @@ def test_slow_work_ends_when_nobody_wants_it(reason, monkeypatch):
             yield
 
     background = Background()
-    assert background.go_on([Task(endless())])
+    assert background.add([Task(endless())])
+    background.go_on()
     worker = threads.get()
     if reason == "dropped":
         background.drop_tasks()

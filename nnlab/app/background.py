@@ -22,15 +22,19 @@ class Background:
         with self._lock:
             self._tasks = []
 
-    def go_on(self, more_tasks: Sequence[Task] = ()) -> bool:
+    def add(self, tasks: Sequence[Task]) -> bool:
         """Returns whether any work is left."""
         with self._lock:
+            self._tasks = [task for task in dict.fromkeys([*self._tasks, *tasks]) if not task.is_done]
+            return bool(self._tasks)
+
+    def go_on(self) -> None:
+        """Only once the browser asks again. Until then it is painting, and needs the cores."""
+        with self._lock:
             self._asked_at = time.monotonic()
-            self._tasks = [task for task in dict.fromkeys([*self._tasks, *more_tasks]) if not task.is_done]
             if self._tasks and not self._has_thread:
                 self._has_thread = True
                 threading.Thread(target=self._work, daemon=True).start()
-            return bool(self._tasks)
 
     def _next_task(self) -> Task | None:
         with self._lock:

@@ -186,13 +186,15 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         options = replace(options, seconds=PREVIEW_SECONDS, settled=settled)
     packet = Packet(plotly_mode=viewport.mode)
     is_same_picture = request is not None and request.key == stage.key and stage.identity == stage.identity_of(scene)
-    is_too_early = request is not None and request.polls and is_same_picture and stage.background.go_on()
+    is_too_early = request is not None and request.polls and is_same_picture and stage.background.add(())
     if request and request.want and is_same_picture:
         _add_wanted_frames(packet, stage, scene, options, request)
     elif not is_too_early:
         stage.background.drop_tasks()
         _add_present_frame(packet, stage, scene, options)
-    is_working = stage.background.go_on(postponed if scene is settled else ())  # A preview is over too soon.
+    is_working = stage.background.add(postponed if scene is settled else ())  # A preview is over too soon.
+    if is_same_picture:
+        stage.background.go_on()
     stage.name_picture(scene)
 
     return packet.pack(

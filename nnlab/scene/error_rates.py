@@ -69,8 +69,7 @@ def _errors_on_fresh_points(feature_view: FeatureView, specs: Sequence[RuleSpec]
         return (predicted != classes.get_indexer(pd.Index(fresh.y))).mean(axis=1)
 
     # A point's chance of being wrong is less noisy than whether it is, and never falls below the Bayes error's.
-    features = feature_view.columns
-    chances = population.chances(recipe, fresh.X[:, features], features)
+    chances = population.fresh_chances(recipe, batch, feature_view.columns)
     column_of_class = pd.Index(population.class_names(recipe)).get_indexer(classes)
     return 1 - chances[np.arange(len(chances)), column_of_class[predicted]].mean(axis=1)
 

@@ -31,6 +31,7 @@ def has_population(recipe: Recipe, edits: Edits) -> bool:
     return entry is not None and entry.is_random(recipe.own_options) and not is_painted
 
 
+@cached
 def densities(recipe: Recipe) -> Gaussians | AroundCurves | None:
     """Those that the classes were drawn from, if they are known."""
     entry = DATASETS.get(recipe.name)
@@ -52,7 +53,7 @@ def class_names(recipe: Recipe) -> list[str]:
 
 def fresh_points(recipe: Recipe, batch: int) -> Dataset:
     """At least ``BATCH_SIZE`` new points, with the same noise, imbalance and outliers as the data."""
-    random = RandomState([recipe.seed, FRESH_STREAM, batch])
+    random = RandomState([0, FRESH_STREAM, batch])  # The same for every seed, so that samples share the work.
     sizes: Ints = np.ceil(BATCH_SIZE * _priors(recipe)).astype(int)
     clean = generate(DATASETS[recipe.name], sizes, random, recipe.own_options)
     seed = int(random.randint(MAX_SEED, dtype=np.uint32))
@@ -99,13 +100,25 @@ def chances(recipe: Recipe, X: Floats, features: Sequence[int]) -> Floats:
     return (1 - recipe.label_noise) * of_true_class + recipe.label_noise * of_wrong_label
 
 
+def _essentials(recipe: Recipe) -> Recipe:
+    """What ``chances`` depends on. The sample matters only for where outliers land."""
+    return recipe.updated({"noise_features": 0, "seed": recipe.seed if recipe.outliers else 0})
+
+
+@cached
+def _fresh_chances(recipe: Recipe, batch: int, features: tuple[int, ...]) -> Floats:
+    X = fresh_points(recipe, batch).X
+    informative = [feature for feature in features if feature < X.shape[1]]
+    return chances(recipe, X[:, informative], informative)
+
+
+def fresh_chances(recipe: Recipe, batch: int, features: tuple[int, ...]) -> Floats:
+    """Those of one batch of fresh points, seen in these features. The densities must be known."""
+    return _fresh_chances(_essentials(recipe), batch, features)
+
+
 @cached
 def bayes_error(recipe: Recipe, features: tuple[int, ...]) -> float:
     """The least error that any rule can have on these features. The densities must be known."""
-    recipe = recipe.updated({"noise_features": 0})
-    errors = []
-    for batch in range(N_BATCHES):
-        X = fresh_points(recipe, batch).X
-        informative = [feature for feature in features if feature < X.shape[1]]
-        errors.append(1 - chances(recipe, X[:, informative], informative).max(axis=1).mean())
-    return float(np.mean(errors))
+    batches = [fresh_chances(recipe, batch, features) for batch in range(N_BATCHES)]
+    return float(1 - np.concatenate(batches).max(axis=1).mean())

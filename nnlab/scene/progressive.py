@@ -17,6 +17,7 @@ from nnlab.scene.projection import Window
 Shape = tuple[int, int]  # Height and width, in pixels.
 Measure = Callable[[Floats, float], Floats]
 TIED = 128  # Added to a pixel's class where a tie was broken.
+CLASS_BITS = np.uint8(TIED - 1)
 
 # A stride of n computes one pixel in n × n.
 PROBE_STRIDES = (64, 8)

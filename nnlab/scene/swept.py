@@ -9,7 +9,7 @@ from nnlab.rules.catalogue import PARAMETERS
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit_all, predict_all
 from nnlab.scene.model import RuleSpec, Scene
-from nnlab.scene.progressive import TIED, Shape, essentials, pixel_centres, regions
+from nnlab.scene.progressive import CLASS_BITS, Shape, essentials, pixel_centres, regions
 from nnlab.scene.projection import Window
 from nnlab.scene.tasks import Steps, Task
 
@@ -21,7 +21,7 @@ def ends(scene: Scene, blend: RuleSpec, window: Window, shape: Shape, seconds: f
     """The class of each pixel at λ = 0 and at λ = 1, and the share of them that is exact."""
     first, first_progress = regions(scene, blend.at(lam=0.0), window, shape, seconds / 2)
     last, last_progress = regions(scene, blend.at(lam=1.0), window, shape, seconds / 2)
-    return first % TIED, last % TIED, min(first_progress, last_progress)
+    return first & CLASS_BITS, last & CLASS_BITS, min(first_progress, last_progress)
 
 
 def _steps(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Steps[Codes]:

@@ -156,7 +156,7 @@ def _error_chart(context: Context, spec: RuleSpec) -> Chart:
 
 
 def _if_only_some(context: Context, spheres: Spheres) -> list[Key]:
-    if spheres.opacity and len(spheres.rows) < len(context.scene_data.drawn(TRAIN)):
+    if len(spheres.rows) < len(context.scene_data.drawn(TRAIN)):
         return [Key(f"spheres of {len(spheres.rows)} points", "muted", "none")]
     return []
 
@@ -166,17 +166,19 @@ def _on_the_map(context: Context, spec: RuleSpec) -> Picture:
     frame = map_frame(context)
     band = swept_band(context, spec, frame) if show.band and spec.name == "blend" else None
     profile = drawn_profile(context, spec, frame)
-    spheres = all_spheres(context.scene, frame.window, is_visible=show.spheres and show.all_spheres)
+    shows_all = show.spheres and show.all_spheres
+    is_dragging = context.options.settled is not None  # Nothing is hovered over then.
+    spheres = [all_spheres(context.scene, frame.window, is_visible=shows_all)] if shows_all or not is_dragging else []
     outlines = [*show.outlines, "ann"] if spec.settings.get("log_distances") else show.outlines
     style = MapStyle(
         outlines=list(dict.fromkeys(outlines)),
         band=band.colors if band else None,
-        under_points=[spheres, profile.spheres] if show.spheres else [spheres],
+        under_points=[*spheres, profile.spheres] if show.spheres else spheres,
     )
     drawn = main_map(context, spec, style, remark=band.in_words if band else "", frame=frame)
-    part = with_layers(drawn.part, profile.on_map, [LINE, *_if_only_some(context, spheres)])
+    part = with_layers(drawn.part, profile.on_map, [LINE, *(_if_only_some(context, spheres[0]) if shows_all else [])])
     if band:
-        part = with_layers(replace(part, progress=min(part.progress, band.progress)), [], [BAND])
+        part = with_layers(part, [], [BAND])
 
     aside: list[Part] = [explanation_words(drawn.explanation)] if drawn.explanation else []
     return Picture(main=[part], aside=[*aside, profile.chart, _error_chart(context, spec)])

@@ -17,9 +17,12 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 # Notes the box of everything that is written on a canvas, until that is cleared.
 NOTE_CANVAS_TEXT = """{
     const { fillText, fillRect } = CanvasRenderingContext2D.prototype;
-    CanvasRenderingContext2D.prototype.fillRect = function (x, y, ...size) {
-        if (x === 0 && y === 0) this.canvas.written = [];
-        fillRect.call(this, x, y, ...size);
+    CanvasRenderingContext2D.prototype.fillRect = function (x, y, width, height) {
+        const matrix = this.getTransform();
+        const [from, to] = [{ x, y }, { x: x + width, y: y + height }].map((corner) => matrix.transformPoint(corner));
+        const isCovered = ([, left, , top]) => left >= from.x && left <= to.x && top >= from.y && top <= to.y;
+        this.canvas.written = x || y ? this.canvas.written?.filter((own) => !isCovered(own)) : [];
+        fillRect.call(this, x, y, width, height);
     };
     CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
         const ink = this.measureText(text), matrix = this.getTransform();

@@ -11,7 +11,7 @@ const DIGIT_WIDTH = 9; // More spacing for each further digit that the numbers n
 const LINE_HEIGHT = 14;
 const TICK_ROOM = 20;
 const NAME_ROOM = 19;
-const TICK_GAP = 7;
+const TICK_GAP = 8;
 const MOST_TICKS = 9;
 const LEAST_MAP_GUTTER = 36; // Enough for most numbers, so that zooming seldom moves the map's edge.
 const MAX_GUTTER_SHARE = 0.42;
@@ -120,12 +120,12 @@ export function roomInside(plot, { width, height, leastGutter }, painter) {
 }
 
 /**
+ * The ticks' marks, or a chart's grid.
  * @param {Plot} plot
  * @param {Mapping} mapping
- * @param {number} gutter
  * @param {Painter} painter
  */
-export function drawAxes(plot, mapping, gutter, painter) {
+export function drawTicks(plot, mapping, painter) {
   const { x: left, y: top, width, height } = mapping.box;
   const bottom = top + height;
   const across = xTicks(plot.x, mapping, painter);
@@ -143,12 +143,27 @@ export function drawAxes(plot, mapping, gutter, painter) {
       pen.lineTo(hasGrid ? left + width : left, mapping.y(value));
     }
   });
+}
+
+/**
+ * The ticks' numbers and the axes' names.
+ * @param {Plot} plot
+ * @param {Mapping} mapping
+ * @param {number} gutter
+ * @param {Painter} painter
+ */
+export function writeAxes(plot, mapping, gutter, painter) {
+  const { x: left, y: top, width, height } = mapping.box;
+  const bottom = top + height;
+  const across = xTicks(plot.x, mapping, painter);
+  const up = yTicks(plot.y, mapping.limits[2], mapping.limits[3], height);
+  const { pen } = painter;
   const maxWidth = gutter - TICK_GAP - (hasName(plot.y) ? NAME_ROOM : 0);
   // A number at the very end of an axis moves in a little, or the canvas would cut it.
   const canvasWidth = painter.canvas.width / painter.scale;
   for (const [value, text] of across) {
     const half = painter.widthOf(text) / 2;
-    painter.write(text, Math.min(Math.max(mapping.x(value), half), canvasWidth - half), bottom + 13, {});
+    painter.write(text, Math.min(Math.max(mapping.x(value), half), canvasWidth - half), bottom + 14, {});
   }
   for (const [value, text] of up) {
     painter.write(text, left - TICK_GAP, Math.max(mapping.y(value), LINE_HEIGHT / 2), { align: "right", maxWidth });

@@ -105,7 +105,7 @@ function smoothed(stairs, isClosed) {
  * @param {Image} codes
  * @returns {number[]} Paths x, y, x, y …, parted by NaN, in pixels from the image's first corner.
  */
-export function boundaryOf(codes) {
+function traced(codes) {
   const cracks = cracksOf(codes);
   const ends = new Set([...cracks.keys()].filter((corner) => N_CRACKS[cracks.get(corner) ?? 0] !== 2));
   const paths = [];
@@ -119,5 +119,18 @@ export function boundaryOf(codes) {
       paths.push(x[last], y[last], NaN, NaN);
     }
   }
+  return paths;
+}
+
+/** @type {WeakMap<Image, number[]>} */
+const known = new WeakMap();
+
+/**
+ * The same, worked out once for each image. A slider comes back to its frames again and again.
+ * @param {Image} codes
+ */
+export function boundaryOf(codes) {
+  const paths = known.get(codes) ?? traced(codes);
+  known.set(codes, paths);
   return paths;
 }

@@ -1,7 +1,7 @@
 // One plot on a canvas of its own. CSS decides how large that is.
 
 /** @import { Box, Limits, Markers, Mode, Plot, Point, Spheres } from "./types.js" */
-import { drawAxes, roomInside } from "./axes.js";
+import { drawTicks, roomInside, writeAxes } from "./axes.js";
 import { element, Memo } from "./dom.js";
 import { distance, Mapping, pointAt } from "./mapping.js";
 import { Painter, SPILL } from "./painter.js";
@@ -46,6 +46,7 @@ function widened([left, right, bottom, top], aspect, room) {
 
 export class CanvasPlot {
   #painted = new Memo();
+  #written = new Memo();
   #gutterBelongsTo = new Memo();
   #size = { width: 0, height: 0 }; // On the page.
   /** @type {Box} The room inside the axes. A map that was drawn for another size takes only part of it. */
@@ -85,6 +86,7 @@ export class CanvasPlot {
     const size = { width: this.#size.width / unit, height: this.#size.height / unit };
     this.painter.begin({ ...size, scale: unit * devicePixelRatio, mode });
     this.mapping = this.#layOut(size, zoom);
+    this.#clear(this.mapping, size);
     this.#paint(this.mapping, highlight);
     this.hint.textContent = plot.obstacle ?? "";
   }
@@ -108,6 +110,23 @@ export class CanvasPlot {
   }
 
   /**
+   * Text is slow to paint, so the words around the box stay for as long as they are right.
+   * @param {Mapping} mapping
+   * @param {{ width: number, height: number }} size
+   */
+  #clear(mapping, size) {
+    const { plot, painter } = this;
+    const { x, y, width, height } = mapping.box;
+    if (this.#written.isNew([plot.x, plot.y, mapping, size, painter.scale, this.surroundings.mode])) {
+      painter.clear({ x: 0, y: 0, width: size.width + 1, height: size.height + 1 });
+      writeAxes(plot, mapping, this.room.x, painter);
+    } else {
+      const margin = SPILL + 0.5; // A clip's soft edge reaches a little further.
+      painter.clear({ x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin });
+    }
+  }
+
+  /**
    * @param {Mapping} mapping
    * @param {Highlight | null} highlight
    */
@@ -116,7 +135,7 @@ export class CanvasPlot {
     const { pen } = painter;
     const { x, y, width, height } = mapping.box;
     const spill = plot.kind === "Chart" ? SPILL : 0;
-    drawAxes(plot, mapping, this.room.x, painter);
+    drawTicks(plot, mapping, painter);
     pen.save();
     pen.beginPath();
     pen.rect(x - spill, y - spill, width + 2 * spill, height + 2 * spill);

@@ -2,6 +2,8 @@
 
 /** @import { Frames } from "./types.js" */
 
+import { boundaryOf } from "./boundary.js";
+
 const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 const LENGTH_BYTES = 8;
 
@@ -48,6 +50,7 @@ export async function unpack(bytes) {
   for (const [id, layer] of Object.entries(packet.layers)) {
     for (const field in layer) layer[field] = withArrays(layer[field]);
     layer.id = id;
+    if (layer.kind === "Regions") boundaryOf(layer.codes); // Now, and not when the hand is on the slider.
   }
   for (const picture of Object.values(packet.frames)) [...picture.main, ...picture.aside].forEach(complete);
   return packet;

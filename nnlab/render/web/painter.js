@@ -1,7 +1,7 @@
 // Paints layers on a canvas, quickly enough for 60 frames a second.
 
 /** @import { Mapping } from "./mapping.js" */
-/** @import { Bars, Color, Hatching, Image, Labels, Layer, Limits, Lines, Markers, Mode, Regions, Spheres } from "./types.js" */
+/** @import { Bars, Box, Color, Hatching, Image, Labels, Layer, Limits, Lines, Markers, Mode, Regions, Spheres } from "./types.js" */
 import { boundaryOf } from "./boundary.js";
 import { fillHatching, fillRegions, tintsOf } from "./regions.js";
 import { classShape, FONT, THEME } from "./theme.js";
@@ -79,7 +79,7 @@ export class Painter {
   }
 
   /**
-   * Clears the canvas for a new painting.
+   * Makes the canvas ready for a new painting.
    * @param {{ width: number, height: number, scale: number, mode: Mode }} settings
    */
   begin({ width, height, scale, mode }) {
@@ -91,8 +91,16 @@ export class Painter {
     this.#mode = mode;
     this.scale = scale;
     pen.setTransform(scale, 0, 0, scale, 0, 0);
-    Object.assign(pen, { globalAlpha: 1, fillStyle: this.colors.paper, lineJoin: "round" });
-    pen.fillRect(0, 0, width + 1, height + 1);
+    pen.lineJoin = "round";
+  }
+
+  /** @param {Box} box */
+  clear({ x, y, width, height }) {
+    const { pen, scale } = this;
+    // To whole pixels of the canvas, or a faint edge of the old picture would stay.
+    const [left, top, right, bottom] = [x, y, x + width, y + height].map((edge) => Math.round(edge * scale) / scale);
+    Object.assign(pen, { globalAlpha: 1, fillStyle: this.colors.paper });
+    pen.fillRect(left, top, right - left, bottom - top);
   }
 
   /**
@@ -260,7 +268,7 @@ export class Painter {
     const [rows, columns] = layer.codes.shape;
     const toX = (/** @type {number} */ x) => mapping.x(left + (x / columns) * (right - left));
     const toY = (/** @type {number} */ y) => mapping.y(bottom + (y / rows) * (top - bottom));
-    const boundary = this.#keep(`boundary ${layer.id}`, () => boundaryOf(layer.codes));
+    const boundary = boundaryOf(layer.codes);
     this.stroke({ color: "ink", width: 1.3, opacity: 0.85 }, () => tracePaths(this.pen, boundary, toX, toY));
   }
 

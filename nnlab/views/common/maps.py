@@ -83,7 +83,7 @@ def with_regions(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, s
     if codes.max() >= progressive.TIED:
         keys.append(TIE)
     part = with_layers(replace(part, progress=progress), [Regions(codes, frame.window, veil, style.band)], keys)
-    return part, codes & np.uint8(progressive.TIED - 1)
+    return part, codes & progressive.CLASS_BITS
 
 
 def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, style: MapStyle) -> DrawnMap:

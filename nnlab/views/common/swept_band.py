@@ -13,6 +13,7 @@ from nnlab.views.common.context import Context
 from nnlab.views.common.frame import MapFrame
 
 BAND = Key("swept band: the λ at which it turns", "muted", "ramp")
+MAX_POINTS_IN_A_DRAG = 50  # With more, the two maps that the band needs would hold up the hand.
 STOPS_IN_A_COLOR = (len(swept.LAMBDAS) - 1) // len(RAMP)
 COLOR_OF_STOP = np.ceil(np.arange(len(swept.LAMBDAS)) / STOPS_IN_A_COLOR).astype(np.uint8)
 
@@ -20,16 +21,16 @@ COLOR_OF_STOP = np.ceil(np.arange(len(swept.LAMBDAS)) / STOPS_IN_A_COLOR).astype
 class SweptBand(NamedTuple):
     """``colors`` is the ``band`` of a layer of regions."""
 
-    colors: Codes
-    progress: float
+    colors: Codes | None
+    in_words: str
 
-    @property
-    def in_words(self) -> str:
-        share = np.count_nonzero(self.colors) / self.colors.size
-        if not share:
-            return "No ground in view changes class between Adaptive NN and HC."
-        about = "about " if self.progress < 1 else ""
-        return f"The swept band, {about}{share:.1%} of this area, changes class between Adaptive NN and HC."
+
+def _in_words(colors: Codes, is_exact: bool) -> str:
+    share = np.count_nonzero(colors) / colors.size
+    if not share:
+        return "No ground in view changes class between Adaptive NN and HC."
+    about = "" if is_exact else "about "
+    return f"The swept band, {about}{share:.1%} of this area, changes class between Adaptive NN and HC."
 
 
 def swept_band(context: Context, blend: RuleSpec, frame: MapFrame) -> SweptBand:
@@ -38,6 +39,11 @@ def swept_band(context: Context, blend: RuleSpec, frame: MapFrame) -> SweptBand:
     where = (context.scene, blend, frame.window, frame.shape(options.density))
     turning_stops = context.result_of(swept.turning_stops(*where))
     if turning_stops is not None:
-        return SweptBand(COLOR_OF_STOP[turning_stops], progress=1)
+        colors = COLOR_OF_STOP[turning_stops]
+        return SweptBand(colors, _in_words(colors, is_exact=True))
+    if options.settled and len(context.scene_data.train) > MAX_POINTS_IN_A_DRAG:
+        return SweptBand(None, "The swept band comes back when you let go.")
+
     first, last, progress = swept.ends(*where, options.seconds)
-    return SweptBand((first != last) * np.uint8(len(BAND_COLORS)), progress)
+    colors = (first != last) * np.uint8(len(BAND_COLORS))
+    return SweptBand(colors, _in_words(colors, is_exact=progress == 1))
