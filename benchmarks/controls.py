@@ -22,7 +22,6 @@ STEPS = {
     + [("Data", name) for name in ("Spirals", "Gaussian II", "Balance", "Digits")],
     "hyperspheres": [
         ("Damping", "linear"),
-        ("", "Try it on Spirals"),
         ("", "HC alone"),
         ("", "Log distances"),
         ("Metric", "manhattan"),

@@ -39,7 +39,7 @@ def load(visit: Visit, upload: Upload, replaces: Upload | None = None) -> None:
     except InputError as reason:
         visit.refusal = Refusal(upload, reason.with_traceback(None), replaces)
         if visit.scene.page != "data":
-            way_out = " The Data page lets you choose." if isinstance(reason, Ambiguous) else ""
+            way_out = " You can choose under “Your data”." if isinstance(reason, Ambiguous) else ""
             visit.problem = f"“{upload.name}” was not loaded. {reason}{way_out}"
         return
     assert scene.data.table

@@ -158,9 +158,8 @@ def _arrive(opening: Scene) -> Visit:
         try:
             visit.return_to(storage.from_link(st.query_params["scene"]))
             visit.history = History()
-            visit.place = (
-                _place_in_address()
-            )  # Only with its scene: a step's words must not stand over another picture.
+            # Only with its scene: a step's words must not stand over another picture.
+            visit.place = _place_in_address()
         except InputError as error:
             visit.problem = str(error)
     if "partial" in st.query_params:

@@ -1,7 +1,7 @@
-"""Finds the nearest of a set of points by the fastest of three ways, which all give the same result.
+"""Finds the nearest of a set of points by the fastest of four ways, which all give the same result.
 
-The ways are a scan of every point, a k-d tree, and a matrix product that shortlists points. The thresholds that
-choose between them only affect speed.
+The ways are a scan of every point, a k-d tree, a matrix product that shortlists points, and sorting all distances.
+The thresholds that choose between them only affect speed.
 """
 
 from functools import cached_property
@@ -11,7 +11,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels import shortlist
-from nnlab.kernels.distance import MASS, Metric
+from nnlab.kernels.distance import MASS, Metric, distance_matrix
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest, scan
 from nnlab.kernels.shortlist import STRIPES, Floats32
 from nnlab.kernels.threads import serial_blas
@@ -29,6 +29,10 @@ TREE_QUERIES_PER_COORDINATE = 40
 PRODUCT_QUERIES = 24
 PRODUCT_POINTS_PER_NEIGHBOR = 1.5
 PRODUCT_WORK_PER_QUERY = 2_000
+
+# Keeping k neighbours in order takes about k² steps. Sorting is quicker from this k on, unless the points are many.
+SORTING_NEIGHBORS = 150
+SORTING_POINTS_PER_NEIGHBOR = 20
 
 QUERIES_PER_PRODUCT = 128
 POINTS_PER_PRODUCT = 2048
@@ -64,7 +68,9 @@ class Index:
     def nearest(self, queries: Floats, k: int, correction: Correction = UNCORRECTED) -> Nearest:
         """The k nearest points of each query. ``correction`` is indexed by training row."""
         out = Nearest.empty(len(queries), k)
-        if self._tree_is_fastest(len(queries), k):
+        if self._sorting_is_fastest(k):  # No sphere rule has such a k, so there is no correction.
+            self._search_by_sorting(queries, out)
+        elif self._tree_is_fastest(len(queries), k):
             self._search_tree(queries, correction, out)
         elif len(correction.slope) == 0 and self._product_is_fastest(len(queries), k):
             self._search_by_product(queries, out)
@@ -72,6 +78,9 @@ class Index:
             scratch = np.empty(len(self.points))
             scan(self.metric, queries, self._columns, self.rows, correction.of(self.rows), scratch, out)
         return out
+
+    def _sorting_is_fastest(self, k: int) -> bool:
+        return k >= SORTING_NEIGHBORS and len(self.points) <= SORTING_POINTS_PER_NEIGHBOR * k
 
     def _tree_is_fastest(self, n_queries: int, k: int) -> bool:
         n_points, n_coordinates = self.points.shape
@@ -99,6 +108,18 @@ class Index:
     @cached_property
     def _columns(self) -> Floats:
         return np.ascontiguousarray(self.points.T)
+
+    def _search_by_sorting(self, queries: Floats, out: Nearest) -> None:
+        distances = np.empty((len(queries), len(self.points)))
+        distance_matrix(self.metric, np.ascontiguousarray(queries), self._columns, distances)
+        n_found = min(out.rows.shape[1], len(self.points))
+        ascending = np.sort(distances, axis=1)[:, : n_found + 1]
+        has_ties = (ascending[:, 1:] == ascending[:, :-1]).any(axis=1)
+        order = np.empty(distances.shape, np.intp)
+        order[~has_ties] = np.argsort(distances[~has_ties])
+        order[has_ties] = np.argsort(distances[has_ties], kind="stable")  # Slower, but the earlier row comes first.
+        out.rows[:, :n_found] = self.rows[order[:, :n_found]]
+        out.distances[:, :n_found] = ascending[:, :n_found]
 
     @cached_property
     def _tree(self) -> _GrownTree:

@@ -17,9 +17,18 @@ from nnlab.experiments.splits import Protocol
 from nnlab.experiments.statistics import corrected_standard_error
 from nnlab.scene import population
 from nnlab.scene.cache import cached
-from nnlab.scene.fitting import FeatureView, Fitted, fit, fit_all, fit_on, predict_all, training_rows_of
+from nnlab.scene.fitting import (
+    FeatureView,
+    Fitted,
+    fit,
+    fit_all,
+    fit_on,
+    held_out_predictions,
+    predict_all,
+    training_rows_of,
+)
 from nnlab.scene.model import RuleSpec
-from nnlab.scene.rows import TRAIN, trained_on
+from nnlab.scene.rows import TEST, TRAIN, trained_on
 from nnlab.scene.tasks import Steps, Task
 
 CONFIDENCE = 0.95
@@ -155,3 +164,16 @@ def error_rates(
     """Of the rule at each of these values of one parameter or, with none, of the rule as it is."""
     specs = [spec.at(**{parameter: value}) for value in values] or [spec]
     return Task(_steps(feature_view, specs))
+
+
+def _held_out_steps(feature_view: FeatureView, spec: RuleSpec) -> Steps[int]:
+    fit(feature_view, spec)
+    yield
+    truth = feature_view.scene_data.labels[feature_view.scene_data.drawn(TEST)]
+    return int((held_out_predictions(feature_view, spec) != truth).sum())
+
+
+@cached
+def held_out_mistakes(feature_view: FeatureView, spec: RuleSpec) -> Task[int]:
+    """Among the held-out rows that are drawn."""
+    return Task(_held_out_steps(feature_view, spec))

@@ -9,6 +9,7 @@ from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.index import Index
 from nnlab.rules.metrics import METRICS, METRICS_WITH_P
+from nnlab.rules.training import Search
 from tests import naive
 from tests.samples import build, every_metric, every_rule, every_rule_and_metric, lattice, overlapping
 
@@ -114,3 +115,15 @@ def test_tbc_with_a_singular_covariance():
     X, y, Q = overlapping(sizes=(4, 3), n_features=9, n_queries=8)
     X[:, 2], Q[:4, 2], Q[0] = 0.1, 0.1, X[:3].mean(axis=0)
     assert_allclose(nnlab.TBCClassifier().fit(X, y).class_scores(Q), naive.scores("tbc", Q, X, y), rtol=1e-10)
+
+
+@every_metric
+@pytest.mark.parametrize("is_tied", [False, True])
+def test_a_very_large_k_finds_the_same_neighbours_in_the_same_order(metric, is_tied):
+    random = np.random.RandomState(0)
+    X, Q = (random.randint(6, size=(n, 3)) + (not is_tied) * random.random_sample((n, 3)) + 1.0 for n in (400, 12))
+    training = nnlab.KNNClassifier(200, **metric).fit(X, np.arange(400) % 3).training_
+    found = training.search(training.fitted_metric.features(Q), Search(200, per_class=False)).nearest
+    distances = nnlab.dissimilarity(Q, X, **metric)
+    assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :200])
+    assert_array_equal(found.distances, np.sort(distances)[:, :200])

@@ -8,14 +8,15 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.render.parts import Slider
 from nnlab.scene import population
-from nnlab.scene.error_rates import ErrorRates, error_rates
-from nnlab.scene.fitting import FeatureView, held_out_predictions
+from nnlab.scene.error_rates import ErrorRates, error_rates, held_out_mistakes
+from nnlab.scene.fitting import FeatureView
 from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST
 from nnlab.views.common.context import Context
 from nnlab.views.common.sliders import K_PATH, parameter_of
 
 NOT_YET = "…"
+MAX_ROWS_ON_ALL_FEATURES = 10_000  # With more, a whole curve in many dimensions could take minutes.
 
 
 class ErrorCurve(NamedTuple):
@@ -85,8 +86,22 @@ def errors_in_words(context: Context, spec: RuleSpec, slider: Slider | None) -> 
 
 def held_out_in_words(context: Context, spec: RuleSpec) -> str:
     """A count, since a share of so few would look surer than it is. Empty if no rows are held out."""
-    truth = context.scene_data.labels[context.scene_data.drawn(TEST)]
-    if not len(truth):
+    n_rows = len(context.scene_data.drawn(TEST))
+    if not n_rows:
         return ""
-    n_wrong = (held_out_predictions(context.models.shown, spec) != truth).sum()
-    return f"Held out: {n_wrong:,} of {len(truth):,} wrong."
+    return f"Held out: {held_out_mistakes(context.models.shown, spec).result():,} of {n_rows:,} wrong."
+
+
+def error_on_all_features(context: Context, spec: RuleSpec) -> str:
+    """In words, beside a map whose rule sees two. Empty if there is no quick way to know it."""
+    scene_data = context.scene_data
+    full = context.models.full
+    if len(scene_data.train) <= MAX_ROWS_ON_ALL_FEATURES:
+        curve = errors_along(context, spec, context.slider, full)
+        error = f"{expected_name(context)} {expected_in_words(context, curve)}"
+    elif n_rows := len(scene_data.drawn(TEST)):
+        n_wrong = context.result_of(held_out_mistakes(full, spec))
+        error = f"{NOT_YET if n_wrong is None else n_wrong} of {n_rows:,} held-out rows wrong"
+    else:
+        return ""
+    return f"On all {scene_data.X.shape[1]}: {error}."

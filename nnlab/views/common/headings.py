@@ -5,7 +5,7 @@ from nnlab.rules.catalogue import describe
 from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST, TRAIN
 from nnlab.views.common.context import Context
-from nnlab.views.common.errors import errors_along, errors_in_words, expected_in_words, expected_name
+from nnlab.views.common.errors import error_on_all_features, errors_in_words
 from nnlab.views.common.sliders import parameter_of
 
 
@@ -34,8 +34,7 @@ def remarks_on_data(context: Context, spec: RuleSpec | None = None, subject: str
     if models.hides_features:
         remarks.append(_about_hidden_features(context, subject))
     if spec and models.hides_features and not models.is_slice:
-        error = expected_in_words(context, errors_along(context, spec, context.slider, models.full))
-        remarks.append(f"On all {scene_data.X.shape[1]}: {expected_name(context)} {error}.")
+        remarks.append(error_on_all_features(context, spec))
     if scene_data.is_sampled:
         n_drawn = len(scene_data.drawn(TRAIN)) + len(scene_data.drawn(TEST))
         remarks.append(

@@ -80,9 +80,9 @@ def landscape(context: Context, spec: RuleSpec) -> Solid:
     z = axis_around([low, heights.max()], "corrected distance", pad=0.03 * (heights.max() - low))
 
     def on_the_ground(places: Floats, lift: float = LIFT) -> Floats:
-        return np.maximum(_lifted(models, spec, places), (-np.inf, -np.inf, low)) + np.array(
-            [0, 0, lift * (z.high - low)]
-        )
+        lifted = _lifted(models, spec, places)
+        lifted[:, 2] = np.maximum(lifted[:, 2], low) + lift * (z.high - low)
+        return lifted
 
     vertices = on_the_ground(grid, lift=0)
     ground = vertices[:, 2].reshape(len(y), len(x))
