@@ -45,7 +45,7 @@ def test_the_app_stays_on_loopback_unless_told():
 @every_rule
 def test_map_and_predict(name, folder):
     assert run(f"map train.csv --rule {name} --preset column -o map.svg") == 0
-    assert "train 100.0%" in (folder / "map.svg").read_text(encoding="utf-8")
+    assert "training error 0.0%" in (folder / "map.svg").read_text(encoding="utf-8")
     assert run(f"predict train.csv new.csv --rule {name} -o labels.csv") == 0
     assert pd.read_csv("labels.csv", sep=";").prediction[0] == "b"
 

@@ -17,7 +17,7 @@ QUEUES = (
     ("tiles", "spheres", "tree", "mass"),
     ("search", "averages", "votes", "products", "tests"),
 )
-FIRST_PICTURE = ("tiles", "search", "averages")  # All that the opening scene needs.
+FIRST_PICTURE = ("tiles", "search")  # All that the opening scene needs.
 NICENESS = 5  # Added before each other step, so that it gives way to the app.
 
 _starting = threading.Lock()

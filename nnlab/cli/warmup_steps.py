@@ -12,11 +12,12 @@ LIMITS = (-1, 1)
 
 
 def _tiles() -> None:
-    nnlab.decision_map(nnlab.PNNClassifier().fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
+    nnlab.decision_map(nnlab.KNNClassifier().fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
 
 
 def _search() -> None:
-    nnlab.PNNClassifier().fit(X, Y).predict(X)
+    nnlab.KNNClassifier().fit(X, Y).explain(X[0])
+    nnlab.dissimilarity(X, X)
 
 
 def _averages() -> None:
@@ -45,7 +46,6 @@ def _tests() -> None:
 
 
 def _spheres() -> None:
-    nnlab.decision_map(nnlab.KNNClassifier().fit(X, Y), LIMITS, LIMITS)
     nnlab.decision_map(nnlab.BlendClassifier().fit(X, Y), LIMITS, LIMITS)
     nnlab.sweep_lambda(X, Y, folds=2)
     nnlab.sweep_k(X, Y, rules=["knn", "pnn"], ks=[1], folds=2)

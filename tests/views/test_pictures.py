@@ -1,6 +1,7 @@
 """What the pages draw, and what leaves as a file."""
 
 import io
+import json
 import runpy
 import struct
 import zlib
@@ -116,7 +117,7 @@ def test_every_picture_copes_with_odd_data(name, scene, changes):
     assert len(set(names)) == len(names)
     packet = Packet(plotly_mode="light")
     packet.add(0, picture)
-    assert b"NaN" not in json_of(packet.pack())  # The browser cannot parse it.
+    json.loads(json_of(packet.pack()), parse_constant=pytest.fail)  # The browser cannot parse NaN.
 
 
 @pytest.mark.parametrize("changes", PICTURES, ids=lambda changes: "-".join(map(str, list(changes.values())[:2])))
