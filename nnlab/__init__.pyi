@@ -18,9 +18,10 @@ from nnlab.experiments.sweeps import sweep_data as sweep_data
 from nnlab.experiments.sweeps import sweep_k as sweep_k
 from nnlab.experiments.sweeps import sweep_lambda as sweep_lambda
 from nnlab.experiments.sweeps import sweep_size as sweep_size
-from nnlab.rules.fitted_metric import dissimilarity as dissimilarity
+from nnlab.rules.dissimilarity import dissimilarity as dissimilarity
 from nnlab.rules.ibt import IBTClassifier as IBTClassifier
 from nnlab.rules.idc import IDCClassifier as IDCClassifier
+from nnlab.rules.knn import KNNClassifier as KNNClassifier
 from nnlab.rules.maps import decision_map as decision_map
 from nnlab.rules.pseudo import HarmonicLMClassifier as HarmonicLMClassifier
 from nnlab.rules.pseudo import LMKNNClassifier as LMKNNClassifier
@@ -31,7 +32,6 @@ from nnlab.rules.spheres import AdaptiveNNClassifier as AdaptiveNNClassifier
 from nnlab.rules.spheres import BlendClassifier as BlendClassifier
 from nnlab.rules.spheres import HypersphereClassifier as HypersphereClassifier
 from nnlab.rules.tbc import TBCClassifier as TBCClassifier
-from nnlab.rules.votes import KNNClassifier as KNNClassifier
 from nnlab.rules.votes import WKNNClassifier as WKNNClassifier
 from nnlab.scene.model import Scene as Scene
 from nnlab.scene.storage import load_scene as load_scene

@@ -46,9 +46,10 @@ def neighbor_count(k: Any, n_rows: int) -> int:
     return int(k)
 
 
-def nominal_columns(nominal: Iterable[Any] | None, n_columns: int) -> list[int]:
-    """Numbers of columns, in ascending order and each once."""
-    if nominal is None:
-        return []
-    columns = {whole("Each nominal column", column, low=0, high=n_columns - 1) for column in nominal}
-    return sorted(columns)
+def as_list(name: str, values: Any) -> list[Any]:
+    """The values of an argument that lists several. A lone text counts as one value."""
+    if isinstance(values, str):
+        return [values]
+    if not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a list, not {values!r}.")
+    return list(values)

@@ -1,7 +1,9 @@
 """Seeded inputs that many tests share."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator, ClassifierMixin
 
 from nnlab.rules.catalogue import RULES
 from nnlab.rules.metrics import METRICS
@@ -61,6 +63,37 @@ def lattice(seed=0, n_rows=60, n_features=2, side=5, n_queries=40):
     random = np.random.RandomState(seed)
     X, Q = (random.randint(side, size=(n, n_features)).astype(float) for n in (n_rows, n_queries))
     return X, random.permutation(np.arange(n_rows) % 3), Q
+
+
+def mixed_table(n_rows=80):
+    """A DataFrame with a number, a word, a category and a boolean; the same as codes; and labels."""
+    random = np.random.RandomState(0)
+    codes = np.column_stack([random.standard_normal(n_rows), *(random.randint(n, size=n_rows) for n in (3, 4, 2))])
+    columns = {
+        "size": codes[:, 0],
+        "colour": np.array(["blue", "green", "red"])[codes[:, 1].astype(int)],
+        "zone": pd.Categorical(10 * codes[:, 2].astype(int)),
+        "ripe": codes[:, 3] > 0,
+    }
+    is_good = codes[:, 0] + (codes[:, 1] == 1) - (codes[:, 2] == 2) + 0.5 * random.standard_normal(n_rows) > 0
+    return pd.DataFrame(columns, index=np.arange(n_rows) + 100), codes, np.where(is_good, "good", "bad")
+
+
+class NearestByHand(ClassifierMixin, BaseEstimator):
+    """Somebody's own rule. With an odd k and two classes, it is KNN."""
+
+    def __init__(self, n_neighbors=5):
+        self.n_neighbors = n_neighbors
+
+    def fit(self, X, y):
+        self.rows_ = np.asarray(X)
+        self.classes_, self.labels_ = np.unique(y, return_inverse=True)
+        return self
+
+    def predict(self, X):
+        nearest = np.argsort(((np.asarray(X)[:, None] - self.rows_) ** 2).sum(axis=2), kind="stable")
+        voters = self.labels_[nearest[:, : self.n_neighbors]]
+        return self.classes_[np.eye(len(self.classes_))[voters].sum(axis=1).argmax(axis=1)]
 
 
 AWKWARD_LABELS = ["<b>x</b>", "$5-$9", "_low", "=1+1", "日本"]

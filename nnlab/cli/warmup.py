@@ -3,6 +3,7 @@
 Each finished step leaves a mark beside the compiled kernels, so later starts skip all this.
 """
 
+import logging
 import os
 import subprocess
 import sys
@@ -65,6 +66,7 @@ def _worker_environment() -> dict[str, str]:
 
 def _work(steps: list[str]) -> None:
     app_process = os.getppid()
+    logging.getLogger("nnlab.compiling").disabled = True  # The app's page says so.
     from nnlab.cli.warmup_steps import STEPS  # Slow to import, and only a worker needs it.
 
     for step in steps:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
+from nnlab.columns import from_codes
 from nnlab.data.lazy import lazy_property
 from nnlab.data.spelling import TableSpelling
 
@@ -106,10 +107,7 @@ class Dataset:
         DataFrame
             With the table's column names.
         """
-        frame = pd.DataFrame(self.X if X is None else X, columns=self.feature_names)
-        for column, names in self.categories.items():
-            codes = frame.iloc[:, column].fillna(-1).astype(int)
-            frame[self.feature_names[column]] = pd.Categorical.from_codes(codes, list(names))
+        frame = from_codes(self.X if X is None else X, self.feature_names, self.categories)
         if X is None:
             frame.insert(frame.shape[1], self.label_name, self.y, allow_duplicates=True)
         return frame

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from nnlab import checks
 from nnlab.arrays import Floats
+from nnlab.columns import Categories, Nominal, categories_of, declared_nominal, nominal_columns, refuse_sparse, to_codes
 from nnlab.errors import InputError, checking_input
 
 SCALES = ("none", "minmax", "standard")
@@ -41,7 +43,7 @@ def _commonest(codes: Floats) -> float:
 def fit_scaling(X: Floats, scale: str, nominal: Sequence[int] = ()) -> Scaling:
     """The arithmetic of ``Preparation``, for rows that are already an array. There may be none."""
     checks.one_of("scale", scale, SCALES)
-    nominal = checks.nominal_columns(nominal, X.shape[1])
+    nominal = nominal_columns(nominal, X.shape[1])
     if np.isinf(X).any():
         raise InputError("X contains infinity.")
     known = ~np.isnan(X)
@@ -74,14 +76,16 @@ class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Fill gaps and scale features, as the app and the command line do.
 
     A gap takes the training mean, or the commonest category. Scaling sends a feature that is constant in
-    training to 0, in queries too.
+    training to 0, in queries too. A DataFrame with nominal columns comes back as one in which they are categorical,
+    so the next step of a pipeline knows them. ``set_output`` gives a DataFrame for any other rows too.
 
     Parameters
     ----------
     scale : {"minmax", "standard", "none"}, default="minmax"
         To the range 0 … 1, to standard scores, or not at all.
-    nominal : array-like of int, default=None
-        The columns that hold the codes of categories. They are not scaled.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
+        They are not scaled.
 
     Attributes
     ----------
@@ -98,7 +102,7 @@ class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     array([[0.5, 0. ]])
     """
 
-    def __init__(self, scale: str = "minmax", nominal: Sequence[int] | None = None) -> None:
+    def __init__(self, scale: str = "minmax", nominal: Nominal = None) -> None:
         self.scale = scale
         self.nominal = nominal
 
@@ -123,12 +127,16 @@ class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         >>> preparation.fill_, preparation.shift_, preparation.span_
         (array([6.]), array([2.]), array([8.]))
         """
+        self._categories: Categories = {}
+        if isinstance(X, pd.DataFrame):
+            named = nominal_columns(self.nominal, X.shape[1], X.columns)
+            self._categories = categories_of(X, sorted({*declared_nominal(X), *named}))
         rows = self._checked(X, is_training=True)
-        nominal = () if self.nominal is None else self.nominal
+        nominal = list(self._categories) or nominal_columns(self.nominal, rows.shape[1])
         self.fill_, self.shift_, self.span_ = fit_scaling(rows, self.scale, nominal)
         return self
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: ArrayLike) -> Any:
         """Fill and scale rows with what ``fit`` learnt.
 
         Parameters
@@ -138,8 +146,8 @@ class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
         Returns
         -------
-        ndarray of shape (n_rows, n_features)
-            A new array. Values beyond the training range are not clipped.
+        ndarray or DataFrame of shape (n_rows, n_features)
+            New rows. Values beyond the training range are not clipped.
 
         Examples
         --------
@@ -148,10 +156,24 @@ class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         rows = self._checked(X, is_training=False)
-        return Scaling(self.fill_, self.shift_, self.span_).apply(rows)
+        prepared = Scaling(self.fill_, self.shift_, self.span_).apply(rows)
+        if not self._categories:
+            return prepared
+
+        given = pd.DataFrame(X)
+        frame = pd.DataFrame(prepared, index=given.index, columns=given.columns)
+        for place, categories in self._categories.items():
+            values = given.iloc[:, place].to_numpy(dtype=object, copy=True)  # With those that training never showed.
+            values[pd.isna(values)] = categories[int(self.fill_[place])] if len(categories) else NO_CATEGORY
+            frame.isetitem(place, pd.Categorical(values))
+        return frame
 
     def _checked(self, X: ArrayLike, is_training: bool) -> Floats:
+        refuse_sparse(X, "shifting a feature would write its zeros out. MaxAbsScaler scales sparse rows")
         with checking_input():
+            if self._categories:
+                validate_data(self, X, reset=is_training, skip_check_array=True)
+                return check_array(to_codes(pd.DataFrame(X), self._categories), ensure_all_finite="allow-nan")
             return validate_data(self, X, reset=is_training, dtype=np.float64, ensure_all_finite="allow-nan")
 
     def __sklearn_tags__(self) -> Tags:

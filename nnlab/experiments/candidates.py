@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from nnlab.checks import as_list
 from nnlab.errors import InputError
 from nnlab.rules.catalogue import BASELINES, PARAMETERS, RULES, TUNED, describe, parse_rule
 
@@ -63,15 +64,6 @@ class Candidate:
 
 def _parameters_of(name: str) -> tuple[str, ...]:
     return RULES[name].parameters if name in RULES else ()
-
-
-def as_list(name: str, values: Any) -> list[Any]:
-    """The values of an argument that lists several. A lone text counts as one value."""
-    if isinstance(values, str):
-        return [values]
-    if not isinstance(values, Iterable):
-        raise InputError(f"{name} must be a list, not {values!r}.")
-    return list(values)
 
 
 def parse(rule: str, **shared: Any) -> Candidate:

@@ -12,7 +12,7 @@ from nnlab import checks
 from nnlab.arrays import Floats, Ints
 from nnlab.data.preparation import SCALES
 from nnlab.errors import InputError, checking_input
-from nnlab.experiments.candidates import Candidate, as_list, parse_all
+from nnlab.experiments.candidates import Candidate, parse_all
 from nnlab.experiments.engine import Progress, run
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.tabulation import list_splits, summarize
@@ -74,7 +74,7 @@ class Design:
     def trial(self, X: ArrayLike, y: ArrayLike, candidates: list[Candidate]) -> Trial:
         rows = _checked_rows(X)
         labels = _checked_labels(y, len(rows))
-        columns = [] if self.nominal is None else as_list("nominal", self.nominal)
+        columns = [] if self.nominal is None else checks.as_list("nominal", self.nominal)
         nominal = [checks.whole("Each nominal column", column, 0, rows.shape[1] - 1) for column in columns]
         return Trial(rows, labels, nominal, candidates, self.splits, self.scale)
 

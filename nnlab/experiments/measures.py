@@ -1,17 +1,16 @@
 """The Mass paper's measures of a dissimilarity: retrieval, concentration and hubness. Each row is a query in turn."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_array
 
 from nnlab import checks
 from nnlab.arrays import Floats, Ints
-from nnlab.errors import InputError, checking_input
+from nnlab.columns import Nominal, refuse_sparse, rows_and_nominal
+from nnlab.errors import InputError
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules.fitted_metric import FittedMetric, array_options
+from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.index import Index
 
 MEASURES: dict[str, dict[str, Any]] = {
@@ -26,13 +25,13 @@ BYTES_PER_NEIGHBOR = 32
 
 
 def _measured(
-    X: ArrayLike, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None, **unknown: Any
+    X: ArrayLike, metric: str = "minkowski", p: float = 2, nominal: Nominal = None, **unknown: Any
 ) -> tuple[FittedMetric, Floats]:
     if unknown:
         raise InputError(f"There is no option {min(unknown)!r}. The options are metric, p and nominal.")
-    with checking_input():
-        rows = check_array(X, ensure_min_samples=2, **array_options(nominal))
-    fitted_metric = FittedMetric(rows, metric, p, nominal)
+    refuse_sparse(X, "this measure needs dense rows")
+    rows, columns = rows_and_nominal(X, nominal, ensure_min_samples=2)
+    fitted_metric = FittedMetric(rows, metric, p, columns)
     return fitted_metric, fitted_metric.features(rows)
 
 

@@ -12,7 +12,7 @@ from nnlab.data.builtin import disturb
 from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.errors import InputError
-from nnlab.experiments.candidates import Candidate, as_list
+from nnlab.experiments.candidates import Candidate
 from nnlab.experiments.design import Design, design_for, results_table
 from nnlab.experiments.trial import Trial
 from nnlab.rules.catalogue import SIX_RULES
@@ -23,7 +23,7 @@ HARMS = ("noise_features", "outliers", "label_noise")
 
 
 def _not_empty(name: str, values: Iterable[Any]) -> list[Any]:
-    listed = as_list(name, values)
+    listed = checks.as_list(name, values)
     if not listed:
         raise InputError(f"{name} is empty.")
     return listed
@@ -187,7 +187,7 @@ def sweep_lambda(
         checks.number("Each lam (λ)", lam, 0, 1)
     names = [checks.one_of("Each damping", damping, DAMPINGS) for damping in _not_empty("dampings", dampings)]
     blends = [f"blend:damping={damping}" for damping in names]
-    design, candidates = design_for([*blends, *as_list("rules", rules)], options)
+    design, candidates = design_for([*blends, *checks.as_list("rules", rules)], options)
     trial = design.trial(X, y, candidates)
     damping_of_row = [candidate.all_settings.get("damping") for candidate in candidates for _ in values]
     return _sweep_parameter(design, trial, "lam", values, damping=damping_of_row, lam=values * len(candidates))

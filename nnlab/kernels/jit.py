@@ -1,9 +1,28 @@
 """How kernels are compiled: a decorator for each kind of function, and three small tools for fast loops."""
 
+import logging
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from nnlab.kernels.cache import CACHE_FOLDER
-from nnlab.kernels.numba_workarounds import Function, compile_for_kernels, compile_for_python
+from nnlab.kernels.numba_workarounds import Function, compile_for_kernels, compile_for_python, on_compile
+
+COMPILING = "nnlab is compiling for this computer, which takes some seconds. Each part is compiled only once."
+
+
+@cache
+def _say_once() -> None:
+    logging.getLogger("nnlab.compiling").warning(COMPILING)
+
+
+def _notice_compile(function: Callable[..., object]) -> None:
+    if function.__module__.startswith("nnlab."):
+        _say_once()
+
+
+on_compile(_notice_compile)
 
 
 def kernel(function: Function) -> Function:

@@ -17,6 +17,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FROM_START: int = np.int64(0)  # type: ignore[assignment]
 
 
+def on_compile(report: Callable[[Callable[..., Any]], None]) -> None:
+    """Have ``report`` called with each function that numba starts to compile. One from the cache does not count."""
+    events: Any = import_module("numba.core.event")
+
+    class Listener(events.Listener):
+        def on_start(self, event: Any) -> None:
+            report(event.data["dispatcher"].py_func)
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    events.register("numba:compile", Listener())
+
+
 @contextmanager
 def _caching_in(folder: str) -> Iterator[None]:
     """numba has one cache folder for the whole process, which it reads when a function is decorated."""

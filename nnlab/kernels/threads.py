@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -29,19 +29,29 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
+def _cores_allowed() -> int:
+    return getattr(_thread, "n_cores", CORES)
+
+
 @contextmanager
-def one_core() -> Iterator[None]:
-    """Keep this thread's kernels on this thread, because the cores are shared out further up."""
-    before, _thread.alone = getattr(_thread, "alone", False), True
+def at_most(n_cores: int | None) -> Iterator[None]:
+    """Let this thread's kernels use no more cores than that. None sets no limit."""
+    before = _cores_allowed()
+    _thread.n_cores = min(before, n_cores or CORES)
     try:
         yield
     finally:
-        _thread.alone = before
+        _thread.n_cores = before
+
+
+def one_core() -> AbstractContextManager[None]:
+    """Keep this thread's kernels on this thread, because the cores are shared out further up."""
+    return at_most(1)
 
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True) -> list[Result]:
     """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
-    if len(jobs) < 2 or not is_worth_it or getattr(_thread, "alone", False):
+    if len(jobs) < 2 or not is_worth_it or _cores_allowed() == 1:
         return [work(job) for job in jobs]
     results: list[Any] = [None] * len(jobs)
     waiting = iter(range(len(jobs)))
@@ -54,7 +64,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it
             finally:
                 list(waiting)  # After an error or Ctrl-C, leave nothing for the other threads to start.
 
-    assistants = [_pool().submit(drain) for _ in range(min(CORES, len(jobs)) - 1)]
+    assistants = [_pool().submit(drain) for _ in range(min(_cores_allowed(), len(jobs)) - 1)]
     drain()
     for assistant in assistants:
         if not assistant.cancel():

@@ -1,33 +1,24 @@
-"""What every rule shares: the scikit-learn interface, and the way from a query to a prediction or an explanation."""
+"""What every rule shares: the way from a query to its scores, its prediction and its explanation."""
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from typing import Any, ClassVar, Self, TypeGuard, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from scipy import sparse
+from sklearn.utils.metaestimators import available_if
 
-from nnlab.arrays import Floats, Ints
+from nnlab.arrays import Floats
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.decision import TOLERANCE
-from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.rules.estimator import NeighborEstimator
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Explanation, format_apart, format_number
-from nnlab.rules.fitted_metric import FittedMetric, array_options
-from nnlab.rules.scores import Decision, ScoreTable, Tiles, pick_winners
-from nnlab.rules.training import Neighborhood, Search, TrainingSet
+from nnlab.rules.scores import Decision, ScoreTable, Tiles, margins, pick_winners
+from nnlab.rules.training import Neighborhood
 
-Result = TypeVar("Result")
 RuleClass = TypeVar("RuleClass", bound=type)
-
-BYTES_PER_NEIGHBOR = 24  # A distance and a row number, and the copies that scoring makes of them.
-BYTES_PER_SCORE = 12  # A score and a rank that breaks ties.
 
 SHARING_RULES: set[type] = set()
 
@@ -41,22 +32,7 @@ def shares_search(rule_class: RuleClass) -> RuleClass:
     return rule_class
 
 
-def _is_float_matrix(X: object) -> TypeGuard[Floats]:
-    """Such rows can skip scikit-learn's conversions, which take longer than a small prediction."""
-    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
-
-
-def _is_label_vector(y: object, n_rows: int) -> TypeGuard[NDArray[Any]]:
-    """An array of whole numbers or strings, one for each row, in which no label can be missing."""
-    return type(y) is np.ndarray and y.shape == (n_rows,) and y.dtype.kind in "iuU"
-
-
-@cache
-def _parameter_names(rule_class: type) -> list[str]:
-    return [name for name in inspect.signature(rule_class).parameters if name != "nominal"]
-
-
-class Rule(ClassifierMixin, BaseEstimator):
+class Rule(NeighborEstimator):
     """The base of all rules. A rule gives a query one score per class, and the smallest score wins.
 
     A new family of rules writes three methods:
@@ -74,8 +50,8 @@ class Rule(ClassifierMixin, BaseEstimator):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -91,57 +67,10 @@ class Rule(ClassifierMixin, BaseEstimator):
         The neighbours that the rule needs. None means all training points.
     """
 
-    averages: ClassVar[bool] = False  # Whether the rule averages points, and so needs nominal columns one-hot.
-    leaf_size: ClassVar[int] = 4  # The side of the tiles in which a map stops pruning and scores each pixel.
+    tile_size: ClassVar[int] = 4  # The side of the tiles in which a map stops pruning and scores each pixel.
     win_reason: ClassVar[str] = "it has the smallest score"  # Completes "“A” wins because …".
 
-    classes_: NDArray[Any]
-    n_features_in_: int
-    training_: TrainingSet
-    search_: Search | None
-    _fitted_parameters: list[Any] | None
-
-    def __init__(self, *, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None) -> None:
-        self.metric = metric
-        self.p = p
-        self.nominal = nominal
-
     # What a user calls.
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Keep the training rows, and check the parameters against them.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The training rows. They are used as they are, so scale them first if their units differ.
-        y : array-like of shape (n_samples,)
-            The class labels, of at least two classes.
-
-        Returns
-        -------
-        self : Rule
-            The fitted rule.
-
-        Raises
-        ------
-        InputError
-            If a value or a label is missing, there is only one class, or a parameter is not allowed.
-
-        Examples
-        --------
-        >>> from nnlab import KNNClassifier
-        >>> KNNClassifier(n_neighbors=1).fit([[0], [3]], ["zebra", "ant"]).classes_.tolist()
-        ['ant', 'zebra']
-        """
-        labels: Ints
-        if _is_float_matrix(X) and _is_label_vector(y, len(X)):
-            rows = X.copy()
-            classes, labels = np.unique(y, return_inverse=True)
-            self.__dict__.pop("feature_names_in_", None)  # From an earlier fit on a DataFrame.
-        else:
-            rows, classes, labels = self._check_training_rows(X, y)
-        return self._fit_checked(rows, classes, labels)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Predict the class with the smallest score. Of tied classes, the one with the nearest training point wins.
@@ -190,6 +119,33 @@ class Rule(ClassifierMixin, BaseEstimator):
         score_blocks = self._in_blocks(lambda block: self.score_table(block).scores, features)
         return np.concatenate(score_blocks)
 
+    @available_if(lambda rule: not hasattr(rule, "predict_proba"))
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Compute each class's margin: the best other class's score less its own. KNN and WKNN give shares instead.
+
+        The winner of a tie leads by the smallest step, so the largest margin is always that of ``predict``'s class.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+
+        Returns
+        -------
+        margins : ndarray of shape (n_queries, n_classes), or (n_queries,) with two classes
+            In the order of ``classes_``. With two classes, those of the second.
+
+        Examples
+        --------
+        >>> from nnlab import PNNClassifier
+        >>> PNNClassifier(n_neighbors=1).fit([[0], [3]], ["a", "b"]).decision_function([[1], [3]])
+        array([-1.,  3.])
+        """
+        leads = self._from_scores(margins, X)
+        if len(self.classes_) > 2:
+            return leads
+        return np.where(leads[:, 1] > 0, leads[:, 1], -leads[:, 0])
+
     def explain(self, q: ArrayLike) -> Explanation:
         """Show how the rule decides one query.
 
@@ -212,8 +168,8 @@ class Rule(ClassifierMixin, BaseEstimator):
         """
         row = self._as_one_row(q)
         features = self._query_features(row)
-        if len(features) != 1:
-            raise InputError(f"explain takes one query, not {len(features)}.")
+        if features.shape[0] != 1:
+            raise InputError(f"explain takes one query, not {features.shape[0]}.")
 
         table = self.score_table(features)
         decision = pick_winners(table, self.training_, features)
@@ -233,14 +189,10 @@ class Rule(ClassifierMixin, BaseEstimator):
         else:
             tied = ()
             reason = self._reason_for_win(best, classes)
-        query = np.asarray(row)[0]
+        query = (row.toarray() if sparse.issparse(row) else np.asarray(row))[0]
         return Explanation(rule=self, query=query, classes=classes, winner=best.label, tied=tied, reason=reason)
 
     # What a family of rules writes.
-
-    def _prepare(self) -> Search | None:
-        """Check the parameters against ``training_``, and say which neighbours are needed."""
-        raise NotImplementedError
 
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
         """Turn the neighbours of some queries into scores. Predictions and maps both call this.
@@ -292,21 +244,6 @@ class Rule(ClassifierMixin, BaseEstimator):
         """
         return None
 
-    def bytes_per_query(self) -> int:
-        """Estimate the working memory that scoring takes, by which queries are cut into blocks.
-
-        Returns
-        -------
-        n_bytes : int
-            The bytes for one query.
-        """
-        n_classes = len(self.classes_)
-        n_rows, n_coordinates = self.training_.coordinates.shape
-        if self.search_ is None:
-            return BYTES_PER_NEIGHBOR * n_rows + 8 * n_coordinates  # The query in float64.
-        n_neighbors = self.search_.k * n_classes if self.search_.per_class else self.search_.k
-        return BYTES_PER_NEIGHBOR * n_neighbors + BYTES_PER_SCORE * n_classes + 4 * n_coordinates  # In float32.
-
     # How an explanation is put into words. A family whose scores are not meant for a reader overrides these.
 
     def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
@@ -343,40 +280,6 @@ class Rule(ClassifierMixin, BaseEstimator):
 
     # What maps and experiments call.
 
-    def fit_prepared(self, training: TrainingSet) -> Self:
-        """Fit on a training set that is already prepared, sharing its search indexes and radii.
-
-        Parameters
-        ----------
-        training : TrainingSet
-            The ``training_`` of another rule with the same metric.
-
-        Returns
-        -------
-        self : Rule
-            The fitted rule.
-        """
-        self.training_ = training
-        self.classes_ = training.classes
-        self.n_features_in_ = training.X.shape[1]
-        self._fitted_parameters = None  # Stays so if a parameter is refused.
-        self.search_ = self._prepare()
-        self._fitted_parameters = self._parameter_values()
-        return self
-
-    def refit_if_changed(self) -> None:
-        """Apply any parameter that was changed after ``fit``, so that no result mixes old and new values.
-
-        Raises
-        ------
-        NotFittedError
-            If ``fit`` has not been called.
-        """
-        if not hasattr(self, "training_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        if self._parameter_values() != self._fitted_parameters:
-            self._fit_checked(self.training_.X, self.training_.classes, self.training_.labels)
-
     def decide(self, features: Floats) -> Decision:
         """Find the winners of queries that are already checked, on all cores.
 
@@ -396,49 +299,24 @@ class Rule(ClassifierMixin, BaseEstimator):
 
     # The steps of the methods above.
 
-    def _check_training_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], Ints]:
-        """The rows, the classes, and the number of each row's class."""
-        with checking_input():
-            rows, targets = validate_data(self, X, y, copy=True, order="C", **array_options(self.nominal))
-        labels, classes = pd.factorize(targets, sort=True)
-        if labels.min() < 0:
-            raise InputError("y contains missing labels. Leave those rows out.")
-        classes = classes.astype(targets.dtype)
-        with checking_input():
-            # Each class twice: scikit-learn warns of labels that are mostly unique, which a tiny example's are.
-            check_classification_targets(classes.repeat(2))
-        return rows, classes, labels
+    def _from_scores(self, convert: Callable[[Floats, Decision], Floats], X: ArrayLike) -> Floats:
+        """Queries × classes, made of the scores and their winners."""
 
-    def _fit_checked(self, rows: NDArray[Any], classes: NDArray[Any], labels: Ints) -> Self:
-        fitted_metric = FittedMetric(rows, self.metric, self.p, self.nominal, self.averages)
-        return self.fit_prepared(TrainingSet(rows, classes, labels, fitted_metric))
+        def convert_block(features: Floats) -> Floats:
+            table = self.score_table(features)
+            return convert(table.scores, pick_winners(table, self.training_, features))
 
-    def _parameter_values(self) -> list[Any]:
-        """A flat list that == can compare, even if ``nominal`` is an array. ``get_params`` is too slow for this."""
-        rule_class: type = type(self)
-        values = [getattr(self, name) for name in _parameter_names(rule_class)]
-        if self.nominal is not None:
-            values.extend(self.nominal)
-        return values
+        return np.concatenate(self._in_blocks(convert_block, self._query_features(X)))
 
-    def _as_one_row(self, q: ArrayLike) -> Any:
+    def _as_one_row(self, q: Any) -> Any:
         """A flat query as a table of one row. Anything else is left for ``_query_features`` to check."""
         if isinstance(q, pd.Series):
             return q.to_frame().T.infer_objects()
         if np.ndim(q) != 1:
             return q
-        dtype = array_options(self.nominal)["dtype"] or object  # Or text would turn the numbers into text too.
+        if sparse.issparse(q):
+            return q.reshape(1, -1)
+        self.refit_if_changed()
+        dtype = object if self.training_.fitted_metric.nominal else float  # Or text would make the numbers text too.
         with checking_input():
             return np.array([q], dtype=dtype)
-
-    def _query_features(self, X: ArrayLike) -> Floats:
-        self.refit_if_changed()
-        if _is_float_matrix(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
-            return self.training_.fitted_metric.features(X)
-        with checking_input():
-            rows = validate_data(self, X, reset=False, **array_options(self.nominal))
-        return self.training_.fitted_metric.features(rows)
-
-    def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
-        query_blocks = blocks(len(features), self.bytes_per_query(), item_work=self.training_.coordinates.size)
-        return on_all_cores(lambda block: work(features[block]), query_blocks)

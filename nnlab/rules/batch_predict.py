@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.search import Nearest, merge
@@ -55,7 +56,7 @@ def fit_together(
             rule.fit(X, y)
             continue
         needs_one_hot = rule.averages and bool(rule.nominal)
-        key = (rule.metric, rule.p, needs_one_hot)
+        key = (rule.metric, rule.p, needs_one_hot, rule.averages and sparse.issparse(X))  # Its own fit refuses those.
         training = shared.get(key)
         if training is None:
             shared[key] = rule.fit(X, y).training_
@@ -78,7 +79,7 @@ def predict_together(rules: Sequence[Rule], Q: Floats) -> Ints:
     winners : ndarray of shape (n_rules, n_queries)
         The place of each prediction in its rule's ``classes_``.
     """
-    winners = np.empty((len(rules), len(Q)), np.int32)
+    winners = np.empty((len(rules), Q.shape[0]), np.int32)
     numbers_by_training: dict[TrainingSet, list[int]] = defaultdict(list)
     for number, rule in enumerate(rules):
         if type(rule) in SHARING_RULES:
@@ -99,7 +100,7 @@ def predicted_classes(rule: Rule, Q: Floats) -> Ints:
 def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
     """Rules × queries: the winners under rules that have the same training set."""
     training = rules[0].training_
-    winners = np.empty((len(rules), len(features)), np.int32)
+    winners = np.empty((len(rules), features.shape[0]), np.int32)
     shares_distances = _spheres_share_distances(rules)
 
     def decide(block: slice) -> None:
@@ -109,7 +110,7 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
 
     query_bytes = _bytes_per_query(rules, shares_distances)
     query_work = training.coordinates.size // 10  # Counted low: the small splits of an experiment gain no thread.
-    on_all_cores(decide, blocks(len(features), query_bytes, query_work))
+    on_all_cores(decide, blocks(features.shape[0], query_bytes, query_work))
     return winners
 
 
@@ -163,19 +164,20 @@ def _score_together(rules: Sequence[Rule], features: Floats, shares_distances: b
 def _score_from_one_search(
     rules: dict[int, NeighborsRule], training: TrainingSet, features: Floats
 ) -> Iterator[NumberedTables]:
-    numbers_by_type = defaultdict(list)
+    numbers_by_kind = defaultdict(list)
     for number, rule in rules.items():
-        numbers_by_type[type(rule)].append(number)
+        numbers_by_kind[rule.kind].append(number)
     largest_k = max(rule.search_.k for rule in rules.values())
-    per_class = any(rule_type.per_class for rule_type in numbers_by_type)
+    per_class = any(rule.per_class for rule in rules.values())
 
     neighborhoods = {per_class: training.search(features, Search(largest_k, per_class))}
-    for rule_type, numbers in numbers_by_type.items():
-        if rule_type.per_class not in neighborhoods:
+    for numbers in numbers_by_kind.values():
+        first = rules[numbers[0]]
+        if first.per_class not in neighborhoods:
             neighborhoods[False] = _nearest_of_any_class(neighborhoods[True])
         numbers.sort(key=lambda number: rules[number].search_.k)
         ks = [rules[number].search_.k for number in numbers]
-        yield numbers, rules[numbers[0]].score_each_k(neighborhoods[rule_type.per_class], ks)
+        yield numbers, first.score_each_k(neighborhoods[first.per_class], ks)
 
 
 def _nearest_of_any_class(of_each_class: Neighborhood) -> Neighborhood:

@@ -12,16 +12,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_array
+from numpy.typing import NDArray
+from scipy import sparse
 
 from nnlab import checks
-from nnlab.arrays import Floats
+from nnlab.arrays import Floats, Ints
+from nnlab.columns import nominal_columns, refuse_sparse
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.coordinates import embed_all, paired_distances
 from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_matrix
 from nnlab.kernels.threads import blocks, on_all_cores
-from nnlab.rules.metrics import METRICS, Family
+from nnlab.rules.index import Index
+from nnlab.rules.metrics import Family, metric_named
 
 MAX_VALUE = 1e150  # Squares of larger ones overflow.
 MAX_FLOAT32_RANK = 2**22  # Sums of ranks below this are exact in float32.
@@ -29,13 +31,7 @@ MIN_FLOAT32_QUERIES = 200  # Up to this many queries do not repay a float32 copy
 WORK_PER_RANK = 20  # Roughly the steps of one binary search.
 
 
-def array_options(nominal: Sequence[int] | None) -> dict[str, Any]:
-    """How scikit-learn should check rows. Nominal columns may hold text, and ``FittedMetric`` checks for NaN."""
-    is_numeric = nominal is None or len(nominal) == 0
-    return {"dtype": np.float64 if is_numeric else None, "ensure_all_finite": False}
-
-
-def _checked_numbers(values: NDArray[Any]) -> Floats:
+def checked_numbers(values: NDArray[Any]) -> Floats:
     with checking_input():
         numbers = np.require(values, np.float64, ["C_CONTIGUOUS", "WRITEABLE", "ALIGNED"])
     if numbers.size == 0 or max(numbers.max(), -numbers.min()) <= MAX_VALUE:  # NaN fails the comparison too.
@@ -74,17 +70,19 @@ class FittedMetric:
         For mass, each feature's training values in ascending order. Otherwise empty.
     """
 
+    has_tiles = True  # Whether a map may be pruned tile by tile.
+
     def __init__(
         self, X: NDArray[Any], metric: str, p: float, nominal: Sequence[int] | None = None, averages: bool = False
     ) -> None:
-        entry = METRICS[checks.one_of("metric", metric, METRICS)]
+        entry = metric_named(metric)
         if entry.fixed_p is None:
             p = checks.number("p", p, low=0, open_ends=not entry.allows_zero_p)
         else:
             p = float(entry.fixed_p)
         self.norm_power: float | None = entry.norm_power(p)
 
-        self.nominal = checks.nominal_columns(nominal, X.shape[1])
+        self.nominal = nominal_columns(nominal, X.shape[1])
         self._ordered_columns = [column for column in range(X.shape[1]) if column not in self.nominal]
         self._categories = [pd.Index(pd.unique(X[:, column])) for column in self.nominal]
         self._is_one_hot = averages or entry.family is not Family.MASS
@@ -96,6 +94,7 @@ class FittedMetric:
         elif entry.family is Family.ANGLE:
             self.metric = Metric(COSINE, p)
         else:
+            refuse_sparse(X, "the mass metric counts the zeros too, and so would write them all out")
             self._fit_mass(self.features(X), p)
 
     def _fit_mass(self, features: Floats, p: float) -> None:
@@ -116,15 +115,17 @@ class FittedMetric:
 
         A category that training never showed matches none of those that it did.
         """
+        if sparse.issparse(X):  # Queries, no wider than the dense training rows.
+            X = X.toarray()  # type: ignore[attr-defined]
         if self.nominal:
             X = self._encode_categories(X)
-        numbers = _checked_numbers(X)
+        numbers = checked_numbers(X)
         if self._kept_features is None:
             return numbers
         return np.ascontiguousarray(numbers[:, self._kept_features])
 
     def _encode_categories(self, X: NDArray[Any]) -> Floats:
-        parts = [_checked_numbers(X[:, self._ordered_columns])]
+        parts = [checked_numbers(X[:, self._ordered_columns])]
         for column, categories in zip(self.nominal, self._categories, strict=True):
             if pd.isna(X[:, column]).any():
                 raise InputError(f"X contains NaN (missing values) in column {column}. Drop or fill them first.")
@@ -170,8 +171,16 @@ class FittedMetric:
     def coordinates(self, features: Floats) -> Floats:
         """Coordinates from features, both stored point by point."""
         if self.metric.kind == MINKOWSKI:
-            return features
+            return np.ascontiguousarray(features)
         return np.ascontiguousarray(self.columns(features.T).T)
+
+    def by_feature(self, coordinates: Floats) -> Floats:
+        """Columns from coordinates."""
+        return np.ascontiguousarray(coordinates.T)
+
+    def index(self, coordinates: Floats, rows: Ints) -> Index:
+        """These of all the training points, ready to be searched."""
+        return Index(self.metric, coordinates, rows)
 
     def distances(self, features: Floats, columns: Floats) -> Floats:
         """Queries × points: the distances from the queries' features to the points' columns."""
@@ -202,61 +211,3 @@ class FittedMetric:
         distances = np.empty(len(a))
         paired_distances(self.metric, columns_a, columns_b, np.zeros(len(columns_a)), distances)
         return distances
-
-
-def dissimilarity(
-    Q: ArrayLike, X: ArrayLike, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None
-) -> Floats:
-    """Compute the dissimilarity of each query to each training row, exactly as the rules do.
-
-    Parameters
-    ----------
-    Q : array-like of shape (n_queries, n_features)
-        The queries.
-    X : array-like of shape (n_samples, n_features)
-        The training rows. The mass dissimilarity counts how many of them lie between two rows.
-    metric : str, default="minkowski"
-        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
-    p : float, default=2
-        The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
-
-    Returns
-    -------
-    distances : ndarray of shape (n_queries, n_samples)
-        The dissimilarities.
-
-    Raises
-    ------
-    InputError
-        If Q and X have different columns, a value is missing or infinite, or a parameter is not allowed.
-
-    References
-    ----------
-    Aryal, Ting, Washio and Haffari (2017). Data-dependent dissimilarity measure: an effective alternative to
-    geometric distance measures. doi:10.1007/s10115-017-1046-0
-
-    Examples
-    --------
-    >>> from nnlab import dissimilarity
-    >>> dissimilarity([[0, 0]], [[3, 4], [1, 0]])
-    array([[5., 1.]])
-
-    Mass ignores how far away 100 is. It only counts the training values from the query to there.
-
-    >>> dissimilarity([[1]], [[1], [2], [3], [100]], metric="mass")
-    array([[0.25, 0.5 , 0.75, 1.  ]])
-    """
-    if isinstance(Q, pd.DataFrame) and isinstance(X, pd.DataFrame) and not Q.columns.equals(X.columns):
-        raise InputError("Q and X must have the same columns, in the same order.")
-    with checking_input():
-        queries = check_array(Q, **array_options(nominal))
-        training = check_array(X, **array_options(nominal))
-    if queries.shape[1] != training.shape[1]:
-        raise InputError(f"Q has {queries.shape[1]} features, but X has {training.shape[1]}.")
-
-    fitted_metric = FittedMetric(training, metric, p, nominal)
-    query_features = fitted_metric.features(queries)
-    training_columns = fitted_metric.columns(fitted_metric.features(training).T)
-    return fitted_metric.distances(query_features, training_columns)

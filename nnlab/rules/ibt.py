@@ -1,6 +1,5 @@
 """IBT: classification as a test of "this class is nearer than the rest"."""
 
-from collections.abc import Sequence
 from decimal import MIN_EMIN, Context, Decimal
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nnlab import checks
 from nnlab.arrays import Bools, Floats, Ints
+from nnlab.columns import Nominal
 from nnlab.kernels import two_sample
 from nnlab.kernels.search import Nearest
 from nnlab.rules.base import Rule, shares_search
@@ -18,7 +18,7 @@ from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format
 from nnlab.rules.p_values import LOG_FLOOR, least_alpha, log_p, log_precedence
 from nnlab.rules.scores import ScoreTable, Tiles, pick_winners
 from nnlab.rules.training import Neighborhood, Search
-from nnlab.rules.votes import vote, vote_bounds
+from nnlab.rules.votes import bounds_of_voters, vote
 
 _KERNEL_TESTS = {"ranksum": two_sample.RANKSUM, "t": two_sample.STUDENT, "ks": two_sample.KOLMOGOROV}
 _STATISTIC_NAMES = {"ranksum": "z", "t": "t", "ks": "D", "precedence": "count"}
@@ -58,8 +58,8 @@ class IBTClassifier(Rule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -92,7 +92,7 @@ class IBTClassifier(Rule):
         *,
         metric: str = "minkowski",
         p: float = 2,
-        nominal: Sequence[int] | None = None,
+        nominal: Nominal = None,
     ) -> None:
         super().__init__(metric=metric, p=p, nominal=nominal)
         self.test = test
@@ -236,10 +236,7 @@ class IBTClassifier(Rule):
     def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
         if self.search_ is None or self.search_.per_class:
             return None
-        # A class with no point among the k nearest has p = 1 and cannot win. All others are left level.
-        least_vote_scores, _ = vote_bounds(self.training_, tiles, weighted=False)
-        bounds = np.where(np.isinf(least_vote_scores), np.inf, 0.0)
-        return bounds, bounds
+        return bounds_of_voters(self.training_, tiles)  # Any other class has p = 1.
 
     def _merge_classes(self, neighborhood: Neighborhood) -> Nearest:
         """From the neighbours of each class, one ascending list for each query."""

@@ -21,8 +21,8 @@ class IDCClassifier(PlacementRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -53,7 +53,7 @@ class IDCClassifier(PlacementRule):
         training = self.training_
         n_rows = len(training.labels)
         rows_by_class = np.concatenate(training.members)
-        self._columns_by_class = np.ascontiguousarray(training.coordinates[rows_by_class].T)
+        self._columns_by_class = training.columns_of(rows_by_class)
         self._class_starts = np.cumsum(training.counts) - training.counts
 
         row_blocks = blocks(n_rows, item_bytes=8 * n_rows)

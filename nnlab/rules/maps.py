@@ -167,6 +167,8 @@ def _can_prune(fitted_metric: FittedMetric, plane: Plane) -> bool:
     """Whether a tile's centre and radius bound the distances from all its pixels."""
     changes_with_x = plane.across != 0
     changes_with_y = plane.up != 0
+    if not fitted_metric.has_tiles:
+        return False
     if (changes_with_x | changes_with_y)[fitted_metric.nominal].any():
         return False  # A category jumps from one pixel to the next.
     if fitted_metric.metric.kind == MASS and (changes_with_x & changes_with_y).any():

@@ -6,6 +6,8 @@ Nothing heavy is imported, so that ``nnlab --help`` can read it at once.
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from nnlab import checks
+
 
 class Family(Enum):
     """How a metric is measured. Each family has its own code in ``nnlab.kernels.distance``."""
@@ -69,3 +71,11 @@ METRICS_WITH_P = tuple(name for name, entry in METRICS.items() if entry.takes_p)
 DEFAULT_METRIC = "minkowski"
 # The same distance at the default p. Controls and scenes start from this name, which needs no p beside it.
 DEFAULT_SCENE_METRIC = "euclidean"
+
+_ALIASES = {"l1": "manhattan", "cityblock": "manhattan", "l2": "euclidean"}  # scikit-learn's other names.
+
+
+def metric_named(name: object) -> MetricEntry:
+    if isinstance(name, str):
+        name = _ALIASES.get(name, name)
+    return METRICS[checks.one_of("metric", name, METRICS)]

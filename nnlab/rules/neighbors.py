@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from nnlab import checks
+from nnlab.columns import Nominal
 from nnlab.rules.base import Rule
 from nnlab.rules.scores import ScoreTable
 from nnlab.rules.training import Neighborhood, Search
@@ -16,10 +17,15 @@ class NeighborsRule(Rule):
     search_: Search
 
     def __init__(
-        self, n_neighbors: int = 5, *, metric: str = "minkowski", p: float = 2, nominal: Sequence[int] | None = None
+        self, n_neighbors: int = 5, *, metric: str = "minkowski", p: float = 2, nominal: Nominal = None
     ) -> None:
         super().__init__(metric=metric, p=p, nominal=nominal)
         self.n_neighbors = n_neighbors
+
+    @property
+    def kind(self) -> object:
+        """Rules of one kind differ in nothing but k, so ``score_each_k`` of one serves them all."""
+        return type(self)
 
     def _prepare(self) -> Search:
         k = checks.neighbor_count(self.n_neighbors, len(self.training_.labels))

@@ -79,7 +79,7 @@ class PseudoNeighborRule(NeighborsRule):
     per_class = True
     averages: ClassVar[bool] = True
     details: ClassVar[Details] = Details()
-    leaf_size = 8
+    tile_size = 8
     win_reason = "its pseudo neighbours are nearest"
 
     def _candidate_distances(self, job: Averaging) -> Floats:
@@ -124,7 +124,7 @@ class PseudoNeighborRule(NeighborsRule):
             metric=fitted_metric.metric,
             sorted_features=fitted_metric.sorted_features,
             features=self.training_.features,
-            queries=np.ascontiguousarray(neighborhood.queries),
+            queries=np.ascontiguousarray(neighborhood.queries) if self.averages else neighborhood.queries,
             query=query_of_lane,
             nearest=neighborhood.nearest,
         )
@@ -210,8 +210,8 @@ class PNNClassifier(PseudoNeighborRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -260,8 +260,8 @@ class LMPNNClassifier(PseudoNeighborRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -312,8 +312,8 @@ class LMKNNClassifier(LMPNNClassifier):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -369,8 +369,8 @@ class HarmonicLMClassifier(LMPNNClassifier):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -424,8 +424,8 @@ class MAPNNClassifier(PseudoNeighborRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------

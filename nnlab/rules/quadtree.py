@@ -118,14 +118,14 @@ class Quadtree:
         """The smallest power of two at which a few tiles span the picture."""
         tiles_per_side = 8 if n_candidates * self.n_features < MANY_TRAINING_VALUES else 4
         least_size = math.ceil(max(self.image.winner.shape) / tiles_per_side)
-        size = self.rule.leaf_size
+        size = self.rule.tile_size
         while size < least_size:
             size *= 2
         return size
 
     def _paint_batch(self, batch: _Batch) -> None:
         """Split the open tiles down to the smallest size, and score the pixels of those that stay open."""
-        while batch.size > self.rule.leaf_size and len(batch.lanes.tile):
+        while batch.size > self.rule.tile_size and len(batch.lanes.tile):
             if self._numbers_held(batch) > MAX_CANDIDATES and batch.is_open.sum() > 1:
                 for half in _open_parts(batch, 2):
                     self._paint_batch(half)

@@ -43,8 +43,27 @@ def pick_winners(table: ScoreTable, training: TrainingSet, features: Floats) -> 
 
     if len(table.nearness) == 0 and tied.any():  # Only the tied queries pay for a second search.
         tied_rows = np.flatnonzero(tied)
-        tied_queries = tied_rows % len(features)  # Stacked tables repeat the queries.
-        nearness = training.nearness(np.ascontiguousarray(features[tied_queries]))
+        tied_queries = tied_rows % features.shape[0]  # Stacked tables repeat the queries.
+        nearness = training.nearness(features[tied_queries])
         ranked_table = ScoreTable(table.scores[tied_rows], nearness)
         winner[tied_rows] = pick_winners(ranked_table, training, features).winner
     return Decision(winner, tied)
+
+
+def margins(scores: Floats, decision: Decision) -> Floats:
+    """Queries × classes: the best other class's score less each class's own. Only the winner's is above 0."""
+    queries = np.arange(len(scores))
+    of_winner = scores[queries, decision.winner]
+    leads = np.minimum(of_winner[:, None] - scores, 0)  # A class that lost a tie may be better by rounding.
+    leads[queries, decision.winner] = -np.inf
+    leads[queries, decision.winner] = np.where(decision.tied, np.finfo(float).tiny, -leads.max(axis=1))
+    return leads
+
+
+def shares(scores: Floats, decision: Decision) -> Floats:
+    """Queries × classes: each class's share of the votes. The winner of a tie leads by the smallest step."""
+    votes = 0.0 - scores  # Plain negation would give −0.
+    shares = votes / votes.sum(axis=1, keepdims=True)
+    tied = np.flatnonzero(decision.tied)
+    shares[tied, decision.winner[tied]] = np.nextafter(shares[tied].max(axis=1), 1)
+    return shares

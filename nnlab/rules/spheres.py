@@ -3,12 +3,11 @@
 As in the paper, r is a point's radius and s is its distance from the query.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from nnlab import checks
 from nnlab.arrays import Floats, Ints
+from nnlab.columns import Nominal
 from nnlab.kernels import spheres
 from nnlab.kernels.search import Correction
 from nnlab.rules.base import Rule, shares_search
@@ -95,8 +94,7 @@ class SphereRule(Rule):
         best_rows = nearest.rows[:, 0]
         scores = self._to_scores(nearest.distances[:, 0])
         # The search gives corrected distances, so the plain ones are measured again.
-        best_columns = np.ascontiguousarray(training.coordinates[best_rows].T)
-        distances = training.fitted_metric.distances(features, best_columns)[0]
+        distances = training.fitted_metric.distances(features, training.columns_of(best_rows))[0]
         return [
             self._explain_sphere(row, s, score)
             for row, s, score in zip(best_rows.tolist(), distances.tolist(), scores.tolist(), strict=True)
@@ -134,8 +132,8 @@ class AdaptiveNNClassifier(SphereRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -192,8 +190,8 @@ class HypersphereClassifier(SphereRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -229,7 +227,7 @@ class HypersphereClassifier(SphereRule):
         log_distances: bool = False,
         metric: str = "minkowski",
         p: float = 2,
-        nominal: Sequence[int] | None = None,
+        nominal: Nominal = None,
     ) -> None:
         super().__init__(metric=metric, p=p, nominal=nominal)
         self.g = g
@@ -271,8 +269,8 @@ class BlendClassifier(SphereRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -308,7 +306,7 @@ class BlendClassifier(SphereRule):
         *,
         metric: str = "minkowski",
         p: float = 2,
-        nominal: Sequence[int] | None = None,
+        nominal: Nominal = None,
     ) -> None:
         super().__init__(metric=metric, p=p, nominal=nominal)
         self.lam = lam

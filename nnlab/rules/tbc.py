@@ -1,11 +1,11 @@
 """TBC: the query belongs where it leaves the class and the rest furthest apart, by Hotelling's T²."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from nnlab.arrays import Floats
+from nnlab.columns import Nominal
 from nnlab.kernels.threads import serial_blas
 from nnlab.rules.base import shares_search
 from nnlab.rules.placement import PlacementRule
@@ -79,8 +79,8 @@ class TBCClassifier(PlacementRule):
 
     Parameters
     ----------
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -108,7 +108,7 @@ class TBCClassifier(PlacementRule):
     win_reason = "taking the query sets it furthest apart from the rest"
     term_names = ("T², query in the rest", "T², query in the class")
 
-    def __init__(self, *, nominal: Sequence[int] | None = None) -> None:
+    def __init__(self, *, nominal: Nominal = None) -> None:
         super().__init__(nominal=nominal)
 
     def bytes_per_query(self) -> int:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
@@ -96,18 +97,29 @@ class TrainingSet:
     @cached_property
     def columns(self) -> Floats:
         """The coordinates, stored feature by feature."""
-        return np.ascontiguousarray(self.coordinates.T)
+        return self.fitted_metric.by_feature(self.coordinates)
+
+    def columns_of(self, rows: Ints) -> Floats:
+        """The same for these rows, in this order."""
+        return self.fitted_metric.by_feature(self.coordinates[rows])
+
+    @property
+    def width(self) -> int:
+        """The coordinates that a row stores: all of them or, if it is sparse, about so many."""
+        return self.coordinates.size // len(self.labels) + 1
 
     def mean_of(self, rows: Sequence[int] | Ints) -> Floats:
         """The mean of these rows in the columns of X, with NaN in the nominal ones."""
-        values = self.X[list(rows)]
+        values: Any = self.X[list(rows)]
+        if sparse.issparse(values):
+            values = values.toarray()
         if self.fitted_metric.nominal:
             values = values.astype(object)
             values[:, self.fitted_metric.nominal] = np.nan
         return values.astype(float).sum(axis=0) / len(values)
 
     def _index_of(self, rows: Ints) -> Index:
-        return Index(self.fitted_metric.metric, self.coordinates, rows)
+        return self.fitted_metric.index(self.coordinates, rows)
 
     @cached_property
     def _index(self) -> Index:
@@ -130,6 +142,13 @@ class TrainingSet:
             n_lanes = 1
         return Neighborhood(features.T, nearest, tile=np.zeros(n_lanes, np.int32), group=np.arange(n_lanes))
 
+    def nearest_others(self, rows: slice, k: int) -> Nearest:
+        """The k nearest of these training rows, other than each itself."""
+        distances, found = self.search(self.features[rows], Search(k + 1, per_class=False)).nearest
+        is_itself = found == np.arange(rows.start, rows.stop)[:, None]
+        is_itself[~is_itself.any(axis=1), -1] = True  # Its copies have crowded it out, so the last one goes.
+        return Nearest(distances[~is_itself].reshape(-1, k), found[~is_itself].reshape(-1, k))
+
     def sort_all(self, features: Floats) -> Nearest:
         """Every training row for each query, nearest first. Rows at equal distances come in no fixed order."""
         distances = self.fitted_metric.distances(features, self.columns)
@@ -140,8 +159,8 @@ class TrainingSet:
     def nearness(self, features: Floats) -> Ints:
         """Queries × classes: 0 for the class that owns the nearest point, 1 for the next, and so on."""
         nearest = self.search(features, Search(k=1, per_class=True)).nearest
-        distances = nearest.distances.reshape(len(self.classes), len(features)).T
-        rows = nearest.rows.reshape(len(self.classes), len(features)).T
+        distances = nearest.distances.reshape(len(self.classes), -1).T
+        rows = nearest.rows.reshape(len(self.classes), -1).T
         nearest_first = np.lexsort((rows, distances))  # By distance, and then by row.
         return np.argsort(nearest_first).astype(np.int32)
 
@@ -170,11 +189,11 @@ class TrainingSet:
         """Blocks of each side's rows, each with the index of the other side."""
         first = np.sort(np.concatenate(some_classes))
         second = np.sort(np.concatenate(other_classes))
-        row_bytes = 8 * self.coordinates.shape[1]
+        row_bytes = 8 * self.width
         searches = []
         for rows, others in ((first, second), (second, first)):
             index = self._index_of(others)
-            row_work = index.points.size // 4  # A search for one neighbour is cheaper than a full scan.
+            row_work = len(others) * self.width // 4  # A search for one neighbour is cheaper than a full scan.
             searches += [(rows[block], index) for block in blocks(len(rows), row_bytes, row_work)]
         return searches
 

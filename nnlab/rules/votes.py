@@ -1,9 +1,11 @@
-"""KNN and WKNN: the k nearest training points of any class vote."""
+"""The k nearest training points of any class vote: what KNN and WKNN share, and WKNN's weights."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import Tags
 
 from nnlab.arrays import Floats
 from nnlab.kernels.search import Nearest
@@ -11,8 +13,10 @@ from nnlab.kernels.votes import bound_votes, count_votes, dudani_weights
 from nnlab.rules.base import shares_search
 from nnlab.rules.details import VoteDetails
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format_number
+from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.neighbors import NeighborsRule
-from nnlab.rules.scores import ScoreTable, Tiles
+from nnlab.rules.precomputed import PRECOMPUTED, GivenDistances
+from nnlab.rules.scores import ScoreTable, Tiles, shares
 from nnlab.rules.training import Neighborhood, TrainingSet
 
 
@@ -32,25 +36,66 @@ def vote_bounds(training: TrainingSet, tiles: Tiles, weighted: bool) -> tuple[Fl
     return low, high
 
 
+def bounds_of_voters(training: TrainingSet, tiles: Tiles) -> tuple[Floats, Floats]:
+    """Bounds that say only this: a class with no point among the k nearest cannot win."""
+    least_scores, _ = vote_bounds(training, tiles, weighted=False)
+    bounds = np.where(np.isinf(least_scores), np.inf, 0.0)
+    return bounds, bounds
+
+
 class VotingRule(NeighborsRule):
     """A class scores minus the votes that it gets from the k nearest points of any class."""
 
     per_class = False
-    weighted: ClassVar[bool]  # Whether votes have Dudani's weights, or all count 1.
+    win_reason = "its votes weigh most"
+    weighted: ClassVar[bool]  # Whether votes have Dudani's weights.
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Compute each class's share of the votes.
+
+        The winner of a tie leads by the smallest step, so the largest share is always that of ``predict``'s class.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            The queries.
+
+        Returns
+        -------
+        shares : ndarray of shape (n_queries, n_classes)
+            In the order of ``classes_``.
+
+        Examples
+        --------
+        >>> from nnlab import KNNClassifier
+        >>> KNNClassifier(4).fit([[0], [1], [2], [3]], ["a", "b", "b", "b"]).predict_proba([[0]])
+        array([[0.25, 0.75]])
+        """
+        return self._from_scores(shares, X)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == PRECOMPUTED
+        return tags
+
+    def _fit_metric(self, rows: NDArray[Any]) -> FittedMetric:
+        return GivenDistances(rows) if self.metric == PRECOMPUTED else super()._fit_metric(rows)
+
+    def _vote_weights(self, distances: Floats) -> Floats:
+        """Queries × k: what each neighbour's vote counts."""
+        raise NotImplementedError
 
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
         return vote(self.training_, neighborhood.nearest, ks, self.weighted)
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats]:
+    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
         return vote_bounds(self.training_, tiles, self.weighted)
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         nearest = self.training_.search(features, self.search_).nearest
         rows = nearest.rows[0]
         distances = nearest.distances[0]
-        weights = np.ones((1, self.search_.k))
-        if self.weighted:
-            dudani_weights(nearest.distances, self.search_.k, weights)
+        weights = self._vote_weights(nearest.distances)
 
         explanations = []
         for c in range(len(self.classes_)):
@@ -62,7 +107,7 @@ class VotingRule(NeighborsRule):
                     rows=(int(rows[j]),),
                     distance=distances[j],
                     weight=weight,
-                    point=self.training_.mean_of([rows[j]]),
+                    point=None if self.metric == PRECOMPUTED else self.training_.mean_of([rows[j]]),
                 )
                 for j, weight in zip(voters, weights[0, voters].tolist(), strict=True)
             )
@@ -82,70 +127,11 @@ class VotingRule(NeighborsRule):
     def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
         return format_number(-score, digits)
 
-
-@shares_search
-class KNNClassifier(VotingRule):
-    """The k nearest neighbours rule (KNN).
-
-    Each of the k nearest training points casts one vote. A class scores minus its votes, so the most votes win.
-
-    Parameters
-    ----------
-    n_neighbors : int, default=5
-        k, the number of points that vote. At most the number of training rows.
-    metric : str, default="minkowski"
-        The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
-    p : float, default=2
-        The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
-
-    Attributes
-    ----------
-    classes_ : ndarray of shape (n_classes,)
-        The class labels, in ascending order.
-    n_features_in_ : int
-        The number of columns seen in ``fit``.
-    feature_names_in_ : ndarray of shape (n_features_in_,)
-        The names of those columns, if ``X`` was a DataFrame that named them all with strings.
-
-    References
-    ----------
-    Fix and Hodges (1951); Cover and Hart (1967).
-
-    Examples
-    --------
-    >>> from nnlab import KNNClassifier
-    >>> rule = KNNClassifier(n_neighbors=3).fit([[0], [3], [4]], ["a", "b", "b"])
-    >>> rule.class_scores([[0]])
-    array([[-1., -2.]])
-    >>> rule.predict([[0]]).tolist()
-    ['b']
-    """
-
-    weighted = False
-
-    def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
-        return str(round(-score))
-
     def _summary(self, explained: ClassExplanation) -> str:
-        n_votes = len(explained.neighbors)
-        return "1 vote" if n_votes == 1 else f"{n_votes} votes"
-
-    def _reason_for_tie(self, best: ClassExplanation, tied: tuple[Any, ...]) -> str:
-        names = " and ".join(str(label) for label in tied)
-        return (
-            f"{names} tie, each with {len(best.neighbors)} of the {self.search_.k} nearest points. "
-            f"Of those, the nearest is {best.label}, so the prediction is {best.label}."
-        )
-
-    def _reason_for_win(self, best: ClassExplanation, classes: tuple[ClassExplanation, ...]) -> str:
-        k = self.search_.k
-        n_votes = len(best.neighbors)
-        if k == 1:
-            return f"The nearest point is {best.label}, so the prediction is {best.label}."
-        vote = f"{n_votes} of the {k} nearest points are {best.label} ({n_votes / k:.0%})"
-        return f"{vote}, so the prediction is {best.label}."
+        weights = [format_number(weight) for weight in explained.weights]
+        if len(weights) < 2:
+            return weights[0] if weights else "no votes"
+        return f"{' + '.join(weights)} = {self.format_score(explained.score)}"
 
 
 @shares_search
@@ -163,8 +149,8 @@ class WKNNClassifier(VotingRule):
         The dissimilarity, such as ``"manhattan"`` or ``"mass"``. ``nnlab.rules.metrics.METRICS`` has them all.
     p : float, default=2
         The power, for the metrics that take one. The defaults give the Euclidean distance.
-    nominal : sequence of int, default=None
-        The columns that hold categories, as codes or as text.
+    nominal : sequence of int or str, default=None
+        The columns that hold categories, by number or name. A DataFrame's text and categorical ones need no naming.
 
     Attributes
     ----------
@@ -189,10 +175,8 @@ class WKNNClassifier(VotingRule):
     """
 
     weighted = True
-    win_reason = "its votes weigh most"
 
-    def _summary(self, explained: ClassExplanation) -> str:
-        weights = [format_number(weight) for weight in explained.weights]
-        if len(weights) < 2:
-            return weights[0] if weights else "no votes"
-        return f"{' + '.join(weights)} = {self.format_score(explained.score)}"
+    def _vote_weights(self, distances: Floats) -> Floats:
+        weights = np.empty_like(distances)
+        dudani_weights(distances, distances.shape[1], weights)
+        return weights

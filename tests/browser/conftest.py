@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from nnlab.cli import warmup
 from tests.browser.driver import Server, Tab, launch_chromium
 from tests.browser.needs import lacking
 
@@ -18,6 +19,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
+    warmup.finish()  # Or the first tests would have to wait for the compiler.
     # With a data folder, even an empty one, the Papers page never turns to OpenML.
     with Server(NNLAB_PAPER_DATA=str(tmp_path_factory.mktemp("papers"))) as running:
         yield running

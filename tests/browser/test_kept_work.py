@@ -98,7 +98,8 @@ def test_all_of_a_visitors_work_comes_back(new_tab, forgetful_server, mishap):
     expect(tab.page.get_by_role("combobox", name="Label")).to_have_value("Beet")
     assert tab.download("Download the predictions") == predictions
     assert "Geheimkraut" in tab.select("Label", "Art").legend
-    assert tab.visit("Experiments").main_text == result
+    assert tab.visit("Experiments").main_text.endswith(result[result.index("Stratified") :])
+    assert "other settings or data" in tab.main_text
     expect(tab.page.get_by_role("combobox", name="Sweep")).to_have_value("Nothing: compare the rules")
 
     tab.visit("Explore").press("Share").upload("Open a scene file", "scene.json", storage.to_file(painting()))

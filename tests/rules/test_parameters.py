@@ -117,7 +117,11 @@ class AlwaysTheLastClass(nnlab.KNNClassifier):
 
 def add_to_catalogue(monkeypatch, rule_class):
     monkeypatch.setattr(votes, rule_class.__name__, rule_class, raising=False)
-    monkeypatch.setitem(RULES, rule_class.__name__, replace(RULES["knn"], estimator=f"votes.{rule_class.__name__}"))
+    monkeypatch.setitem(
+        RULES,
+        rule_class.__name__,
+        replace(RULES["knn"], name=rule_class.__name__, estimator=f"votes.{rule_class.__name__}"),
+    )
     return rule_class.__name__
 
 

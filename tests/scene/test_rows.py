@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nnlab.errors import InputError
 from nnlab.limits import MAX_COLUMNS
 from nnlab.rules.catalogue import RULES
-from nnlab.rules.votes import KNNClassifier
+from nnlab.rules.knn import KNNClassifier
 from nnlab.scene import editing
 from nnlab.scene.fitting import SceneModels, fit, held_out_predictions
 from nnlab.scene.model import RuleSpec

@@ -10,8 +10,8 @@ from nnlab.arrays import Codes
 from nnlab.render.contours import boundaries
 from nnlab.render.layers import Lines
 from nnlab.render.parts import Key
+from nnlab.rules.knn import KNNClassifier
 from nnlab.rules.maps import map_on
-from nnlab.rules.votes import KNNClassifier
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import RuleSpec, Scene
