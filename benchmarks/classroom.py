@@ -60,7 +60,7 @@ class Visitor:
             self.errors += kind == "exception"
             if kind in ("selectbox", "button", "multiselect"):
                 self.widgets[getattr(element, kind).label] = getattr(element, kind).id
-            elif kind == "bidi_component" and element.bidi_component.component_name == "nnlab_stage":
+            elif kind == "bidi_component" and element.bidi_component.component_name == "nnlab_app_stage":
                 self.packet = _header(element.bidi_component.bytes)
                 self.widgets["stage"], self.fragment = element.bidi_component.id, reply.delta.fragment_id
         return time.perf_counter() - start

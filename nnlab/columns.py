@@ -1,7 +1,7 @@
 """Which columns of a user's rows hold categories, and how such rows become an array."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,17 @@ from nnlab.errors import InputError, checking_input
 
 Nominal = Sequence[int | str] | None  # Columns, by number or by name.
 Categories = dict[int, pd.Index]  # The values of each nominal column, by the column's number.
+
+
+class Layout(NamedTuple):
+    """What the columns of rows of numbers stand for: their names, if they have any, and the nominal ones' values."""
+
+    names: Sequence[Any] | None
+    categories: Mapping[int, Sequence[Any] | None]  # None if the codes are all that is known.
+
+    @property
+    def nominal(self) -> list[int]:
+        return sorted(self.categories)
 
 
 def _holds_categories(column: pd.Series) -> bool:
@@ -102,6 +113,7 @@ def from_codes(X: Floats, names: Sequence[Any], categories: Mapping[int, Any]) -
     """Undoes ``to_codes``."""
     frame = pd.DataFrame(X, columns=list(names))
     for place, values in categories.items():
-        codes = np.nan_to_num(X[:, place], nan=-1).astype(int)
-        frame.isetitem(place, pd.Categorical.from_codes(codes, list(values)))
+        if values is not None:
+            codes = np.nan_to_num(X[:, place], nan=-1).astype(int)
+            frame.isetitem(place, pd.Categorical.from_codes(codes, list(values)))
     return frame

@@ -6,8 +6,14 @@ here and loaded on first use, and the library works without any of the code for 
 
 from pkgutil import resolve_name
 
-_DRAWN_BY = {"Explanation": "nnlab.views.notebook:explanation_html"}
+_DRAWN_BY = {
+    "Dataset": "nnlab.notebook.pictures:dataset_html",
+    "DecisionMap": "nnlab.notebook.pictures:map_html",
+    "Explanation": "nnlab.notebook.pictures:explanation_html",
+    "Scene": "nnlab.notebook.pictures:scene_html",
+}
 
 
 def html_of(result: object) -> str:
-    return resolve_name(_DRAWN_BY[type(result).__name__])(result)
+    kind = next(kind.__name__ for kind in type(result).__mro__ if kind.__name__ in _DRAWN_BY)
+    return resolve_name(_DRAWN_BY[kind])(result)

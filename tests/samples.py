@@ -104,3 +104,28 @@ def awkward_table():
     X, y, _ = overlapping(sizes=[12] * 5, n_features=3)
     rows = [f"{a},{b},{c},{AWKWARD_LABELS[label]}" for (a, b, c), label in zip(X, y, strict=True)]
     return "\n".join(["$a$ <i>,@b :red[x],![](x.png),class", *rows]).encode()
+
+
+OWN_RULES = """
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+svm = SVC(C=10)
+
+
+class Closest(ClassifierMixin, BaseEstimator):
+    def __init__(self, k=5):
+        self.k = k
+
+    def fit(self, X, y):
+        self.model_ = KNeighborsClassifier(self.k).fit(X, y)
+        return self
+
+    def predict(self, X):
+        return self.model_.predict(X)
+
+
+if __name__ == "__main__":
+    raise SystemExit("This is the file's own experiment.")
+"""

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from nnlab.app.failures import OUR_FAILURE
-from nnlab.app.frames import StageState, answer
 from nnlab.app.page import PAGES
 from nnlab.app.visit import Visit
 from nnlab.rules.catalogue import RULES
 from nnlab.scene.model import Query
+from nnlab.stage.failures import OUR_FAILURE
+from nnlab.stage.frames import StageState, answer
 from nnlab.views import explore
 from tests.samples import THREE_BLOBS
 
@@ -55,7 +55,7 @@ def test_pictures_whose_scenes_hash_alike_have_keys_of_their_own():
     showing = StageState(Visit())
     keys = []
     for scene in [*scenes, scenes[1].updated({"settings.n_neighbors": 9})]:
-        showing.visit.go(scene)
+        showing.bench.go(scene)
         answer(showing, None)
         keys.append(showing.key)
     assert keys[0] != keys[1] == keys[2]

@@ -9,11 +9,11 @@ import zlib
 import pytest
 
 import nnlab
-from nnlab.app import scheduling
-from nnlab.app.background import Background
-from nnlab.app.frames import StageState, answer, answer_directly
 from nnlab.app.visit import Visit
 from nnlab.scene.tasks import Task
+from nnlab.stage import scheduling
+from nnlab.stage.background import Background
+from nnlab.stage.frames import StageState, answer, answer_directly
 from tests.samples import THREE_BLOBS
 
 VIEWPORT = {"map_sizes": {"map": [200, 100]}, "density": 1, "mode": "light"}
@@ -38,7 +38,7 @@ def titles(packet):
 @pytest.fixture
 def stage(monkeypatch):
     for name in ("ANSWER_SECONDS", "AHEAD_SECONDS", "AHEAD_SECONDS_WHILE_WAITING"):
-        monkeypatch.setattr(f"nnlab.app.frames.{name}", 60)  # So that a slow machine gets the same answers.
+        monkeypatch.setattr(f"nnlab.stage.frames.{name}", 60)  # So that a slow machine gets the same answers.
     state = StageState(Visit(THREE_BLOBS))
     answer(state, None)
     ask(state)
@@ -57,12 +57,12 @@ def test_each_frame_ahead_is_of_its_own_stop_and_the_scene_stays(stage):
         0: "MAPNN, k = 1",
         8: "MAPNN, k = 9",
     }
-    assert (stage.visit.scene, packet["value"]) == (THREE_BLOBS, 5)
+    assert (stage.bench.scene, packet["value"]) == (THREE_BLOBS, 5)
 
 
 def test_a_wish_for_frames_of_an_old_picture_gets_the_present_one(stage):
     old_key = stage.key
-    stage.visit.change({"rule": "knn"})
+    stage.bench.change({"rule": "knn"})
     packet = ask(stage, want=[0, 8], key=old_key)
     assert list(titles(packet)) == [4]
     assert titles(packet)[4].startswith("KNN, k = 5")
@@ -78,12 +78,12 @@ def test_frames_ahead_give_way_to_a_visitor_who_waits(stage, monkeypatch):
 def test_a_preview_shows_the_gesture_and_changes_no_scene(stage):
     packet = ask(stage, event={"type": "query", "x": 2, "y": -2}, live=True)
     assert packet["frames"]["4"]["aside"][0]["heading"][0]["text"].startswith("“B” wins")
-    assert (stage.visit.scene, stage.visit.history.can_undo) == (THREE_BLOBS, False)
+    assert (stage.bench.scene, stage.bench.history.can_undo) == (THREE_BLOBS, False)
 
 
 def test_the_quick_route_carries_out_no_finished_gesture(stage):
     ask(stage, event={"type": "delete", "rows": [0]})
-    assert stage.visit.scene == THREE_BLOBS
+    assert stage.bench.scene == THREE_BLOBS
 
 
 def test_a_preview_that_is_refused_says_why_and_keeps_the_picture(stage):
@@ -109,7 +109,7 @@ def errors_in(packet):
 def test_the_map_comes_before_its_errors_and_they_follow_on_a_poll(stage, monkeypatch):
     may_work = threading.Event()
     monkeypatch.setattr(scheduling, "give_way", may_work.wait)
-    stage.visit.change({"data.seed": 987_654})  # No other test has worked these out.
+    stage.bench.change({"data.seed": 987_654})  # No other test has worked these out.
     packet = ask(stage)
     assert errors_in(packet) == ("true error …  ·  training error …", True)
     assert (packet["isWorking"], packet["frames"]["4"]["progress"]) == (True, 1)
@@ -120,7 +120,7 @@ def test_the_map_comes_before_its_errors_and_they_follow_on_a_poll(stage, monkey
         packet = ask(stage, polls=True, key=stage.key)
     if not packet["frames"]:  # The work ended while that poll was answered, so the browser asks for the frame.
         packet = ask(stage, want=[4], key=stage.key)
-    row = nnlab.error_curve(stage.visit.scene).iloc[4]
+    row = nnlab.error_curve(stage.bench.scene).iloc[4]
     assert errors_in(packet) == (f"true error {row.expected:.1%}  ·  training error {row.training:.1%}", False)
 
 
@@ -131,7 +131,7 @@ def test_a_preview_starts_no_slow_work(stage):
 
 @pytest.mark.parametrize("reason", ["dropped", "nobody asks"])
 def test_slow_work_ends_when_nobody_wants_it(reason, monkeypatch):
-    monkeypatch.setattr("nnlab.app.background.PATIENCE_SECONDS", 0.2 if reason == "nobody asks" else 600)
+    monkeypatch.setattr("nnlab.stage.background.PATIENCE_SECONDS", 0.2 if reason == "nobody asks" else 600)
     threads = queue.Queue()
 
     def endless():

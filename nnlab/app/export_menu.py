@@ -12,6 +12,8 @@ from nnlab.app.widgets import choices, guarded
 from nnlab.files import csv_bytes
 from nnlab.scene import storage
 from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Scene
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.tables import explanation_table, rows_table
 from nnlab.views.catalogue import view_named
 from nnlab.views.code import code_for
@@ -47,10 +49,13 @@ def _ticked_parts(names: PartNames, size: str) -> list[str]:
         ]
 
 
+def _explained_rules(scene: Scene) -> list[RuleSpec]:
+    return [spec for spec in view_named(scene.page).rules(scene) if spec.entry.explains]
+
+
 def _explanation_file(visit: Visit) -> bytes:
     scene = visit.scene
-    rules = view_named(scene.page).rules(scene)
-    return csv_bytes(explanation_table(scene, rules, SceneModels(scene).query_or_centre))
+    return csv_bytes(explanation_table(scene, _explained_rules(scene), SceneModels(scene).query_or_centre))
 
 
 def _export_menu(visit: Visit) -> None:
@@ -63,7 +68,7 @@ def _export_menu(visit: Visit) -> None:
     has_picture = any(name not in FRAMING for name in parts)
     has_sweep = has_picture and visit.on_screen.has_slider
     make = partial(_picture_file, visit, size, parts)
-    has_explanation = is_drawn and scene.query is not None and bool(view_named(scene.page).rules(scene))
+    has_explanation = is_drawn and scene.query is not None and bool(_explained_rules(scene))
 
     if not is_drawn:
         st.caption("There is no picture to export yet.")

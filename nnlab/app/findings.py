@@ -5,18 +5,20 @@ from collections.abc import Callable
 from functools import partial
 
 import joblib
+import pandas as pd
 import streamlit as st
 
-from nnlab.app import scheduling
 from nnlab.app.export_menu import download
 from nnlab.app.markdown import literal
 from nnlab.app.stage import stage
 from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
+from nnlab.experiments.study import paper_table
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
 from nnlab.rules.catalogue import short_name
+from nnlab.stage import scheduling
 from nnlab.views.results import has_standard_errors, print_results, results_picture
 
 BADGES = {
@@ -77,6 +79,10 @@ def _show_charts(finding: Finding, name: str) -> None:
             )
 
 
+def _paper_table_bytes(errors: pd.DataFrame) -> bytes:
+    return paper_table(errors).encode()
+
+
 def _show_tables(finding: Finding, name: str) -> None:
     tabs = st.tabs([literal(title[:1].upper() + title[1:]) for title in finding.tables])
     for tab, (title, table) in zip(tabs, finding.tables.items(), strict=True):
@@ -86,6 +92,10 @@ def _show_tables(finding: Finding, name: str) -> None:
         with tab.container(horizontal=True):
             download("CSV", partial(csv_bytes, table), f"{stem}.csv", place=f"{name} {title}")
             download("LaTeX", partial(latex_bytes, shown), f"{stem}.tex", place=f"{name} {title}")
+            if "rank" in table and {"data", "rule", "error"} <= set(table):
+                about = "Data sets down and rules across, with the best in bold and the mean ranks."
+                make = partial(_paper_table_bytes, table)
+                download("LaTeX for a paper", make, f"{stem}-table.tex", place=f"{name} {title}", help=about)
 
 
 def show_finding(finding: Finding, name: str = "finding") -> None:

@@ -12,10 +12,10 @@ import streamlit as st
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from nnlab.app.failures import message_for
 from nnlab.app.kept_work import PieceNames, Pieces
 from nnlab.app.visit import Visit, current
 from nnlab.app.web_files import component
+from nnlab.stage.failures import message_for
 
 NONCE_BYTES = 12
 MAX_RETURNED_BYTES = 2**30

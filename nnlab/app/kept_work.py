@@ -13,7 +13,6 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from nnlab.app.history import History, has_same_points
 from nnlab.app.study_form import StudyForm
 from nnlab.app.uploads import Upload
 from nnlab.app.visit import Visit
@@ -21,7 +20,10 @@ from nnlab.data.tables import ReadOptions
 from nnlab.errors import InputError
 from nnlab.experiments.records import finding_from_json, finding_to_json
 from nnlab.lessons import read_lesson
-from nnlab.scene.model import Recipe, Scene, StoredTable
+from nnlab.rules.catalogue import known_rules, parse_rule
+from nnlab.scene.model import Recipe, Scene
+from nnlab.scene.packing import StoredTable
+from nnlab.stage.history import History, has_same_points
 
 UNDOS_KEPT = 20
 INDEX = "index"  # How the index's name starts.
@@ -56,6 +58,7 @@ class _Index(BaseModel):
     own_lesson: str | None
     study: StudyForm
     findings: dict[str, str]
+    study_tables: dict[str, str] = {}
 
 
 def _scene_bytes(scene: Scene) -> bytes:
@@ -64,6 +67,17 @@ def _scene_bytes(scene: Scene) -> bytes:
 
 def _table_bytes(table: StoredTable) -> bytes:
     return table.model_dump_json().encode()
+
+
+def _with_known_rules(fields: dict[str, Any]) -> dict[str, Any]:
+    """The server may have started again without somebody's own rules. The tables and points must still come back."""
+    known = known_rules()
+    if fields["rule"] not in known:
+        del fields["rule"]
+    names = [text.partition(":")[0] for text in fields["compared"]]
+    if any(parse_rule(name)[0] not in known for name in names):
+        del fields["compared"]
+    return fields
 
 
 class PieceNames:
@@ -76,7 +90,8 @@ class PieceNames:
         """The index comes last. There are no pieces if the address says everything."""
         scenes = [*visit.history.past[-UNDOS_KEPT:], visit.scene]
         has_points = any(scene.edits.points for scene in scenes)
-        if not (has_points or visit.own_table or visit.new_rows or visit.own_lesson or visit.findings):
+        has_tables = visit.own_table or visit.new_rows or visit.study_tables
+        if not (has_points or has_tables or visit.own_lesson or visit.findings):
             return {}
         packer = _Packer(self.known)
         tables = {scene.data.table for scene in scenes} | {visit.own_table and visit.own_table.table}
@@ -91,6 +106,7 @@ class PieceNames:
             own_lesson=packer.add(visit.own_lesson, bytes) if visit.own_lesson else None,
             study=visit.study,
             findings={key: packer.add(finding, finding_to_json) for key, finding in visit.findings.items()},
+            study_tables={key: packer.table(table) for key, table in visit.study_tables.items()},
         )
         self.known = packer.named
         content = index.model_dump_json().encode()
@@ -156,7 +172,7 @@ class _Unpacker:
         def read(content: bytes) -> Scene:
             fields = json.loads(content)
             fields["data"]["table"] = self.table(kept.table) if kept.table else None
-            return Scene(**fields)
+            return Scene.from_fields(_with_known_rules(fields))
 
         return self.get(kept.scene, read)
 
@@ -185,6 +201,7 @@ def _restore(visit: Visit, index: _Index, unpacker: _Unpacker, is_in_address: bo
 
     visit.work_id = index.work_id
     visit.study = index.study
+    visit.study_tables |= {key: unpacker.table(name) for key, name in index.study_tables.items()}
     visit.has_touched_study = index.study != StudyForm()
     visit.uploads |= {unpacker.table(table): unpacker.upload(kept) for table, kept in index.uploads.items()}
     if index.own_table and not visit.own_table:

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from nnlab.app.failures import OUR_FAILURE
 from nnlab.app.keeper import keep_work
 from nnlab.app.markdown import literal
 from nnlab.app.streamlit_workarounds import came_by_back_or_forward
@@ -15,6 +14,7 @@ from nnlab.app.web_files import web_file
 from nnlab.app.widgets import guarded
 from nnlab.cli import warmup
 from nnlab.scene.view_names import COMPARE, VIEWS, PageEntry
+from nnlab.stage.failures import OUR_FAILURE
 from nnlab.views.catalogue import view_named
 
 PAGES = {

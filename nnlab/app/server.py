@@ -41,7 +41,7 @@ async def _stage(request: Request) -> Response:
     if not _is_at_most(LARGEST_REQUEST, request):
         return Response(status_code=413)
     body = await request.body()
-    packet = await run_in_threadpool(lambda: import_module("nnlab.app.frames").answer_directly(body))
+    packet = await run_in_threadpool(lambda: import_module("nnlab.stage.frames").answer_directly(body))
     return _bytes_response(packet)
 
 

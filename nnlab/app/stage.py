@@ -6,26 +6,12 @@ import streamlit as st
 from pydantic import ValidationError
 
 from nnlab.app.export_menu import close_menus
-from nnlab.app.failures import message_for
-from nnlab.app.frames import Draw, Request, StageState, answer
 from nnlab.app.keeper import current_keeper
 from nnlab.app.visit import Visit, current
 from nnlab.app.web_files import component
+from nnlab.stage.failures import message_for
+from nnlab.stage.frames import Draw, Request, StageState, answer
 from nnlab.views.catalogue import draw as draw_view
-from nnlab.views.catalogue import view_named
-from nnlab.views.common.events import TOOL_HINTS, Event
-
-
-def carry_out(visit: Visit, event: Event) -> None:
-    match event:
-        case {"type": "undo"}:
-            visit.undo()
-        case {"type": "redo"}:
-            visit.redo()
-        case {"type": "tool", "tool": str(tool)} if tool in TOOL_HINTS:
-            visit.tool = tool
-        case _:
-            visit.go(view_named(visit.scene.page).on_event(visit.scene, event))
 
 
 def _shown_by_controls(visit: Visit) -> object:
@@ -48,10 +34,10 @@ def _take_request(name: str, state: StageState) -> None:
     if not request.event or request.live:
         return
 
-    visit = state.visit
+    visit = current()
     before = _shown_by_controls(visit)
     try:
-        carry_out(visit, request.event)
+        visit.carry_out(request.event)
     except Exception as error:
         state.refusal = message_for(error)
     had_open_menu = close_menus()
@@ -87,5 +73,5 @@ def stage(
     packet = answer(state, state.unanswered, state.refusal)
     state.unanswered = None
     state.refusal = ""
-    component("stage")(key=name, data=packet, on_request_change=partial(_take_request, name, state))
+    component("app_stage")(key=name, data=packet, on_request_change=partial(_take_request, name, state))
     visit.write_address()

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from nnlab.scene.model import Section
+from nnlab.scene.section import Section
 
 
 class StudyForm(Section):
-    """``sets`` are built-in names, and ``own`` for the scene's data."""
+    """``sets`` are built-in names, ``own`` for the scene's data, and the keys of tables that were added."""
 
     sets: tuple[str, ...] = ("own", "wine")
     rules: tuple[str, ...] = ("knn", "lmpnn", "mapnn", "hc")

@@ -10,6 +10,7 @@ import streamlit as st
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import controlled, guarded
+from nnlab.data.dataset import Dataset
 from nnlab.data.tables import Ambiguous, Table
 from nnlab.data.tables.delimited import SEPARATORS
 from nnlab.data.tables.formats import ENCODINGS
@@ -24,15 +25,16 @@ MAX_MEGABYTES = MAX_BYTES // MEGABYTE
 Reread = Callable[[Upload], None]
 
 
+def with_two_classes(data: Dataset) -> Dataset:
+    if len(classes := data.coded_labels[1]) < 2:
+        raise InputError(f"Every row has the class “{classes[0]}” in “{data.label_name}”. A rule needs two classes.")
+    return data
+
+
 def load(visit: Visit, upload: Upload, replaces: Upload | None = None) -> None:
     """Make it the scene's data. If that fails everything stays as it was, and ``visit.refusal`` says why."""
     try:
-        data = upload.dataset()
-        if len(classes := data.coded_labels[1]) < 2:
-            raise InputError(
-                f"Every row has the class “{classes[0]}” in “{data.label_name}”. A rule needs two classes."
-            )
-        scene = visit.scene.with_data(recipe_of(data))
+        scene = visit.scene.with_data(recipe_of(with_two_classes(upload.dataset())))
         if replaces is not None and replaces is visit.upload:
             scene = scene.updated({"handling": visit.scene.handling})
         visit.go(scene)

@@ -8,7 +8,8 @@ import pandas as pd
 from nnlab.data.dataset import Dataset
 from nnlab.data.tables import ReadOptions, Table, open_table
 from nnlab.errors import InputError
-from nnlab.scene.model import Recipe, StoredTable
+from nnlab.scene.model import Recipe
+from nnlab.scene.packing import StoredTable
 from nnlab.scene.sources import dataset
 
 

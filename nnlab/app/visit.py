@@ -1,42 +1,24 @@
 """One visitor's scene, their own work, and the address that holds the scene."""
 
 import secrets
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
-from nnlab.app.history import History, has_same_points, with_points_of
 from nnlab.app.study_form import StudyForm
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.errors import InputError
 from nnlab.experiments.findings import Finding
-from nnlab.render.parts import Size
 from nnlab.scene import storage
-from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Recipe, Scene, StoredTable
-from nnlab.scene.sources import check_width
-from nnlab.views.catalogue import check_k, usable_k, view_named
-from nnlab.views.selection import PartNames
+from nnlab.scene.model import OPENING, Recipe, Scene
+from nnlab.scene.packing import StoredTable
+from nnlab.stage.history import History, has_same_points, with_points_of
+from nnlab.stage.workbench import Workbench
+from nnlab.views.catalogue import check_k, view_named
 
 
 @dataclass
-class OnScreen:
-    """What the stage last showed, for exports."""
-
-    size: Size = (1020, 620)
-    mode: str = "light"
-    has_slider: bool = False
-    obstacle: str = ""
-    parts: PartNames = field(default_factory=PartNames)
-
-
-@dataclass
-class Visit:
-    scene: Scene = OPENING
-    history: History = field(default_factory=History)
-    tool: str = "query"
+class Visit(Workbench):
     place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
     problem: str = ""  # Shown once, at the top of the page.
 
@@ -54,9 +36,9 @@ class Visit:
     own_lesson: bytes | None = None
     study: StudyForm = field(default_factory=StudyForm)
     has_touched_study: bool = False
+    study_tables: dict[str, StoredTable] = field(default_factory=dict)
     findings: dict[str, Finding] = field(default_factory=dict)
 
-    on_screen: OnScreen = field(default_factory=OnScreen)
     has_stale_controls: bool = False  # A gesture has changed what the page shows outside the stage.
 
     @property
@@ -68,17 +50,9 @@ class Visit:
         return self.uploads[table] if table else None
 
     def go(self, scene: Scene) -> None:
-        """Show this scene, if it can be laid out. Any change of data or points can be undone."""
-        scene_data = SceneModels(scene).scene_data
-        if scene.data is not self.scene.data:
-            check_width(scene_data.dataset)
-        if scene.settings.n_neighbors == self.scene.settings.n_neighbors:
-            scene = _with_usable_k(scene)
-        check_k(scene)
-        if not has_same_points(scene, self.scene):
-            self.history.record(self.scene)
-            self.has_chosen_data = True
-        self._show(scene)
+        has_new_points = not has_same_points(scene, self.scene)
+        super().go(scene)
+        self.has_chosen_data |= has_new_points
 
     def turn_to(self, name: str) -> None:
         """Show another view: on the visitor's data or, if they have chosen none, on its own."""
@@ -101,23 +75,12 @@ class Visit:
             check_k(scene)
             self._show(scene)
 
-    def change(self, changes: Mapping[str, Any]) -> None:
-        self.go(self.scene.updated(changes))
-
     def use_data(self, recipe: Recipe) -> None:
         self.go(self.scene.with_data(recipe))
 
-    def undo(self) -> None:
-        self._show(_with_usable_k(self.history.undo(self.scene)))
-
-    def redo(self) -> None:
-        self._show(_with_usable_k(self.history.redo(self.scene)))
-
     def _show(self, scene: Scene) -> None:
         is_other_data = scene.data != self.scene.data
-        if is_other_data or scene.page != self.scene.page:
-            self.tool = "query"
-        self.scene = scene
+        super()._show(scene)
         if scene.data.table:
             self.own_table = scene.data
         if is_other_data:
@@ -140,12 +103,6 @@ class Visit:
         wanted |= self.place
         if st.query_params.to_dict() != wanted:
             st.query_params.from_dict(wanted)
-
-
-def _with_usable_k(scene: Scene) -> Scene:
-    """All rules share one k. A large one comes down with a change to another rule, or to fewer rows."""
-    k = min(scene.settings.n_neighbors, usable_k(scene))
-    return scene if k == scene.settings.n_neighbors else scene.updated({"settings.n_neighbors": k})
 
 
 def _place_in_address() -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from nnlab.render import web
+from nnlab.stage import web as stage_web
 
 FOLDER = Path(__file__).parent / "web"
 
@@ -22,9 +23,9 @@ def web_file(name: str) -> str:
 @cache
 def script() -> bytes:
     """All modules and the stage's styles. The browser fetches them once, and not with every run of a page."""
-    styles = json.dumps(web.style_sheet() + web_file("stage.css"))
+    styles = json.dumps(stage_web.style_sheet())
     add_styles = f'document.head.append(Object.assign(document.createElement("style"), {{ textContent: {styles} }}));'
-    return f"{web.bundle(FOLDER)}{add_styles}\nexport {{ load }};\n".encode()
+    return f"{web.bundle(stage_web.FOLDER, FOLDER)}{add_styles}\nexport {{ load }};\n".encode()
 
 
 @cache

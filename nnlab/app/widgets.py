@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from nnlab.app.failures import message_for
 from nnlab.app.visit import current
+from nnlab.stage.failures import message_for
 
 Widget = Callable[..., Any]
 

@@ -19,7 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if options.command is None:
             from nnlab.cli.launch import serve
+            from nnlab.cli.settings import offer_files
 
+            offer_files(options.rule_files)
             serve(
                 options.host,
                 options.port,

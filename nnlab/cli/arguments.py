@@ -8,8 +8,10 @@ from nnlab.data.catalogue import DATASETS
 from nnlab.rules.catalogue import PARAMETERS, RULES
 
 DATA_HELP = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(DATASETS)})"
+RULES_FILE_HELP = "a Python file of your own, whose classifiers become rules"
+USUAL_RULES = ("knn", "mapnn", "hc")
 EXAMPLES = {
-    "": ["nnlab", "nnlab --host 0.0.0.0 --port 8600 --no-browser", "nnlab map --help"],
+    "": ["nnlab", "nnlab --rules mine.py", "nnlab --host 0.0.0.0 --port 8600 --no-browser", "nnlab map --help"],
     "map": [
         "nnlab map spirals --rule blend --lam 0.3 -o map.svg",
         "nnlab map mine.csv --rule mapnn -k 7 -o sweep.html",
@@ -22,6 +24,7 @@ EXAMPLES = {
     "compare": [
         "nnlab compare iris wine mine.csv --rules knn,mapnn,hc -o errors.csv",
         "nnlab compare wine --rules knn:k=1,mapnn:k=tuned,svm --protocol halves",
+        "nnlab compare iris wine --rules mine.py,knn,mapnn -o table.tex",
     ],
     "reproduce": [
         "nnlab reproduce mapnn --data uci -o results",
@@ -83,6 +86,9 @@ def _add_app_options(command: Parser) -> None:
     command.add_argument("--port", type=int, help="default: the first free one from 8501")
     command.add_argument("--no-browser", action="store_true")
     command.add_argument(
+        "--rules", dest="rule_files", action="append", default=[], metavar="FILE.py", help=RULES_FILE_HELP
+    )
+    command.add_argument(
         "--allow-host",
         action="append",
         default=[],
@@ -116,15 +122,19 @@ def _add_compare_options(command: Parser) -> None:
     command.add_argument("data", metavar="DATA", nargs="+", help=DATA_HELP)
     command.add_argument(
         "--rules",
-        default="knn,mapnn,hc",
-        help=f"of {', '.join(RULES)}, centroid, svm and tree, each perhaps with :NAME=VALUE",
+        action="append",
+        default=[],
+        help=f"of {', '.join(RULES)}, centroid, svm and tree, each perhaps with :NAME=VALUE; or FILE.py, for its "
+        f"classifiers (default: {','.join(USUAL_RULES)})",
     )
     command.add_argument("--protocol", choices=["kfold", "halves", "loo"], default="kfold")
     command.add_argument("--folds", type=int, default=10)
     command.add_argument("--repeats", type=int, help="default: 50 for halves, otherwise 1")
     _add_rule_options(command, one_rule=False)
     _add_data_options(command)
-    command.add_argument("-o", "--output", type=Path, help="a CSV file (default: standard output)")
+    command.add_argument(
+        "-o", "--output", type=Path, help=".csv, .tsv, .xlsx, .parquet, or .tex for a paper's table (default: CSV)"
+    )
     _add_scheduler_option(command)
 
 
@@ -149,7 +159,8 @@ def _add_scheduler_option(command: Parser) -> None:
 def _add_rule_options(command: Parser, one_rule: bool) -> None:
     group = command.add_argument_group("rule")
     if one_rule:
-        group.add_argument("--rule", choices=list(RULES), help="default: mapnn")
+        group.add_argument("--rule", help=f"one of {', '.join(RULES)} (default: mapnn), or one from --rules")
+        group.add_argument("--rules", action="append", default=[], metavar="FILE.py", help=RULES_FILE_HELP)
     for name, parameter in PARAMETERS.items():
         flags = [flag_of(name)]
         if parameter.symbol == "k":

@@ -4,13 +4,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from nnlab.data.builtin import make_dataset
-from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
+from nnlab.data.sources import is_builtin
 from nnlab.data.tables import Ambiguous, ReadOptions, Table, open_table
 from nnlab.errors import InputError
 
@@ -37,10 +36,6 @@ def naming(source: str) -> Iterator[None]:
         raise InputError(f"{source}: {doubt} Use {_FLAGS.get(doubt.option, '--' + doubt.option)}.") from None
     except InputError as error:
         raise InputError(str(error) if source in str(error) else f"{source}: {error}") from None
-
-
-def is_builtin(source: str) -> bool:
-    return source in DATASETS and not Path(source).is_file()
 
 
 def _label_key(label: str | None, table: Table) -> str | int | None:

@@ -2,14 +2,12 @@
 
 from argparse import Namespace
 
-from nnlab.cli.inputs import is_builtin, load
+from nnlab.cli.inputs import load
 from nnlab.cli.outputs import check_output, say
-from nnlab.cli.settings import rule_settings
-from nnlab.errors import InputError
-from nnlab.limits import MAX_CLASSES
-from nnlab.rules.catalogue import RULES, metric_for_p
+from nnlab.cli.settings import one_rule, rule_settings
+from nnlab.data.sources import is_builtin
+from nnlab.rules.catalogue import known_rules, metric_for_p
 from nnlab.scene.model import Recipe, Scene
-from nnlab.scene.sources import recipe_of
 from nnlab.scene.storage import load_scene
 from nnlab.views.export import save_figure
 
@@ -18,24 +16,23 @@ def _scene_of_data(options: Namespace, remarks: list[str]) -> Scene:
     if is_builtin(options.data):
         scene = Scene(data=Recipe(name=options.data))
     else:
-        data = load(options.data, options, remarks)
-        if len(data.coded_labels[1]) > MAX_CLASSES:
-            raise InputError(f"A map can tell at most {MAX_CLASSES} classes apart.")
-        scene = Scene(data=recipe_of(data, checked=False))
+        scene = Scene(data=load(options.data, options, remarks))
     # A scene has one k for all rules, but a rule named alone starts from its own.
-    own_k = RULES[options.rule or scene.rule].defaults.get("n_neighbors", scene.settings.n_neighbors)
+    own_k = scene.rule_spec(options.rule).entry.defaults.get("n_neighbors", scene.settings.n_neighbors)
     return scene.updated({"settings.n_neighbors": own_k})
 
 
 def run(options: Namespace) -> None:
     check_output(options.output, options.data)
     remarks: list[str] = []
-    if options.data.lower().endswith(".json") or "scene=" in options.data:
+    is_scene = options.data.lower().endswith(".json") or "scene=" in options.data
+    options.rule = one_rule(options, is_optional=is_scene)
+    if is_scene:
         scene = load_scene(options.data)
-        settings = rule_settings(options, list(RULES))
+        settings = rule_settings(options, list(known_rules()))
     else:
         scene = _scene_of_data(options, remarks)
-        settings = rule_settings(options, [options.rule or scene.rule])
+        settings = rule_settings(options, [scene.rule_spec(options.rule).name])
 
     changes = {
         "rule": options.rule,

@@ -7,10 +7,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from nnlab.errors import InputError
-from nnlab.files import csv_bytes, write_whole
+from nnlab.files import write_whole
 
 
 def say(lines: list[str]) -> None:
@@ -36,10 +34,6 @@ def write_bytes(content: bytes, output: Path | None) -> None:
         write_whole(output, content)
     else:
         sys.stdout.buffer.write(content)
-
-
-def write_table(frame: pd.DataFrame, output: Path | None) -> None:
-    write_bytes(csv_bytes(frame), output)
 
 
 @contextmanager

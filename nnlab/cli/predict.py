@@ -9,11 +9,12 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.cli.inputs import load, naming, read_choices
 from nnlab.cli.outputs import check_output, running, say, write_bytes
-from nnlab.cli.settings import rule_settings
+from nnlab.cli.settings import one_rule, rule_settings
+from nnlab.columns import Layout
 from nnlab.data.preparation import Preparation
 from nnlab.data.tables import Queries, read_queries
 from nnlab.data.tables.writing import check_suffix
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import rule_named
 
 ROWS_PER_STEP = 5000  # Of the progress bar.
 MAX_STEPS = 50
@@ -42,7 +43,7 @@ def run(options: Namespace) -> None:
     check_output(options.output, options.train, options.queries)
     if options.output:
         check_suffix(options.output.suffix)
-    name = options.rule or "mapnn"
+    name = one_rule(options) or "mapnn"
     settings = rule_settings(options, [name])
     remarks: list[str] = []
     data = load(options.train, options, remarks)
@@ -52,7 +53,8 @@ def run(options: Namespace) -> None:
         remarks.append(f"{options.queries}: {' '.join(queries.notes)}")
 
     preparation = Preparation(options.scale or data.scale, data.nominal).fit(data.X)
-    rule = RULES[name].build(nominal=data.nominal, **settings).fit(preparation.transform(data.X), data.y)
+    rule = rule_named(name).build_for(Layout(data.feature_names, data.categories), options.seed or 0, **settings)
+    rule.fit(preparation.transform(data.X), data.y)
     labels = _predict(rule, preparation, queries.X)
     write_bytes(queries.with_predictions(labels, _output_suffix(options.output, queries)), options.output)
     say(remarks)

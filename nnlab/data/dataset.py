@@ -12,6 +12,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.columns import from_codes
 from nnlab.data.lazy import lazy_property
 from nnlab.data.spelling import TableSpelling
+from nnlab.display import html_of
 
 
 def natural_order(text: str) -> tuple[Any, ...]:
@@ -34,7 +35,7 @@ def encode(values: Any) -> tuple[Ints, tuple[str, ...]]:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A labelled table, as ``read_table`` and ``make_dataset`` return it.
+    """A labelled table, as ``read_table`` and ``make_dataset`` return it. A notebook shows its points.
 
     Attributes
     ----------
@@ -111,3 +112,6 @@ class Dataset:
         if X is None:
             frame.insert(frame.shape[1], self.label_name, self.y, allow_duplicates=True)
         return frame
+
+    def _repr_html_(self) -> str:
+        return html_of(self)

@@ -1,34 +1,36 @@
-"""The contestants of an experiment, and the text by which users name them."""
+"""The contestants of an experiment, and the ways in which users name them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
-from nnlab.checks import as_list
 from nnlab.errors import InputError
-from nnlab.rules.catalogue import BASELINES, PARAMETERS, RULES, TUNED, describe, parse_rule
+from nnlab.rules.catalogue import BASELINES, PARAMETERS, TUNED, RuleEntry, describe, known_rules, parse_rule
+from nnlab.rules.own import OwnRule, named_rules, one_line, own_rule
 
 TUNING_STEPS = 10  # From the lowest λ or g to the highest.
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """``rule`` is as the user wrote it, and ``own`` names the settings that stand in that text.
+    """``rule`` is as the user named it, and ``own`` names the settings that stand in its text.
 
     A setting of ``tuned`` is chosen anew inside each training split.
     """
 
     rule: str
-    name: str
+    entry: RuleEntry
     settings: dict[str, Any] = field(default_factory=dict)
     own: frozenset[str] = frozenset()
+    is_baseline: bool = False
 
     def at(self, **settings: Any) -> "Candidate":
         return replace(self, settings=self.settings | settings)
 
     def follows(self, parameter: str) -> bool:
         """Whether a sweep of this parameter changes the rule. A rule's own setting wins over the sweep."""
-        return parameter in _parameters_of(self.name) and parameter not in self.own
+        return parameter in self.entry.parameters and parameter not in self.own
 
     @property
     def tuned(self) -> str | None:
@@ -37,21 +39,23 @@ class Candidate:
     @property
     def all_settings(self) -> dict[str, Any]:
         """With the rule's defaults for what was not set."""
-        return {} if self.name in BASELINES else RULES[self.name].defaults | self.settings
+        return self.entry.defaults | self.settings
 
     @property
     def in_full(self) -> str:
         """Every setting, so that a stored result still says what ran."""
-        if self.name in BASELINES:
+        if self.is_baseline:
             return "scikit-learn defaults"
+        if isinstance(self.entry, OwnRule):
+            return one_line(self.entry.build(**self.settings))
         return " ".join(f"{key}={value}" for key, value in self.all_settings.items())
 
     @property
     def description(self) -> str:
         """What runs, for a sentence: such as ``MAPNN, k = 5``."""
-        if self.name in BASELINES:
-            return f"{BASELINES[self.name]}, with scikit-learn's defaults"
-        return describe(self.name, self.all_settings)
+        if self.is_baseline:
+            return f"{self.entry.short}, with scikit-learn's defaults"
+        return describe(self.entry, self.all_settings)
 
     def variants(self, n_rows: int) -> list["Candidate"]:
         """What tuning tries: k = 1 … 20, or eleven evenly spaced values of λ or g."""
@@ -62,24 +66,35 @@ class Candidate:
         return [self.at(**{self.tuned: value}) for value in values]
 
 
-def _parameters_of(name: str) -> tuple[str, ...]:
-    return RULES[name].parameters if name in RULES else ()
+@cache
+def _baseline(name: str) -> OwnRule:
+    from sklearn import neighbors, svm, tree
+
+    classifiers = {"centroid": neighbors.NearestCentroid(), "svm": svm.SVC(), "tree": tree.DecisionTreeClassifier()}
+    return own_rule(classifiers[name], BASELINES[name])
 
 
-def parse(rule: str, **shared: Any) -> Candidate:
+def parse(label: str, rule: str | OwnRule, **shared: Any) -> Candidate:
     """``shared`` settings apply if the rule has that parameter and does not set it itself."""
-    if not isinstance(rule, str):
-        raise InputError(f"Name a rule by text, such as 'knn:k=1', not by {rule!r}.")
-    name, own = parse_rule(rule)
-    if name not in RULES and name not in BASELINES:
-        raise InputError(f"There is no rule called {name!r}. Choose from {', '.join([*RULES, *BASELINES])}.")
-    settings = {key: value for key, value in shared.items() if key in _parameters_of(name)} | own
+    entry: RuleEntry
+    own: dict[str, Any] = {}
+    if isinstance(rule, OwnRule):
+        entry = rule
+    else:
+        name, own = parse_rule(rule)
+        if name in BASELINES:
+            return Candidate(label, _baseline(name), is_baseline=True)
+        known = known_rules()
+        if name not in known:
+            raise InputError(f"There is no rule called {name!r}. Choose from {', '.join([*known, *BASELINES])}.")
+        entry = known[name]
+    settings = {key: value for key, value in shared.items() if key in entry.parameters} | own
     if list(settings.values()).count(TUNED) > 1:
-        raise InputError(f"Only one parameter can be tuned, but {rule!r} names more.")
-    return Candidate(rule, name, settings, own=frozenset(own))
+        raise InputError(f"Only one parameter can be tuned, but {label!r} names more.")
+    return Candidate(label, entry, settings, own=frozenset(own))
 
 
-def parse_all(rules: Iterable[str], **shared: Any) -> list[Candidate]:
+def parse_all(rules: Any, **shared: Any) -> list[Candidate]:
     """One candidate for each rule, however often it is named."""
     for key, value in shared.items():
         if key not in PARAMETERS:
@@ -88,7 +103,7 @@ def parse_all(rules: Iterable[str], **shared: Any) -> list[Candidate]:
             raise InputError(f"{key} must be one value, not {value!r}.")
         if value == TUNED and not PARAMETERS[key].stops:
             raise InputError(f"{key} cannot be tuned.")
-    candidates = [parse(rule, **shared) for rule in as_list("rules", rules)]
+    candidates = [parse(label, rule, **shared) for label, rule in named_rules(rules).items()]
     if not candidates:
         raise InputError("Name at least one rule.")
-    return list({candidate.rule: candidate for candidate in candidates}.values())
+    return candidates

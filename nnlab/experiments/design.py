@@ -1,19 +1,33 @@
 """The options that all experiments share: checked, made into trials, and written into the tables of results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
+from scipy import sparse
 
 from nnlab import checks
 from nnlab.arrays import Floats, Ints
+from nnlab.columns import (
+    Categories,
+    Layout,
+    Nominal,
+    categories_of,
+    declared_nominal,
+    nominal_columns,
+    refuse_sparse,
+    to_codes,
+)
+from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import SCALES
 from nnlab.errors import InputError, checking_input
 from nnlab.experiments.candidates import Candidate, parse_all
 from nnlab.experiments.engine import Progress, run
+from nnlab.experiments.given_splits import given_splits
+from nnlab.experiments.scoring import scorers_of
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.tabulation import list_splits, summarize
 from nnlab.experiments.trial import Outcome, Trial
@@ -21,18 +35,26 @@ from nnlab.experiments.trial import Outcome, Trial
 DEFAULT_HALVES = 50
 
 
-def _checked_rows(X: ArrayLike) -> Floats:
+def _checked_rows(X: Any, nominal: Nominal) -> tuple[Floats, Layout]:
+    """As numbers, with codes for a DataFrame's categories."""
+    categories: Categories = {}
+    names = None
+    if isinstance(X, pd.DataFrame):
+        names = list(X.columns)
+        categories = categories_of(X, [*declared_nominal(X), *nominal_columns(nominal, len(names), names)])
+        X = to_codes(X, categories)
     try:
-        rows = np.asarray(X, dtype=float)
+        rows = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, dtype=float)
     except (TypeError, ValueError):
-        raise InputError("X must be a table of numbers. Give categories as codes, and list them in nominal.") from None
-    if rows.ndim != 2 or rows.size == 0:
+        raise InputError("X must be a table of numbers, or a DataFrame if it has text.") from None
+    if rows.ndim != 2 or 0 in rows.shape:
         raise InputError("X must be a table with at least one row and one feature.")
-    return rows
+    coded = dict.fromkeys(nominal_columns(nominal, rows.shape[1], names))
+    return rows, Layout(names, coded | {place: list(values) for place, values in categories.items()})
 
 
-def _checked_labels(y: ArrayLike, n_rows: int) -> Ints:
-    """Class numbers, in order of first appearance."""
+def checked_labels(y: Any, n_rows: int) -> tuple[Ints, NDArray[Any]]:
+    """Class numbers, in order of first appearance, and the classes."""
     with checking_input():
         values = np.asarray(y)
     if values.shape != (n_rows,) or pd.isna(values).any():
@@ -40,7 +62,7 @@ def _checked_labels(y: ArrayLike, n_rows: int) -> Ints:
     labels, classes = pd.factorize(values)
     if len(classes) < 2:
         raise InputError("The data holds only one class. An experiment needs at least two.")
-    return labels
+    return labels, classes
 
 
 @dataclass(frozen=True)
@@ -50,15 +72,19 @@ class Design:
     protocol: str = "kfold"
     folds: int = 10
     repeats: int | None = None
-    scale: str = "minmax"
+    scale: str | None = None
     seed: int = 0
-    nominal: Sequence[int] | None = None
+    nominal: Nominal = None
+    cv: Any = None
+    groups: Any = None
+    scoring: Any = None
     per_split: bool = False
     n_jobs: int | None = None
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
-        checks.one_of("scale", self.scale, (*SCALES, "pca"))
+        if self.scale is not None:
+            checks.one_of("scale", self.scale, (*SCALES, "pca"))
         if not isinstance(self.n_jobs, int | np.integer | None):
             raise InputError(f"n_jobs must be a whole number, not {self.n_jobs!r}.")
         if self.progress is not None and not callable(self.progress):
@@ -71,18 +97,31 @@ class Design:
             repeats = DEFAULT_HALVES if self.protocol == "halves" else 1
         return Protocol(self.protocol, self.folds, repeats, self.seed)
 
-    def trial(self, X: ArrayLike, y: ArrayLike, candidates: list[Candidate]) -> Trial:
-        rows = _checked_rows(X)
-        labels = _checked_labels(y, len(rows))
-        columns = [] if self.nominal is None else checks.as_list("nominal", self.nominal)
-        nominal = [checks.whole("Each nominal column", column, 0, rows.shape[1] - 1) for column in columns]
-        return Trial(rows, labels, nominal, candidates, self.splits, self.scale)
+    def splits_for(self, X: Any, labels: Ints, classes: NDArray[Any]) -> Protocol:
+        if self.cv is None and self.groups is None:
+            return self.splits
+        return given_splits(self.splits, X, labels, classes[labels], self.cv, self.groups)
+
+    def trial(self, X: Any, y: Any, candidates: list[Candidate]) -> Trial:
+        """``X`` may be a data set, which brings its labels, its categories and its usual scale."""
+        usual_scale = "none" if sparse.issparse(X) else "minmax"
+        if isinstance(X, Dataset):
+            X, y, usual_scale = X.to_frame(X.X), X.y, X.scale
+        scale = self.scale or usual_scale
+        if scale != "none":
+            refuse_sparse(X, f"the scale {scale!r} would write its zeros out")
+        rows, layout = _checked_rows(X, self.nominal)
+        if layout.nominal:
+            refuse_sparse(X, "nominal columns need dense rows")
+        labels, classes = checked_labels(y, rows.shape[0])
+        protocol = self.splits_for(rows, labels, classes)
+        return Trial(rows, labels, classes, layout, candidates, protocol, scale, scorers_of(self.scoring))
 
     def run(self, trials: Sequence[Trial]) -> list[list[Outcome]]:
         return run(trials, self.n_jobs, self.progress)
 
 
-def design_for(rules: Iterable[str], options: dict[str, Any]) -> tuple[Design, list[Candidate]]:
+def design_for(rules: Any, options: dict[str, Any]) -> tuple[Design, list[Candidate]]:
     """Options that are not the design's are settings for every rule that has them."""
     names = {field.name for field in fields(Design)}
     for_design = {key: value for key, value in options.items() if key in names}
@@ -93,13 +132,13 @@ def design_for(rules: Iterable[str], options: dict[str, Any]) -> tuple[Design, l
 def results_table(trial: Trial, outcomes: list[Outcome], *, per_split: bool = False, **keys: Any) -> pd.DataFrame:
     """One row a candidate, or a candidate and split. Each of ``keys`` is a column: one value, or one a candidate."""
     protocol = trial.protocol
-    measures = list_splits(outcomes) if per_split else summarize(outcomes)
+    measures = (list_splits if per_split else summarize)(outcomes, list(trial.scorers))
     names = pd.DataFrame({"rule": [candidate.rule for candidate in trial.candidates], **keys})
     settings = pd.DataFrame(
         {
             "protocol": protocol.kind,
-            "folds": protocol.folds if protocol.kind == "kfold" else None,
-            "repeats": 1 if protocol.kind == "loo" else protocol.repeats,
+            "folds": protocol.folds if protocol.kind.startswith("kfold") else None,
+            "repeats": 1 if protocol.kind.startswith("loo") else protocol.repeats,
             "scale": trial.scale,
             "seed": protocol.seed,
             "settings": [candidate.in_full for candidate in trial.candidates],

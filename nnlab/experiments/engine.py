@@ -48,7 +48,7 @@ def _default_jobs(trials: Sequence[Trial]) -> int:
     _, configured = joblib.parallel.get_active_backend()
     if configured:
         return configured
-    is_light = max(len(trial.X) * trial.X.size for trial in trials) < LIGHT_WORK
+    is_light = max(len(trial.labels) * trial.X.size for trial in trials) < LIGHT_WORK
     return 1 if is_light else -1
 
 

@@ -13,7 +13,7 @@ PROTOCOLS = ("kfold", "halves", "loo")
 
 
 @lru_cache(maxsize=4)
-def _shuffled(n_rows: int, seed: int, repeat: int) -> Ints:
+def shuffled(n_rows: int, seed: int, repeat: int) -> Ints:
     return np.random.RandomState([seed, repeat]).permutation(n_rows)
 
 
@@ -50,7 +50,7 @@ class Protocol:
         n_rows = len(labels)
         splits_per_repeat = {"kfold": self.folds, "halves": 1, "loo": n_rows}[self.kind]
         repeat, fold = divmod(number, splits_per_repeat)
-        order = _shuffled(n_rows, self.seed, repeat)
+        order = shuffled(n_rows, self.seed, repeat)
         is_test = np.zeros(n_rows, np.bool_)
         if self.kind == "kfold":
             # Dealing the rows out class by class gives each fold its share of each class.

@@ -35,12 +35,20 @@ def mean_gap(gaps: ArrayLike) -> float:
     return mean if round(mean, DECIMALS) else 0.0
 
 
-def _require(table: pd.DataFrame, keys: list[str], numbers: list[str], message: str) -> None:
+def require(table: pd.DataFrame, keys: list[str], numbers: list[str], message: str) -> None:
     if not isinstance(table, pd.DataFrame) or not {*keys, *numbers} <= set(table.columns):
         raise InputError(message)
     for column in numbers:
         if not pd.api.types.is_numeric_dtype(table[column]):
             raise InputError(f"The column {column!r} must hold numbers.")
+
+
+def weighted_by_size(splits: pd.DataFrame, by: str) -> pd.Series:
+    """A split's error counts by its test rows, as it does in a summary. A score does not, as in scikit-learn."""
+    if by != "error" or "n_test" not in splits:
+        return splits[by]
+    keys = [column for column in ("data", "rule") if column in splits]
+    return splits.error * splits.n_test / splits.groupby(keys).n_test.transform("mean")
 
 
 def _t_statistic(gaps: Floats, overlap: float) -> float:
@@ -51,7 +59,7 @@ def _t_statistic(gaps: Floats, overlap: float) -> float:
     return difference / spread if spread else np.copysign(np.inf, difference)
 
 
-def pairwise_tests(splits: pd.DataFrame, test: str = "corrected") -> pd.DataFrame:
+def pairwise_tests(splits: pd.DataFrame, test: str = "corrected", by: str = "error") -> pd.DataFrame:
     """Compare each pair of rules by a two-tailed paired t-test.
 
     A split counts by its number of test rows, so rules that make equally many mistakes tie: t = 0 and p = 1.
@@ -63,6 +71,8 @@ def pairwise_tests(splits: pd.DataFrame, test: str = "corrected") -> pd.DataFram
     test : {"corrected", "plain"}, default="corrected"
         Splits share rows, so the plain test finds too many differences. The corrected one adds n_test/n_train to
         the 1/n by which the variance is multiplied.
+    by : str, default="error"
+        The column that is compared, such as one that ``scoring`` has added.
 
     Returns
     -------
@@ -85,10 +95,10 @@ def pairwise_tests(splits: pd.DataFrame, test: str = "corrected") -> pd.DataFram
     """
     checks.one_of("test", test, TESTS)
     usage = "pairwise_tests needs one row a rule and split, as compare(..., per_split=True) gives."
-    _require(splits, keys=["rule", "split"], numbers=["error", "n_train", "n_test"], message=usage)
+    require(splits, keys=["rule", "split"], numbers=[by, "n_train", "n_test"], message=usage)
     if splits.duplicated(["rule", "split"]).any():
         raise InputError(usage)
-    weighted = splits.assign(error=splits.error * (splits.n_test / splits.n_test.mean()))
+    weighted = splits.assign(error=weighted_by_size(splits, by))
     errors = weighted.pivot(index="split", columns="rule", values="error")
     if len(errors) < 2:
         raise InputError("A test needs at least two splits.")
@@ -113,16 +123,18 @@ class Friedman(NamedTuple):
     critical_difference: float
 
 
-def ranks_by_set(summary: pd.DataFrame) -> pd.DataFrame:
-    """Data sets × rules: 1 for the lowest error. Rules that tie share the mean of their ranks."""
-    if "n_test" in summary:  # Errors of single splits, which count by their size as they do in ``error``.
-        mean_size = summary.groupby(["data", "rule"]).n_test.transform("mean")
-        summary = summary.assign(error=summary.error * summary.n_test / mean_size)
-    errors = summary.pivot_table(index="data", columns="rule", values="error", sort=False).dropna()
-    return errors.round(DECIMALS).rank(axis=1)
+def means_by_set(summary: pd.DataFrame, by: str = "error") -> pd.DataFrame:
+    """Data sets × rules. Values that differ only by rounding are equal."""
+    weighted = summary.assign(**{by: weighted_by_size(summary, by)})
+    return weighted.pivot_table(index="data", columns="rule", values=by, sort=False).round(DECIMALS)
 
 
-def friedman(summary: pd.DataFrame) -> Friedman:
+def ranks_by_set(summary: pd.DataFrame, by: str = "error") -> pd.DataFrame:
+    """Data sets × rules: 1 for the best. Rules that tie share the mean of their ranks."""
+    return means_by_set(summary, by).dropna().rank(axis=1, ascending=by == "error")
+
+
+def friedman(summary: pd.DataFrame, by: str = "error") -> Friedman:
     """Test whether rules differ across data sets, by their ranks on each.
 
     Parameters
@@ -130,6 +142,8 @@ def friedman(summary: pd.DataFrame) -> Friedman:
     summary : DataFrame
         The columns ``data``, ``rule`` and ``error``, for at least two data sets and three rules. Several rows of
         one set and rule are averaged, and a set that lacks a rule is left out. Equal errors share their ranks.
+    by : str, default="error"
+        The column to rank by. In any other, such as ``"roc_auc"``, the largest is the best.
 
     Returns
     -------
@@ -154,9 +168,9 @@ def friedman(summary: pd.DataFrame) -> Friedman:
     >>> friedman(table).ranks.to_dict()
     {'hc': 1.25, 'ann': 1.75, 'knn': 3.0}
     """
-    usage = "friedman needs a table with the columns data, rule and error."
-    _require(summary, keys=["data", "rule"], numbers=["error"], message=usage)
-    ranks = ranks_by_set(summary)
+    usage = f"friedman needs a table with the columns data, rule and {by}."
+    require(summary, keys=["data", "rule"], numbers=[by], message=usage)
+    ranks = ranks_by_set(summary, by)
     n_sets, n_rules = ranks.shape
     if n_sets < 2 or n_rules < 3:
         raise InputError("Friedman's test needs at least two data sets and three rules.")

@@ -10,9 +10,11 @@ from nnlab import checks
 from nnlab.data.dataset import Dataset
 from nnlab.experiments import sweeps
 from nnlab.experiments.candidates import Candidate
+from nnlab.experiments.comparison import compare_sets
 from nnlab.experiments.design import design_for
 from nnlab.experiments.engine import Progress, part_of
 from nnlab.experiments.findings import Curves, Dots, Finding, Ranks
+from nnlab.experiments.latex import to_latex
 from nnlab.experiments.splits import Protocol
 from nnlab.experiments.statistics import ALPHA, TESTS, friedman, pairwise_tests
 from nnlab.rules.catalogue import short_name
@@ -106,15 +108,24 @@ def _add_friedman_test(finding: Finding) -> None:
 def _sweep(data: Dataset, rules: list[str], over: str, n_train: int, **options: Any) -> pd.DataFrame:
     if over == "k":
         ks = range(1, min(MAX_K, n_train) + 1)
-        return sweeps.sweep_k(data.X, data.y, rules, ks, **options)
+        return sweeps.sweep_k(data, None, rules, ks, **options)
     if over == "lam":
         others = [rule for rule in rules if rule != "blend"]  # The plain blend is one of the four curves.
-        return sweeps.sweep_lambda(data.X, data.y, rules=others, **options)
+        return sweeps.sweep_lambda(data, None, rules=others, **options)
     if over == "size":
         smallest = min(max(n_train // N_SIZES, SMALLEST_SIZE), n_train)
         sizes = np.unique(np.linspace(smallest, n_train, N_SIZES).astype(int))
-        return sweeps.sweep_size(data.X, data.y, rules, sizes=sizes.tolist(), **options)
-    return sweeps.sweep_data(data.X, data.y, rules, over=over, values=_AMOUNTS[over], **options)
+        return sweeps.sweep_size(data, None, rules, sizes=sizes.tolist(), **options)
+    return sweeps.sweep_data(data, None, rules, over=over, values=_AMOUNTS[over], **options)
+
+
+def paper_table(errors: pd.DataFrame, rules: Sequence[str] = ()) -> str:
+    """A study's errors as LaTeX, with the rules' names as the app shows them, and ``rules`` first."""
+    order = {rule: place for place, rule in enumerate(dict.fromkeys([*rules, *errors.rule]))}
+    in_order = errors.sort_values("rule", key=lambda column: column.map(order), kind="stable")
+    names = {rule: short_name(rule) for rule in order}
+    are_distinct = len(set(names.values())) == len(names)
+    return to_latex(in_order.assign(rule=in_order.rule.map(names)) if are_distinct else in_order)
 
 
 def study(
@@ -133,7 +144,7 @@ def study(
     rules = [candidate.rule for candidate in candidates]
     n_parts = 1 if over == "none" else 1 + len(sets)
 
-    summary, splits = sweeps.compare_sets(sets, rules, scale, progress=part_of(progress, 0, n_parts), **options)
+    summary, splits = compare_sets(list(sets), rules, scale=scale, progress=part_of(progress, 0, n_parts), **options)
     ranked = _ranked(summary)
     finding = Finding("Results", _method(design.splits, candidates, summary), tables={"errors": ranked})
     if len(rules) > 1 and splits.split.nunique() > 1:
@@ -145,7 +156,7 @@ def study(
             finding.charts.append(Dots(name, ranked[ranked.data == name]))
             continue
         n_train = int(splits.n_train[splits.data == name].min())
-        for_set = {"scale": scale or data.scale, "nominal": data.nominal, "progress": part_of(progress, part, n_parts)}
+        for_set = {"scale": scale, "progress": part_of(progress, part, n_parts)}
         curve = _sweep(data, rules, over, n_train, **options | for_set)
         curves.append(curve.assign(data=name))
         finding.charts.append(Curves(name, curve[["rule", over, "error", "error_se"]], x=over))

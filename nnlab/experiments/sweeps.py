@@ -1,13 +1,14 @@
-"""Comparisons and sweeps. In each, all rules see the same splits."""
+"""Comparisons along a parameter, a training size or a harm. In each, all rules see the same splits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from nnlab import checks
+from nnlab.arrays import Floats
+from nnlab.columns import refuse_sparse
 from nnlab.data.builtin import disturb
 from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
@@ -16,6 +17,7 @@ from nnlab.experiments.candidates import Candidate
 from nnlab.experiments.design import Design, design_for, results_table
 from nnlab.experiments.trial import Trial
 from nnlab.rules.catalogue import SIX_RULES
+from nnlab.rules.own import named_rules
 from nnlab.rules.spheres import DAMPINGS
 
 TENTHS = tuple(step / 10 for step in range(11))
@@ -41,7 +43,7 @@ def _sweep_parameter(design: Design, trial: Trial, parameter: str, values: list[
             variant_of_row += [len(variants)] * len(values)
             variants.append(candidate)
     (outcomes,) = design.run([replace(trial, candidates=variants)])
-    outcomes = [outcome._replace(wrong=outcome.wrong[variant_of_row]) for outcome in outcomes]
+    outcomes = [own._replace(wrong=own.wrong[variant_of_row], scores=own.scores[variant_of_row]) for own in outcomes]
     trial = replace(trial, candidates=[variants[number] for number in variant_of_row])
     return results_table(trial, outcomes, per_split=design.per_split, **keys)
 
@@ -55,69 +57,22 @@ def _sweep_trials(design: Design, trials: list[Trial], column: str, values: list
     return pd.concat(tables, ignore_index=True)
 
 
-def compare(X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, **options: Any) -> pd.DataFrame:
-    """Estimate the error of several rules on the same splits.
-
-    Filling, scaling and tuning are fitted on each split's training rows alone.
-
-    Parameters
-    ----------
-    X : array-like of shape (n_samples, n_features)
-        Numbers, with NaN for a missing value and codes for categories.
-    y : array-like of shape (n_samples,)
-        Class labels.
-    rules : iterable of str, default=("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")
-        Names, each with its own settings after colons, such as ``"knn:k=1"`` or ``"blend:lam=tuned"``.
-        ``"centroid"``, ``"svm"`` and ``"tree"`` are scikit-learn's.
-    **options
-        Any rule parameter, such as ``metric="mass"``, for every rule that has it and does not set it itself; and:
-
-        protocol : {"kfold", "halves", "loo"}, default="kfold"
-            Stratified folds, random halves, or leave-one-out.
-        folds : int, default=10
-        repeats : int, default=None
-            None means 50 for halves, and otherwise 1.
-        scale : {"minmax", "standard", "none", "pca"}, default="minmax"
-        seed : int, default=0
-            Fixes the splits, whatever the number of workers.
-        nominal : sequence of int, default=None
-            The columns that hold categories.
-        per_split : bool, default=False
-            Give one row for each rule and split, as ``pairwise_tests`` needs.
-        n_jobs : int, default=None
-            Workers, as in joblib. None uses all cores if the work is worth them.
-        progress : callable, default=None
-            Called as ``progress(done, total)``. It may raise to stop the work.
-
-    Returns
-    -------
-    table : DataFrame
-        One row a rule: ``error``, ``balanced_accuracy``, their standard errors over the splits, and the settings.
-        ``error`` is all mistakes divided by all predictions, so rules with equally many mistakes tie.
-
-    Examples
-    --------
-    >>> from nnlab import compare, make_dataset
-    >>> iris = make_dataset("iris")
-    >>> compare(iris.X, iris.y, ["knn:k=1", "mapnn:k=tuned", "svm"]).error.lt(0.07).tolist()
-    [True, True, True]
-    """
-    design, candidates = design_for(rules, options)
-    trial = design.trial(X, y, candidates)
-    (outcomes,) = design.run([trial])
-    return results_table(trial, outcomes, per_split=design.per_split)
+def _with_rows(trial: Trial, X: Floats) -> Trial:
+    """The trial on rows that have more columns at the end."""
+    names = trial.layout.names
+    if names is not None:
+        names = [*names, *(f"noise {number + 1}" for number in range(X.shape[1] - len(names)))]
+    return replace(trial, X=X, layout=trial.layout._replace(names=names))
 
 
-def sweep_k(
-    X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, ks: Iterable[int] = range(1, 21), **options: Any
-) -> pd.DataFrame:
+def sweep_k(X: Any, y: Any, rules: Any = SIX_RULES, ks: Iterable[int] = range(1, 21), **options: Any) -> pd.DataFrame:
     """Estimate each rule's error at each number of neighbours.
 
     Parameters
     ----------
     X, y, rules
         As in ``compare``. A rule that has no k, or sets its own as ``"knn:k=1"`` and ``"knn:k=tuned"`` do, is the
-        same at every k: a flat line to compare with.
+        same at every k: a flat line to compare with. A classifier follows if its k is at its default.
     ks : iterable of int, default=range(1, 21)
         The numbers of neighbours.
     **options
@@ -143,12 +98,12 @@ def sweep_k(
 
 
 def sweep_lambda(
-    X: ArrayLike,
-    y: ArrayLike,
+    X: Any,
+    y: Any,
     dampings: Iterable[str] = DAMPINGS,
     lams: Iterable[float] = TENTHS,
     *,
-    rules: Iterable[str] = (),
+    rules: Any = (),
     **options: Any,
 ) -> pd.DataFrame:
     """Estimate the blend's error at each λ, from the adaptive rule (0) to the hypersphere classifier (1).
@@ -187,15 +142,13 @@ def sweep_lambda(
         checks.number("Each lam (λ)", lam, 0, 1)
     names = [checks.one_of("Each damping", damping, DAMPINGS) for damping in _not_empty("dampings", dampings)]
     blends = [f"blend:damping={damping}" for damping in names]
-    design, candidates = design_for([*blends, *checks.as_list("rules", rules)], options)
+    design, candidates = design_for(named_rules(blends) | named_rules(rules), options)
     trial = design.trial(X, y, candidates)
     damping_of_row = [candidate.all_settings.get("damping") for candidate in candidates for _ in values]
     return _sweep_parameter(design, trial, "lam", values, damping=damping_of_row, lam=values * len(candidates))
 
 
-def sweep_size(
-    X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, *, sizes: Iterable[int], **options: Any
-) -> pd.DataFrame:
+def sweep_size(X: Any, y: Any, rules: Any = SIX_RULES, *, sizes: Iterable[int], **options: Any) -> pd.DataFrame:
     """Estimate each rule's learning curve.
 
     Parameters
@@ -228,7 +181,7 @@ def sweep_size(
 
 
 def sweep_data(
-    X: ArrayLike, y: ArrayLike, rules: Iterable[str] = SIX_RULES, *, over: str, values: Iterable[Any], **options: Any
+    X: Any, y: Any, rules: Any = SIX_RULES, *, over: str, values: Iterable[Any], **options: Any
 ) -> pd.DataFrame:
     """Estimate each rule's error as the data is made harder.
 
@@ -258,49 +211,13 @@ def sweep_data(
     """
     checks.one_of("over", over, HARMS)
     amounts = _not_empty("values", values)
+    refuse_sparse(X, "noise and outliers are dense")
     design, candidates = design_for(rules, options)
     trial = design.trial(X, y, candidates)
     if over == "noise_features":
         seed = checks.whole("seed", design.seed, 0, MAX_SEED)
-        data = Dataset(trial.X, trial.labels, feature_names=[], categories=dict.fromkeys(trial.nominal, ()))
-        trials = [replace(trial, X=disturb(data, seed=seed, noise_features=amount).X) for amount in amounts]
+        data = Dataset(trial.X, trial.labels, feature_names=[], categories=dict.fromkeys(trial.layout.nominal, ()))
+        trials = [_with_rows(trial, disturb(data, seed=seed, noise_features=amount).X) for amount in amounts]
     else:
         trials = [replace(trial, harm={over: amount}) for amount in amounts]
     return _sweep_trials(design, trials, over, amounts)
-
-
-class Comparison(NamedTuple):
-    """``summary`` has one row a data set and rule; ``splits`` has one for each of their splits."""
-
-    summary: pd.DataFrame
-    splits: pd.DataFrame
-
-
-def _distinct_names(sets: Sequence[Dataset]) -> list[str]:
-    """A name that is taken gets a prime: Iris, Iris′."""
-    names: list[str] = []
-    for data in sets:
-        name = data.name
-        while name in names:
-            name += "′"
-        names.append(name)
-    return names
-
-
-def compare_sets(sets: Sequence[Dataset], rules: Iterable[str], scale: str | None = None, **options: Any) -> Comparison:
-    """``compare`` on each data set. Without a ``scale``, each is scaled as suits it."""
-    if not sets:
-        raise InputError("Name at least one data set.")
-    design, candidates = design_for(rules, options)
-    trials = [
-        replace(design, scale=scale or data.scale, nominal=data.nominal).trial(data.X, data.y, candidates)
-        for data in sets
-    ]
-    summaries = []
-    splits = []
-    for name, trial, outcomes in zip(_distinct_names(sets), trials, design.run(trials), strict=True):
-        summary = results_table(trial, outcomes)
-        summary.insert(0, "data", name)
-        summaries.append(summary)
-        splits.append(results_table(trial, outcomes, per_split=True, data=name))
-    return Comparison(pd.concat(summaries, ignore_index=True), pd.concat(splits, ignore_index=True))

@@ -1,5 +1,7 @@
 """Turns a trial's counts of mistakes into errors, accuracies and their standard errors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -13,6 +15,11 @@ def _counts(outcomes: list[Outcome]) -> tuple[Ints, Ints]:
     tested = np.array([outcome.tested for outcome in outcomes])
     wrong = np.array([outcome.wrong for outcome in outcomes])
     return tested, wrong
+
+
+def _scores(outcomes: list[Outcome], names: Sequence[str]) -> dict[str, Floats]:
+    """Each is splits × candidates."""
+    return {name: np.array([own.scores[:, number] for own in outcomes]) for number, name in enumerate(names)}
 
 
 def _split_errors(tested: Ints, wrong: Ints) -> Floats:
@@ -32,11 +39,11 @@ def _balanced_accuracy(tested: Ints, wrong: Ints) -> tuple[Floats, Floats]:
     return 1 - miss_rates.mean(axis=1), standard_error(pulls)
 
 
-def summarize(outcomes: list[Outcome]) -> pd.DataFrame:
+def summarize(outcomes: list[Outcome], score_names: Sequence[str] = ()) -> pd.DataFrame:
     """One row a candidate."""
     tested, wrong = _counts(outcomes)
     balanced_accuracy, balanced_accuracy_se = _balanced_accuracy(tested, wrong)
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             # Not the mean of the splits' errors, in which a mistake in a smaller fold would count for more.
             "error": wrong.sum(axis=(0, 2)) / tested.sum(),
@@ -45,9 +52,13 @@ def summarize(outcomes: list[Outcome]) -> pd.DataFrame:
             "balanced_accuracy_se": balanced_accuracy_se,
         }
     )
+    for name, scores in _scores(outcomes, score_names).items():
+        table[name] = scores.mean(axis=0)
+        table[f"{name}_se"] = standard_error(scores)
+    return table
 
 
-def list_splits(outcomes: list[Outcome]) -> pd.DataFrame:
+def list_splits(outcomes: list[Outcome], score_names: Sequence[str] = ()) -> pd.DataFrame:
     """One row a candidate and split: all splits of the first candidate, then those of the next."""
     tested, wrong = _counts(outcomes)
     n_splits, n_candidates, _ = wrong.shape
@@ -57,5 +68,6 @@ def list_splits(outcomes: list[Outcome]) -> pd.DataFrame:
             "n_train": np.tile([outcome.n_train for outcome in outcomes], n_candidates),
             "n_test": np.tile(tested.sum(axis=1), n_candidates),
             "error": _split_errors(tested, wrong).T.ravel(),
+            **{name: scores.T.ravel() for name, scores in _scores(outcomes, score_names).items()},
         }
     )

@@ -5,19 +5,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
 
 from nnlab.arrays import Floats, Ints
+from nnlab.columns import Layout
 from nnlab.data.builtin import disturb
 from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
-from nnlab.errors import InputError, checking_input
+from nnlab.errors import InputError
 from nnlab.experiments.candidates import Candidate
+from nnlab.experiments.scoring import Scorers, scores_of
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
 from nnlab.rules.batch_predict import fit_together, predict_together
-from nnlab.rules.catalogue import BASELINES, RULES
 from nnlab.rules.fitted_metric import FittedMetric
 
 INNER_FOLDS = 5
@@ -32,20 +36,11 @@ class Outcome(NamedTuple):
     n_train: int
     tested: Ints  # For each class.
     wrong: Ints  # Candidates × classes
-
-
-def _baseline(name: str, seed: int) -> Any:
-    from sklearn import neighbors, svm, tree
-
-    if name == "tree":
-        return tree.DecisionTreeClassifier(random_state=seed)
-    if name == "svm":
-        return svm.SVC()
-    return neighbors.NearestCentroid()
+    scores: Floats = np.empty((0, 0))  # Candidates × scorers
 
 
 def _one_hot(X: Floats, Q: Floats, nominal: list[int]) -> tuple[Floats, Floats]:
-    """Training rows and queries for scikit-learn, which knows no nominal features."""
+    """Training rows and queries for PCA, which knows no nominal features."""
     euclidean = FittedMetric(X, "euclidean", 2, nominal)
     return euclidean.features(X), euclidean.features(Q)
 
@@ -59,10 +54,12 @@ class Trial:
 
     X: Floats
     labels: Ints
-    nominal: list[int]
+    classes: NDArray[Any]  # What each number in ``labels`` stands for.
+    layout: Layout
     candidates: list[Candidate]
     protocol: Protocol
     scale: str
+    scorers: Scorers = field(default_factory=dict)
     train_size: int | None = None
     harm: dict[str, Any] = field(default_factory=dict)  # Label noise or outliers, for the training rows only.
 
@@ -71,9 +68,15 @@ class Trial:
         X, labels = self._training_rows(train, split)
         with one_core():
             candidates = self._tuned(X, labels)
-            predicted = self._predict(candidates, X, labels, self.X[test])
+            X, Q, layout = self._prepared(X, self.X[test])
+            rules = self._fitted(candidates, X, labels, layout)
+            predicted = self._predict(candidates, rules, Q)
+            truth = self.classes[self.labels[test]]
+            scores = [
+                scores_of(own.rule, rule, self.scorers, Q, truth) for own, rule in zip(candidates, rules, strict=True)
+            ]
         tested, wrong = self._count(predicted, self.labels[test])
-        return Outcome(n_train=len(labels), tested=tested, wrong=wrong)
+        return Outcome(n_train=len(labels), tested=tested, wrong=wrong, scores=np.array(scores))
 
     def _training_rows(self, train: Ints, split: int) -> tuple[Floats, Ints]:
         """The split's training rows and their labels, cut down to ``train_size`` and harmed."""
@@ -87,7 +90,7 @@ class Trial:
         labels = self.labels[train]
         if not self.harm:
             return X, labels
-        clean = Dataset(X, labels, feature_names=[], categories=dict.fromkeys(self.nominal, ()))
+        clean = Dataset(X, labels, feature_names=[], categories=dict.fromkeys(self.layout.nominal, ()))
         seed = (self.protocol.seed + split) % (MAX_SEED + 1)
         harmed = disturb(clean, seed=seed, **self.harm)
         return harmed.X, harmed.y
@@ -107,7 +110,7 @@ class Trial:
         variants_by_number = {}
         for number, candidate in enumerate(self.candidates):
             if candidate.tuned:
-                variants_by_number[number] = candidate.variants(int(TUNING_SHARE * len(X)))
+                variants_by_number[number] = candidate.variants(int(TUNING_SHARE * len(labels)))
         if not variants_by_number:
             return self.candidates
 
@@ -125,43 +128,50 @@ class Trial:
 
     def _inner_mistakes(self, candidates: list[Candidate], X: Floats, labels: Ints) -> Ints:
         """Each candidate's mistakes in a cross-validation of these rows."""
-        protocol = Protocol("kfold", folds=min(INNER_FOLDS, len(X)), seed=self.protocol.seed)
-        inner = replace(self, X=X, labels=labels, candidates=candidates, protocol=protocol, train_size=None, harm={})
+        protocol = Protocol("kfold", folds=min(INNER_FOLDS, len(labels)), seed=self.protocol.seed)
+        inner = replace(
+            self, X=X, labels=labels, candidates=candidates, protocol=protocol, scorers={}, train_size=None, harm={}
+        )
         by_fold = [inner(fold).wrong.sum(axis=1) for fold in range(protocol.folds)]
         return np.sum(by_fold, axis=0)
 
-    def _prepared(self, X: Floats, Q: Floats) -> tuple[Floats, Floats, list[int]]:
-        """Training rows and queries, filled and scaled, and the columns that are then nominal."""
+    def _prepared(self, X: Floats, Q: Floats) -> tuple[Floats, Floats, Layout]:
+        """Training rows and queries, filled and scaled, and what their columns then are."""
+        if sparse.issparse(X):
+            return X, Q, self.layout
         is_pca = self.scale == "pca"
-        scaling = fit_scaling(X, "standard" if is_pca else self.scale, self.nominal)
+        scaling = fit_scaling(X, "standard" if is_pca else self.scale, self.layout.nominal)
         X = scaling.apply(X)
         Q = scaling.apply(Q)
         if not is_pca:
-            return X, Q, self.nominal
+            return X, Q, self.layout
         from sklearn.decomposition import PCA
 
-        X, Q = _one_hot(X, Q, self.nominal)
+        X, Q = _one_hot(X, Q, self.layout.nominal)
         components = PCA(PCA_VARIANCE, svd_solver="full").fit(X)
-        return components.transform(X), components.transform(Q), []
+        return components.transform(X), components.transform(Q), Layout(names=None, categories={})
 
-    def _predict(self, candidates: list[Candidate], X: Floats, labels: Ints, Q: Floats) -> Ints:
-        """Candidates × queries: the predicted label."""
-        X, Q, nominal = self._prepared(X, Q)
-        predicted = np.empty((len(candidates), len(Q)), int)
-        rules = {}
-        for number, candidate in enumerate(candidates):
-            if candidate.name in BASELINES:
-                predicted[number] = self._predict_by_baseline(candidate.name, X, labels, Q, nominal)
+    def _fitted(self, candidates: list[Candidate], X: Floats, labels: Ints, layout: Layout) -> list[Any]:
+        """Class numbers are quicker than labels. But a user's classifier or scorer may look at the labels."""
+        rules = [own.entry.build_for(layout, self.protocol.seed, **own.settings) for own in candidates]
+        sharing = []
+        for candidate, rule in zip(candidates, rules, strict=True):
+            if self._sees_labels(candidate):
+                rule.fit(X, self.classes[labels])
             else:
-                rules[number] = RULES[candidate.name].build(nominal=nominal, **candidate.settings)
-        fit_together(list(rules.values()), X, labels)
-        winners_by_rule = predict_together(list(rules.values()), Q)
-        for (number, rule), winners in zip(rules.items(), winners_by_rule, strict=True):
-            predicted[number] = rule.classes_[winners]
-        return predicted
+                sharing.append(rule)
+        fit_together(sharing, X, labels)
+        return rules
 
-    def _predict_by_baseline(self, name: str, X: Floats, labels: Ints, Q: Floats, nominal: list[int]) -> Ints:
-        X, Q = _one_hot(X, Q, nominal)
-        with np.errstate(divide="ignore", invalid="ignore"), checking_input():
-            model = _baseline(name, self.protocol.seed).fit(X, labels)
-        return model.predict(Q)
+    def _sees_labels(self, candidate: Candidate) -> bool:
+        return bool(self.scorers) or not (candidate.entry.explains or candidate.is_baseline)
+
+    def _predict(self, candidates: list[Candidate], rules: list[Any], Q: Floats) -> Ints:
+        """Candidates × queries: the number of the predicted class."""
+        predicted = predict_together(rules, Q)
+        for number, (candidate, rule) in enumerate(zip(candidates, rules, strict=True)):
+            class_numbers = rule.classes_
+            if self._sees_labels(candidate):
+                class_numbers = pd.Index(self.classes).get_indexer(pd.Index(rule.classes_))
+            predicted[number] = class_numbers[predicted[number]]
+        return predicted

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from nnlab.errors import InputError
 from nnlab.limits import refuse_above
 from nnlab.rules.catalogue import metric_for_p
-from nnlab.scene.model import Scene, Settings, Show, first_problem
+from nnlab.scene.model import Scene, Settings, Show
+from nnlab.scene.section import first_problem
 from nnlab.scene.storage import from_link
 
 LARGEST_LESSON = 1_000_000

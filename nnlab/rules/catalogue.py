@@ -14,6 +14,7 @@ from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
 from nnlab.rules.metrics import DEFAULT_METRIC, DEFAULT_SCENE_METRIC, METRICS, METRICS_WITH_P
 
 if TYPE_CHECKING:
+    from nnlab.columns import Layout
     from nnlab.rules.base import Rule
 
 
@@ -150,7 +151,7 @@ MASS_PAPER = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleEntry:
     """A rule, as the app, the command line and the experiments know it.
 
@@ -197,9 +198,18 @@ class RuleEntry:
         module, class_name = self.estimator.split(".")
         return getattr(import_module(f"nnlab.rules.{module}"), class_name)
 
+    @property
+    def explains(self) -> bool:
+        """Whether it has scores and explanations. Somebody's own classifier may have only predictions."""
+        return True
+
     def build(self, **settings: Any) -> "Rule":
         """A new estimator with these parameters, not yet fitted."""
         return self.estimator_class(**settings)
+
+    def build_for(self, layout: "Layout", seed: int, **settings: Any) -> Any:
+        """The same for rows with these columns. The seed is for a classifier that draws at random."""
+        return self.build(nominal=layout.nominal, **settings)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -373,7 +383,22 @@ RULES = {
 }
 
 BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}  # From scikit-learn.
+OFFERED: dict[str, RuleEntry] = {}  # Those of ``--rules``. Only whoever starts the program can add to them.
 SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")  # Those that the MAPNN paper compares.
+
+
+def known_rules() -> dict[str, RuleEntry]:
+    """All that a name can stand for in a scene."""
+    return RULES | OFFERED
+
+
+def rule_named(name: str) -> RuleEntry:
+    entry = RULES.get(name) or OFFERED.get(name)
+    if entry is None:
+        raise InputError(
+            f"There is no rule called {name!r} here. If it is somebody's own, nnlab needs their file, with --rules."
+        )
+    return entry
 
 
 def _parse_value(parameter: Parameter, text: str) -> Any:
@@ -413,10 +438,11 @@ def parse_rule(text: str) -> tuple[str, dict[str, Any]]:
     if name == "1-nn":
         name = "knn"
         assignments.append("k=1")
-    name = next((entry.name for entry in RULES.values() if name in (entry.name.lower(), entry.short.lower())), name)
-    if assignments and name not in RULES:
-        raise InputError(f"There is no rule called {name!r} that takes parameters. Those that do: {', '.join(RULES)}.")
-    allowed = RULES[name].parameters if name in RULES else ()
+    known = known_rules()
+    name = next((entry.name for entry in known.values() if name in (entry.name.lower(), entry.short.lower())), name)
+    if assignments and name not in known:
+        raise InputError(f"There is no rule called {name!r} that takes parameters. Those that do: {', '.join(known)}.")
+    allowed = known[name].parameters if name in known else ()
     settings = {}
     for assignment in assignments:
         key, _, value = (part.strip() for part in assignment.partition("="))
@@ -434,17 +460,17 @@ def metric_for_p(given: Mapping[str, Any], metric: str) -> dict[str, Any]:
     return dict(given)
 
 
-def parameters_in_effect(name: str, settings: dict[str, Any]) -> list[Parameter]:
+def parameters_in_effect(entry: RuleEntry, settings: dict[str, Any]) -> list[Parameter]:
     """The rule's parameters, less those that its other settings make it ignore."""
     ignored = set()
     if settings.get("metric") not in METRICS_WITH_P:
         ignored.add("p")
-    if "test" in RULES[name].parameters:
+    if "test" in entry.parameters:
         if settings.get("test") == "precedence":
             ignored.add("neighbors")
         elif settings.get("neighbors") == "all":
             ignored.add("n_neighbors")
-    return [PARAMETERS[key] for key in RULES[name].parameters if key not in ignored]
+    return [PARAMETERS[key] for key in entry.parameters if key not in ignored]
 
 
 def short_name(text: str) -> str:
@@ -457,21 +483,21 @@ def short_name(text: str) -> str:
         name, settings = parse_rule(text)
     except InputError:
         return text
-    if name not in RULES:
+    if name not in known_rules():
         return BASELINES.get(name, text)
     if (name, settings) == ("knn", {"n_neighbors": 1}):
         return "1-NN"
     words = [_describe_value(PARAMETERS[key], value) for key, value in settings.items() if value is not False]
-    return ", ".join([RULES[name].short, *words])
+    return ", ".join([rule_named(name).short, *words])
 
 
-def describe(name: str, settings: dict[str, Any]) -> str:
+def describe(entry: RuleEntry, settings: dict[str, Any]) -> str:
     """Write a rule and its settings as a caption.
 
     Parameters
     ----------
-    name : str
-        A name in ``RULES``.
+    entry : RuleEntry
+        The rule.
     settings : dict
         Values by parameter name. Those that the rule lacks or ignores are left out, as is the Euclidean distance.
 
@@ -482,13 +508,13 @@ def describe(name: str, settings: dict[str, Any]) -> str:
 
     Examples
     --------
-    >>> describe("mapnn", {"n_neighbors": 7, "metric": "cosine", "p": 3})
+    >>> describe(RULES["mapnn"], {"n_neighbors": 7, "metric": "cosine", "p": 3})
     'MAPNN, k = 7, cosine'
     """
     metric = METRICS.get(settings.get("metric", ""))
     is_euclidean = metric is not None and metric.norm_power(settings.get("p")) == 2
-    words = [RULES[name].short]
-    for parameter in parameters_in_effect(name, settings):
+    words = [entry.short]
+    for parameter in parameters_in_effect(entry, settings):
         value = settings.get(parameter.name)
         if value is None or value is False:
             continue

@@ -70,7 +70,7 @@ class FittedMetric:
         For mass, each feature's training values in ascending order. Otherwise empty.
     """
 
-    has_tiles = True  # Whether a map may be pruned tile by tile.
+    is_dense = True  # Whether rows are plain features, as a map's tiles and a picture's points need.
 
     def __init__(
         self, X: NDArray[Any], metric: str, p: float, nominal: Sequence[int] | None = None, averages: bool = False

@@ -2,30 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from nnlab import checks
 from nnlab.arrays import Bools, Floats, Ints
+from nnlab.display import html_of
 from nnlab.errors import InputError
 from nnlab.kernels.distance import MASS
 from nnlab.kernels.raster import Grid, whole_grid
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.base import Rule
-from nnlab.rules.batch_predict import predicted_classes
 from nnlab.rules.fitted_metric import MAX_VALUE, FittedMetric
+from nnlab.rules.outsider import blaming, checked_predictions
+from nnlab.rules.own import check_classifier, usual_name
 from nnlab.rules.quadtree import Quadtree
 from nnlab.rules.scores import Decision
 
 MIN_PRUNED_POWER = 0.05  # A tile's bounds are raised to the power 1/p, which below this could overflow.
+BYTES_PER_PREDICTION = 200  # A guess at what any classifier needs.
 WORK_PER_PIXEL = 100  # A low guess, by which all but tiny maps use every core.
 
 
 @dataclass(frozen=True)
 class DecisionMap:
-    """A rule's predictions on a grid, as ``decision_map`` returns them.
+    """A rule's predictions on a grid, as ``decision_map`` returns them. A notebook shows it as a picture.
 
     Attributes
     ----------
@@ -36,7 +40,9 @@ class DecisionMap:
     winner : ndarray of int, of shape (n_rows, n_columns)
         ``rule.classes_[winner[i, j]]`` is the prediction at (x[j], y[i]).
     tied : ndarray of bool, of shape (n_rows, n_columns)
-        Where several classes had the best score, and the nearest training point decided.
+        Where several classes had the best score, and the nearest training point decided. Only our own rules tell.
+    classes : ndarray of shape (n_classes,)
+        The labels that ``winner`` counts in: the rule's ``classes_``.
 
     Examples
     --------
@@ -53,6 +59,10 @@ class DecisionMap:
     y: Floats
     winner: Ints
     tied: Bools
+    classes: NDArray[Any]
+
+    def _repr_html_(self) -> str:
+        return html_of(self)
 
 
 class Plane(NamedTuple):
@@ -67,7 +77,7 @@ FLAT = Plane(origin=np.zeros(2), across=np.array([1.0, 0.0]), up=np.array([0.0, 
 
 
 def decision_map(
-    rule: Rule,
+    rule: Any,
     xlim: Sequence[float],
     ylim: Sequence[float],
     shape: tuple[int, int] = (512, 512),
@@ -78,8 +88,8 @@ def decision_map(
 
     Parameters
     ----------
-    rule : Rule
-        A fitted rule.
+    rule : classifier
+        One of our rules, or any other classifier or pipeline, fitted. Only ours are spared most of the pixels.
     xlim : (float, float)
         The coordinates of the first and the last column of pixels, the smaller first.
     ylim : (float, float)
@@ -113,12 +123,15 @@ def decision_map(
     >>> decision_map(rule, (0, 3), (0, 1), (2, 4), plane=([0, 0, 5], [1, 0, 0], [0, 1, 0])).winner.tolist()
     [[1, 1, 1, 1], [1, 1, 1, 1]]
     """
-    if not isinstance(rule, Rule):
-        raise InputError(f"decision_map takes one of nnlab's rules, not a {type(rule).__name__}.")
-    rule.refit_if_changed()
+    if isinstance(rule, str):
+        raise InputError(f"decision_map takes a fitted classifier, not the name {rule!r}.")
+    check_classifier(rule)
+    if isinstance(rule, Rule):
+        rule.refit_if_changed()
     vectors = FLAT if plane is None else Plane(*(np.array(vector, dtype=float) for vector in plane))
-    if any(vector.shape != (rule.n_features_in_,) for vector in vectors):
-        raise InputError(f"The rule has {rule.n_features_in_} features. Fit it on two, or give a plane of that many.")
+    n_features = getattr(rule, "n_features_in_", vectors.origin.size)
+    if any(vector.shape != (n_features,) for vector in vectors):
+        raise InputError(f"The rule has {n_features} features. Fit it on two, or give a plane of that many.")
     x = _axis("xlim", xlim, n_pixels=shape[1])
     y = _axis("ylim", ylim, n_pixels=shape[0])
     return map_on(rule, x, y, vectors)
@@ -131,13 +144,13 @@ def _axis(name: str, limits: Sequence[float], n_pixels: int) -> Floats:
     return np.linspace(limits[0], limits[1], n_pixels)
 
 
-def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
+def map_on(rule: Any, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
     """Compute a map at given coordinates, with no checks.
 
     Parameters
     ----------
-    rule : Rule
-        A fitted rule.
+    rule : classifier
+        It must be fitted.
     x, y : ndarray
         The coordinates of the columns and of the rows of pixels, in ascending order.
     plane : Plane, default=FLAT
@@ -148,26 +161,43 @@ def map_on(rule: Rule, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap
     drawn : DecisionMap
         As from ``decision_map``.
     """
+    if type(rule).predict is not Rule.predict:  # Tiles and score tables would bypass its own.
+        return _predict_every_pixel(rule, Grid(x, y, *plane))
+
     shape = (len(y), len(x))
     smallest_signed_type = np.min_scalar_type(-len(rule.classes_))
     image = Decision(winner=np.empty(shape, smallest_signed_type), tied=np.zeros(shape, np.bool_))
     fitted_metric = rule.training_.fitted_metric
 
-    if type(rule).predict is not Rule.predict:  # Tiles and score tables would bypass the subclass's own.
-        queries = whole_grid(Grid(x, y, *plane), slice(0, image.winner.size))
-        image.winner[:] = predicted_classes(rule, queries).reshape(shape)
-    elif rule.search_ is not None and _can_prune(fitted_metric, plane):
+    if rule.search_ is not None and _can_prune(fitted_metric, plane):
         Quadtree(rule, rule.search_, _grid_in_features(fitted_metric, x, y, plane), image).paint()
     else:
         _score_every_pixel(rule, Grid(x, y, *plane), image)
-    return DecisionMap(x, y, image.winner, image.tied)
+    return DecisionMap(x, y, image.winner, image.tied, rule.classes_)
+
+
+def _predict_every_pixel(classifier: Any, grid: Grid) -> DecisionMap:
+    shape = (len(grid.y), len(grid.x))
+    name = usual_name(classifier)
+    parts = []
+    for pixels in blocks(shape[0] * shape[1], item_bytes=8 * len(grid.origin) + BYTES_PER_PREDICTION):
+        queries: Any = whole_grid(grid, pixels)
+        if hasattr(classifier, "feature_names_in_"):
+            queries = pd.DataFrame(queries, columns=classifier.feature_names_in_)
+        with blaming(name, "to predict"):
+            parts.append(classifier.predict(queries))
+    predicted = np.concatenate(parts)
+    classes = np.asarray(classifier.classes_) if hasattr(classifier, "classes_") else np.unique(predicted)
+    checked_predictions(name, predicted, shape[0] * shape[1], classes)
+    winner = pd.Index(classes).get_indexer(pd.Index(predicted)).reshape(shape)
+    return DecisionMap(grid.x, grid.y, winner, np.zeros(shape, np.bool_), classes)
 
 
 def _can_prune(fitted_metric: FittedMetric, plane: Plane) -> bool:
     """Whether a tile's centre and radius bound the distances from all its pixels."""
     changes_with_x = plane.across != 0
     changes_with_y = plane.up != 0
-    if not fitted_metric.has_tiles:
+    if not fitted_metric.is_dense:
         return False
     if (changes_with_x | changes_with_y)[fitted_metric.nominal].any():
         return False  # A category jumps from one pixel to the next.

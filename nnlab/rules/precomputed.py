@@ -38,7 +38,7 @@ class _GivenIndex:
 class GivenDistances(FittedMetric):
     """It serves only a search of all training rows, which is all that a vote needs."""
 
-    has_tiles = False
+    is_dense = False
 
     def __init__(self, X: Any) -> None:
         if X.shape[0] != X.shape[1]:

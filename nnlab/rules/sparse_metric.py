@@ -64,7 +64,7 @@ class SparseIndex:
 class SparseMetric(FittedMetric):
     """A norm or the cosine. Queries may be dense."""
 
-    has_tiles = False
+    is_dense = False
 
     def features(self, X: Any) -> csr_array:
         matrix = csr_array(X, dtype=np.float64, copy=True)

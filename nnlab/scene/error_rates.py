@@ -27,8 +27,8 @@ from nnlab.scene.fitting import (
     predict_all,
     training_rows_of,
 )
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST, TRAIN, trained_on
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.tasks import Steps, Task
 
 CONFIDENCE = 0.95
@@ -59,8 +59,11 @@ def _predict_in_turns(
 
 def _predict(feature_view: FeatureView, specs: Sequence[RuleSpec], X: Floats) -> Ints:
     """By the rules as the scene has fitted them."""
-    n_rows = len(fit(feature_view, specs[0]).rows)  # The cached rule keeps its search index alive for the others.
-    return _predict_in_turns(lambda some: fit_all(feature_view, some), specs, n_rows, feature_view.features(X))
+    first = fit(feature_view, specs[0])  # The cached rule keeps its search index alive for the others.
+    queries = feature_view.features(X)
+    if len(specs) == 1:
+        return predict_all([first], queries)
+    return _predict_in_turns(lambda some: fit_all(feature_view, some), specs, len(first.rows), queries)
 
 
 def _training_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Floats:

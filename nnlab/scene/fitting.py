@@ -8,19 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
+from nnlab.columns import Layout
 from nnlab.data.lazy import lazy_property
 from nnlab.errors import InputError
 from nnlab.rules.base import SHARING_RULES, Rule
 from nnlab.rules.batch_predict import fit_together, predict_together
-from nnlab.rules.catalogue import RULES
 from nnlab.rules.explanation import Explanation
 from nnlab.rules.maps import Plane
 from nnlab.rules.training import TrainingSet
 from nnlab.scene.cache import cached
-from nnlab.scene.model import Edits, Handling, Query, Recipe, RuleSpec, Scene, View
+from nnlab.scene.model import Edits, Handling, Query, Recipe, Scene, View
 from nnlab.scene.population import has_population
 from nnlab.scene.projection import Projection, Window, project, projection
 from nnlab.scene.rows import TEST, SceneData, edited, unedited
+from nnlab.scene.rule_spec import RuleSpec
 
 
 class Seen(NamedTuple):
@@ -30,11 +31,12 @@ class Seen(NamedTuple):
     axes: Projection | None
 
     @property
-    def nominal(self) -> list[int]:
-        """Which of the rule's features hold categories."""
+    def layout(self) -> Layout:
+        """The names of the rule's features, and which of them hold categories."""
         if self.axes is None:
-            return self.scene_data.dataset.nominal
-        return [axis for axis, names in enumerate(self.axes.categories) if names]
+            return Layout(self.scene_data.dataset.feature_names, self.scene_data.dataset.categories)
+        names = self.axes.names[:1] if self.axes.has_one_feature else self.axes.names
+        return Layout(names, {axis: own for axis, own in enumerate(self.axes.categories) if own})
 
     def features(self, X: Floats) -> Floats:
         """Rows in the user's units, as the rule takes them."""
@@ -81,7 +83,10 @@ class FeatureView(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    """A fitted rule, with the scene's number for each of its classes and for each of its training rows."""
+    """A fitted rule, with the scene's number for each of its classes and for each of its training rows.
+
+    If its entry gives no explanations, it is an ``Outsider``, which can only predict.
+    """
 
     rule: Rule
     classes: Ints
@@ -92,7 +97,7 @@ class TrainingRows(NamedTuple):
     rows: Ints
     X: Floats
     y: NDArray[Any]
-    nominal: list[int]
+    layout: Layout
     shared: MutableMapping[object, TrainingSet]  # Each lives for as long as a rule that uses it does.
 
 
@@ -108,7 +113,7 @@ def training_rows_of(seen: Seen, rows: Ints) -> TrainingRows:
         rows=rows,
         X=seen.features(scene_data.X[rows]),
         y=np.array(scene_data.classes, dtype=object)[labels],
-        nominal=seen.nominal,
+        layout=seen.layout,
         shared=WeakValueDictionary(),
     )
 
@@ -120,7 +125,7 @@ def _training_rows(feature_view: FeatureView) -> TrainingRows:
 
 def _rows_kept(rule: Rule, given: TrainingRows) -> Ints | slice:
     """Which of the rows given to ``fit`` the rule holds: most keep all, but one may thin or reorder them."""
-    if type(rule) in SHARING_RULES:
+    if type(rule) in SHARING_RULES or not isinstance(rule, Rule):
         return slice(None)
     positions = {}
     for position, (row, label) in enumerate(zip(given.X, given.y, strict=True)):
@@ -131,7 +136,7 @@ def _rows_kept(rule: Rule, given: TrainingRows) -> Ints | slice:
 
 
 def fit_on(scene_data: SceneData, given: TrainingRows, specs: Sequence[RuleSpec]) -> list[Fitted]:
-    rules = [RULES[spec.name].build(nominal=given.nominal, **spec.settings) for spec in specs]
+    rules = [spec.entry.build_for(given.layout, seed=0, **spec.settings) for spec in specs]
     fit_together(rules, given.X, given.y, given.shared)
 
     class_numbers = {name: number for number, name in enumerate(scene_data.classes)}
@@ -257,13 +262,18 @@ class SceneModels:
             return f"all {n_features} features"
         return f"{'these 2' if self.projection.columns else '2 components'} of {n_features} features"
 
+    def _row_of(self, query: Query) -> Floats:
+        """As the rule that decides it takes it."""
+        if self.scene_data.has(query.row):
+            return self.full.features(self.scene_data.X[query.row][None])
+        return self.rows_at(self.place_of(query)[None])
+
     def explain(self, spec: RuleSpec, query: Query) -> tuple[Explanation, Fitted]:
         fitted = fit(self.deciding(query), spec)
-        if self.scene_data.has(query.row):
-            row = self.full.features(self.scene_data.X[query.row][None])
-        else:
-            row = self.rows_at(self.place_of(query)[None])
-        return fitted.rule.explain(row), fitted
+        return fitted.rule.explain(self._row_of(query)), fitted
+
+    def predict(self, spec: RuleSpec, query: Query) -> int:
+        return int(predict_all([fit(self.deciding(query), spec)], self._row_of(query))[0, 0])
 
     def classes_at(self, specs: Sequence[RuleSpec], places: Floats) -> Ints:
         """Rules × places: what their maps show there."""

@@ -1,22 +1,35 @@
 """The scene: one immutable value that says everything a picture shows. Undo, links, files and cache keys are scenes."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
+import pandas as pd
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 
 from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DEFAULT_DATASET, MAX_SEED, DataOption
+from nnlab.data.dataset import Dataset
+from nnlab.data.sources import dataset_from, dataset_of, is_builtin
+from nnlab.display import html_of
 from nnlab.errors import InputError
 from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EDITS, MAX_ROWS, refuse_large_table
-from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, metric_for_p, parse_rule
+from nnlab.rules.catalogue import PARAMETERS, Parameter, metric_for_p, rule_named
+from nnlab.rules.own import OwnRule
+from nnlab.scene.packing import Feature, StoredTable, pack
+from nnlab.scene.rule_spec import RuleSpec, SceneRule, entry_and_settings, with_names
+from nnlab.scene.section import Section, first_problem
 from nnlab.scene.view_names import VIEWS
 
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Row = Annotated[int, Field(ge=0, lt=MAX_ROWS + MAX_EDITS)]
-Feature = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
-RuleName = Annotated[str, Field(pattern=f"^({'|'.join(RULES)})$")]
-RuleText = Annotated[str, Field(max_length=200)]  # A name, perhaps with settings, such as "knn:k=1".
 if TYPE_CHECKING:
     Page = str  # A type checker cannot read a Literal that is built when the program runs.
 else:
@@ -25,97 +38,6 @@ else:
 CANVAS_FEATURES = ("x1", "x2")
 # The places that a change of axes makes meaningless.
 NEW_AXES: dict[str, Any] = {"window": None, "query": None, "show.line": None, "show.focus": None}
-MAX_PATH_IN_MESSAGE = 80  # Characters. The name of an unknown field comes from the user, and can be of any length.
-
-
-class Section(BaseModel):
-    """A scene, or a part of one: immutable, hashable and checked when it is made."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, ser_json_bytes="base64", val_json_bytes="base64"
-    )
-
-    def get(self, path: str) -> Any:
-        """Read the value at a path.
-
-        Parameters
-        ----------
-        path : str
-            Names of fields, joined by dots.
-
-        Returns
-        -------
-        object
-            The value of that field.
-
-        Examples
-        --------
-        >>> Scene().get("settings.n_neighbors")
-        5
-        """
-        name, _, rest = path.partition(".")
-        value = getattr(self, name)
-        return value.get(rest) if rest else value
-
-    def updated(self, changes: Mapping[str, Any]) -> Self:
-        """Make a checked copy with some values replaced.
-
-        Parameters
-        ----------
-        changes : mapping of str to object
-            The new value for each path. A path that names a whole section replaces all of it.
-
-        Returns
-        -------
-        Section
-            The copy, of the same class. The original stays as it is.
-
-        Raises
-        ------
-        InputError
-            If there is no such field, or a value is out of range.
-
-        Examples
-        --------
-        >>> scene = Scene().updated({"rule": "knn", "settings.n_neighbors": 15})
-        >>> scene.rule, scene.settings.n_neighbors
-        ('knn', 15)
-        """
-        values = dict(self)
-        changes_by_section: dict[str, dict[str, Any]] = {}
-        for path, value in changes.items():
-            name, _, rest = path.partition(".")
-            if rest and isinstance(values.get(name), Section):
-                changes_by_section.setdefault(name, {})[rest] = value
-            else:
-                values[path] = value
-        for name, section_changes in changes_by_section.items():
-            values[name] = values[name].updated(section_changes)
-        try:
-            return type(self)(**values)
-        except ValidationError as error:
-            raise InputError(first_problem(error)) from None
-
-
-def first_problem(error: ValidationError) -> str:
-    """One line, such as ``settings.lam: Input should be less than or equal to 1``."""
-    problem = error.errors()[0]
-    path = ".".join(str(name) for name in problem["loc"])
-    message = problem["msg"].removeprefix("Value error, ")
-    return f"{path[:MAX_PATH_IN_MESSAGE]}: {message}" if path else message
-
-
-class StoredTable(Section):
-    """A user's table. ``packing.py`` writes and reads its ``values``."""
-
-    name: str
-    label_name: str
-    feature_names: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_COLUMNS)]
-    categories: tuple[tuple[Feature, tuple[str, ...]], ...]
-    classes: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_CLASSES)]
-    notes: tuple[str, ...]
-    n_rows: Annotated[int, Field(ge=1, le=MAX_ROWS)]
-    values: bytes = Field(repr=False)
 
 
 def _known_data_name(name: str) -> str:
@@ -207,6 +129,27 @@ class UnlimitedRecipe(Recipe):
     @model_validator(mode="after")
     def _keep_to_the_limits(self) -> Self:
         return self
+
+
+def library_recipe(data: Dataset) -> Recipe:
+    """A recipe that holds this table. Past the app's limits, it can be drawn but not stored."""
+    if len(data.coded_labels[1]) > MAX_CLASSES:
+        raise InputError(f"A picture can tell at most {MAX_CLASSES} classes apart.")
+    try:
+        return Recipe(name="table", table=pack(data, checked=True))
+    except ValidationError:
+        return UnlimitedRecipe(name="table", table=pack(data, checked=False))
+
+
+def _as_recipe(data: Any) -> Any:
+    """What a program may give as a scene's data. Anything else is left for the field's own check."""
+    if is_builtin(data):
+        return {"name": data}
+    if isinstance(data, tuple) and len(data) == 2:
+        return library_recipe(dataset_of(*data))
+    if isinstance(data, Dataset | pd.DataFrame | str | PathLike):
+        return library_recipe(dataset_from(data))
+    return data
 
 
 class Handling(Section):
@@ -307,24 +250,8 @@ class Show(Section):
     row: Row = 0
 
 
-class RuleSpec(NamedTuple):
-    """A rule's name and the values of its parameters. They are pairs, so that a spec can be a cache key."""
-
-    name: str
-    pairs: tuple[tuple[str, Any], ...]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return dict(self.pairs)
-
-    def at(self, **changes: Any) -> "RuleSpec":
-        """The same rule with these values. A parameter that it lacks is ignored."""
-        pairs = tuple((key, changes.get(key, value)) for key, value in self.pairs)
-        return RuleSpec(self.name, pairs)
-
-
 class Scene(Section):
-    """Everything that a picture shows, as one immutable value.
+    """Everything that a picture shows, as one immutable value. A notebook shows it as that picture.
 
     Every parameter is a keyword, has a default and becomes an attribute. A section may be given as a dict of the
     fields that differ from its defaults; ``docs/formats.md`` lists them.
@@ -333,8 +260,9 @@ class Scene(Section):
     ----------
     page : str, default="explore"
         The view: a key of ``nnlab.scene.view_names.VIEWS``.
-    data : Recipe or dict
-        A built-in set with its options, an empty canvas or a table. By default, Moons.
+    data : dict, str, path, Dataset, DataFrame or (X, y)
+        A built-in set with its options, as in ``{"name": "moons", "noise": 0.3}``, or by its name alone; or a table.
+        A path or a DataFrame is read by ``read_table``. By default, Moons.
     handling : Handling or dict
         How the rows are split, filled and scaled.
     edits : Edits or dict
@@ -343,12 +271,13 @@ class Scene(Section):
         How more than two features are shown on two axes.
     window : tuple of (left, right, bottom, top), default=None
         The part of the plane that is shown. None shows all the data.
-    rule : str, default="mapnn"
-        The rule's name.
+    rule : str or classifier, default="mapnn"
+        The rule's name, or any classifier or pipeline. If that has its default k, it follows ``settings``.
     settings : Settings or dict
         The parameters that all rules share, such as ``n_neighbors``. A ``p`` with no ``metric`` means Minkowski.
-    compared : tuple of str, default=("knn", "mapnn")
-        Two to six rules for Side by side. Each may have its own settings, as in "knn:k=1".
+    compared : sequence or mapping of rules, default=("knn", "mapnn")
+        Two to six rules for Side by side. A name may have its own settings, as in "knn:k=1". A mapping names the
+        classifiers among them.
     query : Query or dict, default=None
         The place or row whose prediction is explained.
     show : Show or dict
@@ -383,13 +312,18 @@ class Scene(Section):
     edits: Edits = Edits()
     view: View = View()
     window: tuple[Number, Number, Number, Number] | None = None
-    rule: RuleName = "mapnn"
+    rule: SceneRule = "mapnn"
     settings: Settings = Settings()
-    compared: Annotated[tuple[RuleText, ...], Field(min_length=2, max_length=6)] = ("knn", "mapnn")
+    compared: Annotated[tuple[SceneRule, ...], Field(min_length=2, max_length=6), BeforeValidator(with_names)] = (
+        "knn",
+        "mapnn",
+    )
     query: Query | None = None
     show: Show = Show()
 
-    def __init__(self, **fields: Any) -> None:
+    def __init__(self, data: Any = None, /, **fields: Any) -> None:
+        if (data := fields.get("data", data)) is not None:
+            fields["data"] = _as_recipe(data)
         # On the Mass page p belongs to the dissimilarities drawn there, and not to a rule.
         if isinstance(fields.get("settings"), dict) and fields.get("page") != "mass":
             fields["settings"] = metric_for_p(fields["settings"], PARAMETERS["metric"].default)
@@ -398,17 +332,28 @@ class Scene(Section):
         except ValidationError as error:
             raise InputError(first_problem(error)) from None
 
+    @classmethod
+    def from_fields(cls, values: Mapping[str, Any]) -> Self:
+        if isinstance(values.get("data"), str):  # It would be opened as a path, which only a program may ask for.
+            raise InputError("data: Input should be an object, and not a text")
+        return super().from_fields(values)
+
+    def _repr_html_(self) -> str:
+        return html_of(self)
+
     @model_validator(mode="after")
     def _check_across_fields(self) -> Self:
         if self.window:
             left, right, bottom, top = self.window
             if left >= right or bottom >= top:
                 raise InputError("the window must run from left to right and from bottom to top")
+        if isinstance(self.rule, str):
+            rule_named(self.rule)
         for text in self.compared:
             self.rule_spec(text)  # Raises if there is no such rule or setting.
         return self
 
-    def rule_spec(self, text: str | None = None) -> RuleSpec:
+    def rule_spec(self, text: str | OwnRule | None = None) -> RuleSpec:
         """Combine a rule with the scene's settings.
 
         Parameters
@@ -431,14 +376,12 @@ class Scene(Section):
         >>> Scene(settings={"metric": "cosine"}).rule_spec("knn:k=1").settings
         {'n_neighbors': 1, 'metric': 'cosine', 'p': 2.0}
         """
-        name, own_settings = parse_rule(text or self.rule)
-        if name not in RULES:
-            raise InputError(f"There is no rule called {name!r}.")
+        entry, own_settings = entry_and_settings(text or self.rule)
         settings = self.settings
         if own_settings:
             settings = settings.updated(metric_for_p(own_settings, settings.metric))
-        pairs = tuple((key, getattr(settings, key)) for key in RULES[name].parameters)
-        return RuleSpec(name, pairs)
+        pairs = tuple((key, getattr(settings, key)) for key in entry.parameters)
+        return RuleSpec(entry, pairs)
 
     def with_data(self, recipe: Recipe) -> "Scene":
         """Show other data, and drop what only made sense for the old.

@@ -1,17 +1,35 @@
 """A user's table as a scene stores it: zlib of float64 rows, each with the number of its class last."""
 
 import zlib
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from nnlab.arrays import Floats
 from nnlab.data.dataset import Dataset
 from nnlab.errors import InputError
-from nnlab.scene.model import StoredTable
+from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS
+from nnlab.scene.section import Section
+
+Feature = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
 
 STORED_FLOAT = np.dtype("<f8")  # Little-endian on every machine.
 NO_LABEL = -1
 DAMAGED = "The table in this scene is damaged: its values do not match its description."
+
+
+class StoredTable(Section):
+    """A user's table. ``pack`` writes its ``values``, and ``unpack`` reads them."""
+
+    name: str
+    label_name: str
+    feature_names: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_COLUMNS)]
+    categories: tuple[tuple[Feature, tuple[str, ...]], ...]
+    classes: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_CLASSES)]
+    notes: tuple[str, ...]
+    n_rows: Annotated[int, Field(ge=1, le=MAX_ROWS)]
+    values: bytes = Field(repr=False)
 
 
 def pack(data: Dataset, checked: bool) -> StoredTable:

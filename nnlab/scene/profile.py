@@ -8,9 +8,10 @@ from scipy.spatial.distance import cdist
 from nnlab.arrays import Floats, Ints
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
 from nnlab.scene.progressive import essentials
 from nnlab.scene.rows import TRAIN
+from nnlab.scene.rule_spec import RuleSpec
 
 Line = tuple[float, float, float, float]  # From x and y to x and y.
 

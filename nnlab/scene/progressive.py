@@ -11,8 +11,9 @@ from nnlab.arrays import Codes, Floats, Ints
 from nnlab.rules.maps import map_on
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import Edits, Handling, Recipe, RuleSpec, Scene, View
+from nnlab.scene.model import Edits, Handling, Recipe, Scene, View
 from nnlab.scene.projection import Window
+from nnlab.scene.rule_spec import RuleSpec
 
 Shape = tuple[int, int]  # Height and width, in pixels.
 Measure = Callable[[Floats, float], Floats]
@@ -178,7 +179,7 @@ def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape) -> Pace:
     """Maps share a pace if they differ only in what hardly changes their cost, such as λ or a moved point."""
     named_settings = tuple(value for _, value in spec.pairs if isinstance(value, str))
     rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
-    return _shared_pace(models.scene.data, models.is_slice, spec.name, named_settings, rough_k, shape)
+    return _shared_pace(models.scene.data, models.is_slice, spec.entry, named_settings, rough_k, shape)
 
 
 @cached

@@ -1,18 +1,15 @@
 """Scenes as files and links. Both hold every field, so a stored scene does not change when a default does."""
 
 import base64
-import codecs
 import json
 import re
 import zlib
 from os import PathLike
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from nnlab.errors import InputError
 from nnlab.limits import MEGABYTE, refuse_above
-from nnlab.scene.model import Edits, Recipe, Scene, first_problem
+from nnlab.scene.model import Edits, Recipe, Scene
 
 VERSION = 1
 LONGEST_LINK = 8_000  # Characters. Proxies and chat programs cut longer addresses.
@@ -68,7 +65,8 @@ def to_file(scene: Scene) -> bytes:
 def from_file(content: bytes, kind: str = "scene file") -> Scene:
     """``kind`` names the source in messages. The app's uploader has already refused a file that is too large."""
     try:
-        version = json.loads(content)["version"]
+        fields = json.loads(content)
+        version = fields["version"]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"This {kind} is cut short, or is not one of Nearest Neighbor Lab's.") from None
     if isinstance(version, int) and version > VERSION:
@@ -76,9 +74,9 @@ def from_file(content: bytes, kind: str = "scene file") -> Scene:
             f"This {kind} has format version {version}; this release reads up to {VERSION}. Please upgrade."
         )
     try:
-        return Scene.model_validate_json(content.removeprefix(codecs.BOM_UTF8))
-    except ValidationError as error:
-        raise InputError(f"This {kind} is not valid. {first_problem(error)}") from None
+        return Scene.from_fields(fields)
+    except InputError as error:
+        raise InputError(f"This {kind} is not valid. {error}") from None
 
 
 def to_link(scene: Scene) -> str | None:

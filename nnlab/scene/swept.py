@@ -8,9 +8,10 @@ from nnlab.arrays import Codes
 from nnlab.rules.catalogue import PARAMETERS
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit_all, predict_all
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
 from nnlab.scene.progressive import CLASS_BITS, Shape, essentials, pixel_centres, regions
 from nnlab.scene.projection import Window
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.tasks import Steps, Task
 
 LAMBDAS = PARAMETERS["lam"].stops

@@ -9,8 +9,9 @@ from nnlab.arrays import Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.files import with_column
 from nnlab.scene.fitting import SceneModels, fit
-from nnlab.scene.model import Query, RuleSpec, Scene
+from nnlab.scene.model import Query, Scene
 from nnlab.scene.rows import GONE, TRAIN, with_gaps
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.sources import as_loaded, changes_to_data
 
 

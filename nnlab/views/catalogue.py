@@ -9,9 +9,10 @@ from importlib import import_module
 from nnlab.errors import InputError
 from nnlab.limits import MAX_VOTERS, refuse_above
 from nnlab.render.parts import Key, Map, Picture, Solid, problem_picture
-from nnlab.rules.catalogue import PARAMETERS, RULES
+from nnlab.rules.catalogue import PARAMETERS
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.sources import as_loaded, changes_to_data
 from nnlab.views.common.context import Context, RenderOptions
 from nnlab.views.common.view import View
@@ -26,7 +27,7 @@ def view_named(name: str) -> View:
 
 def usable_k(scene: Scene) -> int:
     """The largest k that the scene's rules take in the app, and its rows can supply."""
-    limits = [RULES[spec.name].max_neighbors for spec in _rules_with_shared_k(scene)]
+    limits = [spec.entry.max_neighbors for spec in _rules_with_shared_k(scene)]
     n_rows = len(SceneModels(scene).scene_data.train)
     # The slider's usual range is kept whatever the rows, as a canvas starts with none.
     return min([*limits, max(n_rows, PARAMETERS["n_neighbors"].stops[-1])]) if limits else MAX_VOTERS
@@ -40,7 +41,7 @@ def _rules_with_shared_k(scene: Scene) -> list[RuleSpec]:
 def check_k(scene: Scene) -> None:
     """Refuses a k that is past the app's limit for one of the scene's rules."""
     for spec in view_named(scene.page).rules(scene):
-        entry = RULES[spec.name]
+        entry = spec.entry
         refuse_above(entry.max_neighbors, spec.settings.get("n_neighbors", 0), f"neighbours for {entry.short}")
 
 

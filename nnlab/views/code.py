@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from nnlab.render.parts import Size
 from nnlab.rules.catalogue import RULES
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.catalogue import view_named
 
 
@@ -24,7 +25,7 @@ def _scene_code(scene: Scene) -> str:
 
 def _rule_code(spec: RuleSpec) -> str:
     settings = ", ".join(f"{key}={value!r}" for key, value in spec.pairs)
-    return f"nnlab.{RULES[spec.name].estimator_class.__name__}({settings})"
+    return f"nnlab.{spec.entry.estimator_class.__name__}({settings})"
 
 
 def code_for(scene: Scene, size: str | Size, mode: str = "light", parts: Sequence[str] | None = None) -> str:
@@ -36,7 +37,11 @@ def code_for(scene: Scene, size: str | Size, mode: str = "light", parts: Sequenc
         "import nnlab",
         f'{_scene_code(scene)}\nnnlab.save_figure(scene, "figure.svg", {size_argument}, theme="{mode}")',
     ]
-    rules = [_rule_code(spec) for spec in view_named(scene.page).rules(scene)]
+    specs = view_named(scene.page).rules(scene)
+    named = [scene.rule_spec(text) for text in (scene.rule, *scene.compared)]
+    if own := dict.fromkeys(repr(spec.name) for spec in named if spec.name not in RULES):
+        paragraphs.insert(1, f"# In place of {' and '.join(own)}, put the classifier of that name from your own file.")
+    rules = [_rule_code(spec) for spec in specs if spec.name in RULES]
     if len(rules) == 1:
         paragraphs.append(f"# The rule on its own, ready for fit(X, y):\nrule = {rules[0]}")
     elif rules:

@@ -9,10 +9,11 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.render.layers import Labels
 from nnlab.render.parts import Chart, CloseUp, Grid, Map, Part, Picture, Text, words
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import known_rules
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import NEW_AXES, OPENING, RuleSpec, Scene
+from nnlab.scene.model import NEW_AXES, OPENING, Scene
 from nnlab.scene.rows import unedited
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import fisher_chart
 from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
 from nnlab.views.common.construction import construction, is_numbered
@@ -20,7 +21,7 @@ from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import error_chart
 from nnlab.views.common.errors import errors_in_words, held_out_in_words
 from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
-from nnlab.views.common.explanation import PlacedExplanation, explanation_parts
+from nnlab.views.common.explanation import PlacedExplanation, bare_verdict_words, explanation_parts
 from nnlab.views.common.frame import frame_around, map_frame
 from nnlab.views.common.headings import heading, name_of
 from nnlab.views.common.maps import MapStyle, draw_map, main_map
@@ -36,6 +37,7 @@ from nnlab.views.common.rule_options import (
 from nnlab.views.common.sliders import rule_slider
 from nnlab.views.common.view import View
 
+ASK = "Click anywhere on the map to ask the rule."
 MATRIX_FEATURES = 4
 # Training points. Among more, a construction is small enough to need a close-up. A plain vote needs one much later.
 CROWDED_FROM = 30
@@ -54,19 +56,21 @@ def _shows_matrix(scene: Scene) -> bool:
 def hint(scene: Scene) -> str:
     if _shows_matrix(scene):
         return "Each map sees two features. Click one to open it."
+    if not scene.rule_spec().entry.explains:
+        return "Drag the ★ to ask the rule. Drag any point, and the map follows."
     return "Drag the ★ to see why the rule decides. Drag any point, and the map follows."
 
 
 def options(scene: Scene) -> list[Option]:
     (spec,) = rules(scene)
-    more = [
+    of_scores = [
         *all_classes_option(scene),
         Toggle("Shade by margin", "show.margin", help="Pale where the runner-up is close."),
-        outline_option(scene, ["1nn", "centroid"]),
     ]
+    more = [*(of_scores if spec.entry.explains else []), outline_option(scene, ["1nn", "centroid"])]
     return [
         FeatureAxes(offers_matrix=True, offers_slice=not _shows_matrix(scene)),
-        rule_menu(RULES, shown=spec),
+        rule_menu(known_rules(), shown=spec),
         *parameter_options([spec]),
         *about_rule(spec),
         Folded("Show more", more),
@@ -124,7 +128,7 @@ def _needs_close_up(context: Context, spec: RuleSpec, placed: PlacedExplanation)
     n_points = len(context.settled.scene_data.train)
     if placed.is_off_the_map:  # Its neighbours may be anywhere on the map.
         return False
-    if RULES[spec.name].votes:
+    if spec.entry.votes:
         return n_points > CROWDED_FOR_VOTES
     return n_points > CROWDED_FROM and is_numbered(placed.leading[0])
 
@@ -166,9 +170,12 @@ def picture(context: Context) -> Picture:
         if _needs_close_up(context, spec, placed):
             aside.append(_close_up(placed))
             main = _without_ranks(main)
+    elif drawn.verdict and scene.query:
+        aside.append(bare_verdict_words(context.models, scene.query, drawn.verdict))
     elif drawn.is_fitted:
-        if context.options.tool:
-            aside.append(words("invitation", Text(TOOL_HINTS[context.options.tool])))
+        if tool := context.options.tool:
+            invitation = ASK if tool == "query" and not spec.entry.explains else TOOL_HINTS[tool]
+            aside.append(words("invitation", Text(invitation)))
         if context.models.hides_features:
             aside.append(_fisher_chart(context, context.models.projection.columns))
     if drawn.is_fitted:

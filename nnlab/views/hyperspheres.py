@@ -9,9 +9,10 @@ from nnlab.errors import InputError
 from nnlab.render.layers import Spheres
 from nnlab.render.parts import Chart, Key, Part, Picture, Slider
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Recipe, RuleSpec, Scene
+from nnlab.scene.model import OPENING, Recipe, Scene
 from nnlab.scene.profile import line_of
 from nnlab.scene.rows import TRAIN
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import DAMPING_KEYS
 from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import Compared, error_chart

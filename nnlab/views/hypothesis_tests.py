@@ -8,7 +8,8 @@ from nnlab.render.parts import Part, Picture, Slider, Text, words
 from nnlab.rules.catalogue import PARAMETERS
 from nnlab.rules.details import TwoSampleDetails
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Query, Recipe, RuleSpec, Scene
+from nnlab.scene.model import OPENING, Query, Recipe, Scene
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import error_chart
 from nnlab.views.common.explanation import explanation_parts, verdict_lines

@@ -13,9 +13,10 @@ from nnlab.rules.explanation import format_number
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import OPENING, Edits, Query, Recipe, RuleSpec, Scene
+from nnlab.scene.model import OPENING, Edits, Query, Recipe, Scene
 from nnlab.scene.progressive import essentials
 from nnlab.scene.projection import Window
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import axis_around
 from nnlab.views.common.construction import LAST_STEP, STEPS
 from nnlab.views.common.context import Context
@@ -140,7 +141,7 @@ def _about_picked_row(context: Context) -> list[Part]:
 
 
 def _small_heading(context: Context, spec: RuleSpec, drawn: DrawnMap) -> list[Text]:
-    name = RULES[spec.name].short
+    name = spec.entry.short
     step = context.scene.show.step
     if drawn.explanation and step == LAST_STEP:
         return small_map_heading(context, name, drawn, errors_in_words(context, spec, context.slider))
@@ -149,9 +150,9 @@ def _small_heading(context: Context, spec: RuleSpec, drawn: DrawnMap) -> list[Te
 
 def _best_two_scores(spec: RuleSpec, placed: PlacedExplanation) -> Text:
     best, second = (placed.fitted.rule.format_score(own.why.score) for own in placed.leading[:2])
-    unit = "votes" if RULES[spec.name].votes else "distance"
+    unit = "votes" if spec.entry.votes else "distance"
     tie = ", a tie" if placed.explanation.tied else ""
-    return Text(f"{RULES[spec.name].short}: {unit} {best} against {second}{tie}", "small", mark=placed.winner)
+    return Text(f"{spec.entry.short}: {unit} {best} against {second}{tie}", "small", mark=placed.winner)
 
 
 def _six_rules(context: Context, window: Window | None) -> Picture:
@@ -169,7 +170,7 @@ def _six_rules(context: Context, window: Window | None) -> Picture:
     aside = _about_picked_row(context)
     if step == LAST_STEP and all(own.is_fitted for own in drawn.values()):
         scores = [_best_two_scores(spec, own.explanation) for spec, own in drawn.items() if own.explanation]
-        lines = [Compared(rule_key(RULES[spec.name].short, n), spec, context.slider) for n, spec in enumerate(specs)]
+        lines = [Compared(rule_key(spec.entry.short, n), spec, context.slider) for n, spec in enumerate(specs)]
         aside += [words("scores", Text("The winner against the runner-up"), *scores), comparison_chart(context, lines)]
     return Picture(
         main=[Grid(name="six rules", heading=heading(title, *remarks), parts=maps, columns=3, narrow_columns=2)],
@@ -204,7 +205,7 @@ def _distances_by_rank(name: str, spec: RuleSpec, placed: PlacedExplanation, lon
     n_ranks = max(len(own.why.terms) for own in placed.leading)
     return Chart(
         name=name,
-        heading=[Text(f"{RULES[spec.name].short}{on} chooses “{placed.explanation.winner}”")],
+        heading=[Text(f"{spec.entry.short}{on} chooses “{placed.explanation.winner}”")],
         x=axis_around([1, n_ranks], "rank of the pseudo neighbour", pad=0.4, is_whole=True),
         y=axis_around([0, 1.08 * longest], "distance"),
         layers=layers,

@@ -11,6 +11,7 @@ import pandas as pd
 from nnlab.arrays import Floats
 from nnlab.experiments import findings
 from nnlab.experiments.findings import Curves, Dots, OneQuery, Ranks
+from nnlab.experiments.statistics import Friedman
 from nnlab.render.layers import Labels, Layer, Lines, segments
 from nnlab.render.parts import Axis, Chart, Grid, Key, Map, Part, Picture, Text
 from nnlab.rules.catalogue import short_name
@@ -115,13 +116,12 @@ def _alike_groups(ranks: Floats, critical_difference: float) -> list[tuple[float
     return groups
 
 
-@_part.register
-def _ranks(chart: Ranks, name: str) -> Chart:
+def rank_diagram(result: Friedman, title: str) -> Chart:
     """Rules joined by a bar differ by less than the critical difference."""
-    ranks = chart.friedman.ranks.sort_values(kind="stable")
+    ranks = result.ranks.sort_values(kind="stable")
     values = ranks.to_numpy(float)
     n_rules = len(ranks)
-    difference = chart.friedman.critical_difference
+    difference = result.critical_difference
     groups = _alike_groups(values, difference)
 
     # The axis runs on past the last rank, to leave room for that rule's name.
@@ -133,14 +133,20 @@ def _ranks(chart: Ranks, name: str) -> Chart:
     for number, (low, high) in enumerate(groups):
         height = -BAR_SPACING * number
         layers.append(Lines(np.array([[low - BAR_OVERHANG, height], [high + BAR_OVERHANG, height]]), "ink", width=4))
-    names = [f"{short_name(rule)}  {rank:.2f}" for rule, rank in ranks.items()]
+    names = [f"{rule}  {rank:.2f}" for rule, rank in ranks.items()]
     layers.append(markers_of(tops, OURS, size=4.5, tips=names))
     layers.append(Labels(tops, names, align="left", offset=(9, 0)))
-    title = [
-        Text(f"{chart.title} (critical difference {difference:.2f})"),
+    heading = [
+        Text(f"{title} (critical difference {difference:.2f})"),
         Text("A bar joins rules that do not differ at 5%.", "small"),
     ]
-    return Chart(name=name, heading=title, x=x, y=y, layers=layers, is_still=True)
+    return Chart(name="ranks", heading=heading, x=x, y=y, layers=layers, is_still=True)
+
+
+@_part.register
+def _ranks(chart: Ranks, name: str) -> Chart:
+    result = chart.friedman._replace(ranks=chart.friedman.ranks.rename(short_name))
+    return replace(rank_diagram(result, chart.title), name=name)
 
 
 @_part.register

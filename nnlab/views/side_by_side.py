@@ -9,8 +9,9 @@ from nnlab.arrays import Bools
 from nnlab.errors import InputError
 from nnlab.render.layers import Hatching
 from nnlab.render.parts import Grid, Key, Map, Part, Picture, Slider, Text
-from nnlab.rules.catalogue import RULES, SIX_RULES, parse_rule, short_name
-from nnlab.scene.model import OPENING, RuleSpec, Scene
+from nnlab.rules.catalogue import SIX_RULES, known_rules, short_name
+from nnlab.scene.model import OPENING, Scene
+from nnlab.scene.rule_spec import RuleSpec, entry_and_settings, stored_name
 from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
 from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import Compared, comparison_chart, rule_key
@@ -44,8 +45,8 @@ def compare(scene: Scene, texts: list[str]) -> Scene:
 
 
 def options(scene: Scene) -> list[Option]:
-    compared = list(dict.fromkeys(scene.compared))
-    names = {text: short_name(text) for text in [*RULES, *compared]}
+    compared = list(dict.fromkeys(map(stored_name, scene.compared)))
+    names = {text: short_name(text) for text in [*known_rules(), *compared]}
     how = "Type a rule with settings of its own, such as `knn:k=1` or `blend:lam=0.5:damping=none`."
     return [
         FeatureAxes(),
@@ -62,7 +63,7 @@ def slider(scene: Scene) -> Slider | None:
     following = []
     for text, spec in zip(scene.compared, rules(scene), strict=True):
         parameter = live_parameter(spec)
-        _, own_settings = parse_rule(text)
+        _, own_settings = entry_and_settings(text)
         if parameter and parameter.name not in own_settings:
             following.append(spec)
     return rule_slider(scene, following)

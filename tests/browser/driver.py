@@ -24,6 +24,8 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Server:
+    health = "_stcore/health"
+
     def __init__(self, command=(sys.executable, "-m", "nnlab", "--no-browser", "--port"), cwd=ROOT, **environment):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -41,7 +43,7 @@ class Server:
         self.process = subprocess.Popen(self.command, cwd=self.cwd, env=self.environment, stdout=subprocess.DEVNULL)
         for _ in range(2400):
             try:
-                _DIRECT.open(f"{self.url}/_stcore/health").close()
+                _DIRECT.open(f"{self.url}/{self.health}").close()
                 return self
             except OSError:
                 if self.process.poll() is not None:

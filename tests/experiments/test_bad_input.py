@@ -19,7 +19,7 @@ IRIS = nnlab.make_dataset("iris")
         ({"rules": ["ann:k=3"]}, "no parameter"),
         ({"rules": ["knn:k=few"]}, "no value for k"),
         ({"rules": ["knn:k=55"]}, "training rows"),
-        ({"rules": [nnlab.KNNClassifier()]}, "by text"),
+        ({"rules": [5]}, "a name, or a classifier"),
         ({"rules": None}, "must be a list"),
         ({"rules": []}, "at least one rule"),
         ({"folds": 1}, "folds"),

@@ -9,7 +9,7 @@ import nnlab
 from nnlab.errors import InputError
 from nnlab.kernels.pseudo import depths
 from nnlab.kernels.tiles import Lanes
-from nnlab.rules.catalogue import PARAMETERS, describe, metric_for_p, parameters_in_effect
+from nnlab.rules.catalogue import PARAMETERS, RULES, describe, metric_for_p, parameters_in_effect
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.metrics import METRICS, Family, MetricEntry
 from nnlab.rules.quadtree import Quadtree
@@ -21,7 +21,7 @@ def test_p_is_offered_just_where_it_has_an_effect(metric):
     X, _, Q = overlapping()
     has_effect = (nnlab.dissimilarity(Q, X, metric, p=1) != nnlab.dissimilarity(Q, X, metric, p=3)).any()
     assert METRICS[metric].takes_p == has_effect
-    assert (PARAMETERS["p"] in parameters_in_effect("knn", {"metric": metric})) == has_effect
+    assert (PARAMETERS["p"] in parameters_in_effect(RULES["knn"], {"metric": metric})) == has_effect
     assert ("metric" not in metric_for_p({"p": 3}, metric)) == has_effect
 
 
@@ -52,7 +52,7 @@ def test_norm_power(metric, norm_power):
     ],
 )
 def test_a_caption_names_every_metric_but_the_euclidean(settings, caption):
-    assert describe("ann", settings) == caption
+    assert describe(RULES["ann"], settings) == caption
 
 
 def test_a_new_norm_needs_only_its_entry(monkeypatch):

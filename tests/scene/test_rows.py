@@ -1,17 +1,14 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from nnlab.errors import InputError
 from nnlab.limits import MAX_COLUMNS
-from nnlab.rules.catalogue import RULES
 from nnlab.rules.knn import KNNClassifier
 from nnlab.scene import editing
 from nnlab.scene.fitting import SceneModels, fit, held_out_predictions
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import GONE, MAX_DRAWN, TRAIN
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.sources import check_width, dataset
 from tests.scene.scenes import BLOBS, WINE, colour_scene, gappy_scene, table_scene
 
@@ -75,14 +72,17 @@ def test_of_many_rows_a_stratified_sample_is_drawn_with_every_edited_one():
     assert hidden in rows_of(editing.relabel(scene, [hidden], 1)).drawn(TRAIN)
 
 
-def test_a_rule_that_thins_its_rows_still_knows_their_numbers(monkeypatch):
+def test_a_rule_that_thins_its_rows_still_knows_their_numbers():
     class EveryOtherRow(KNNClassifier):
         def fit(self, X, y):
             return super().fit(X[::-2], y[::-2])
 
-    monkeypatch.setitem(RULES, "thinned", SimpleNamespace(build=EveryOtherRow))
+    class Entry:
+        def build_for(self, layout, seed):
+            return EveryOtherRow()
+
     models = SceneModels(BLOBS)
-    assert_array_equal(fit(models.shown, RuleSpec("thinned", ())).rows, models.scene_data.train[::-2])
+    assert_array_equal(fit(models.shown, RuleSpec(Entry(), ())).rows, models.scene_data.train[::-2])
 
 
 def test_held_out_rows_get_the_fitted_rules_predictions():

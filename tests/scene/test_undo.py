@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from nnlab.app.history import MAX_TABLES, MAX_UNDOS
 from nnlab.app.visit import Visit
 from nnlab.errors import InputError
 from nnlab.scene import editing
 from nnlab.scene.model import Recipe
+from nnlab.stage.history import MAX_TABLES, MAX_UNDOS
 from tests.scene.scenes import BLOBS, table_scene
 
 

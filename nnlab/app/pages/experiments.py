@@ -12,6 +12,7 @@ from nnlab.app.findings import run_with_progress, show_finding
 from nnlab.app.glossary_menu import glossary_menu
 from nnlab.app.page import open_page
 from nnlab.app.study_form import StudyForm
+from nnlab.app.study_tables import PREFIX, added_dataset, table_controls
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import Widget, choices, controlled
 from nnlab.data.builtin import make_dataset
@@ -21,13 +22,13 @@ from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
 from nnlab.limits import refuse_above
-from nnlab.rules.catalogue import BASELINES, RULES, parse_rule, short_name
+from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule, rule_named, short_name
 from nnlab.scene.cache import cached
 from nnlab.scene.tables import current_dataset
 
 PROTOCOLS = {"kfold": "Stratified k-fold", "halves": "Repeated halves", "loo": "Leave one out"}
 TESTS = {"corrected": "Corrected resampled t-test", "plain": "Plain t-test, as in the paper"}
-SUGGESTED_RULES = [*RULES, *BASELINES, "knn:k=1", "knn:k=tuned", "mapnn:k=tuned", "blend:lam=tuned"]
+SUGGESTED_RULES = [*BASELINES, "knn:k=1", "knn:k=tuned", "mapnn:k=tuned", "blend:lam=tuned"]
 EXAMPLE = StudyForm(sets=("wine", "iris"))  # What the page opens on.
 STUDY = "study"  # How the name of the visitor's result starts.
 ABOUT_RULES = "You can also type one, such as `pnn:k=7:metric=mass`. A tuned parameter is chosen inside each split."
@@ -48,13 +49,16 @@ def _menu(visit: Visit, label: str, name: str, names: Mapping[Any, str]) -> None
 def _show_form(visit: Visit, own: Dataset) -> bool:
     """Returns whether Run was pressed."""
     form = visit.study
-    set_names = {"own": f"Current: {own.name}"} | {name: entry.title for name, entry in DATASETS.items()}
-    rule_names = {rule: short_name(rule) for rule in [*SUGGESTED_RULES, *form.rules]}
+    set_names = {"own": f"Current: {own.name}"} | {key: key.removeprefix(PREFIX) for key in visit.study_tables}
+    set_names |= {name: entry.title for name, entry in DATASETS.items()}
+    rule_names = {rule: short_name(rule) for rule in [*known_rules(), *SUGGESTED_RULES, *form.rules]}
     _field(visit, st.multiselect, "Data sets", "sets", **choices(set_names))
     _field(visit, st.multiselect, "Rules", "rules", accept_new_options=True, help=ABOUT_RULES, **choices(rule_names))
     _menu(visit, "Sweep", "sweep", SWEEPS)
     _menu(visit, "Protocol", "protocol", PROTOCOLS)
     is_asked = st.button("Run", type="primary", width="stretch", disabled=not (form.sets and form.rules))
+    with st.expander("Your own tables"):
+        table_controls(visit, own)
     with st.expander("More"):
         if form.protocol == "kfold":
             _field(visit, st.number_input, "Folds", "folds", min_value=2, max_value=50)
@@ -66,14 +70,15 @@ def _show_form(visit: Visit, own: Dataset) -> bool:
     return is_asked
 
 
-def _run(form: StudyForm, own: Dataset | None, progress: Progress | None) -> Finding:
+def _run(form: StudyForm, own_sets: Mapping[str, Dataset], progress: Progress | None) -> Finding:
     for rule in form.rules:
         name, settings = parse_rule(rule)
         k = settings.get("n_neighbors")
         if isinstance(k, int):
-            refuse_above(RULES[name].max_neighbors, k, f"neighbours for {RULES[name].short}")
+            entry = rule_named(name)
+            refuse_above(entry.max_neighbors, k, f"neighbours for {entry.short}")
     return study(
-        [own if own and name == "own" else make_dataset(name) for name in form.sets],
+        [own_sets.get(name) or make_dataset(name) for name in form.sets],
         form.rules,
         form.sweep,
         form.test,
@@ -88,13 +93,20 @@ def _run(form: StudyForm, own: Dataset | None, progress: Progress | None) -> Fin
 
 @cached
 def _example() -> Finding:
-    return _run(EXAMPLE, None, None)
+    return _run(EXAMPLE, {}, None)
 
 
-def _name_of_result(form: StudyForm, own: Dataset) -> str:
+def _own_sets(visit: Visit, current: Dataset) -> dict[str, Dataset]:
+    """Those of the visitor's that the form names."""
+    chosen = visit.study.sets
+    added = {key: added_dataset(visit, key) for key in visit.study_tables if key in chosen}
+    return added | ({"own": current} if "own" in chosen else {})
+
+
+def _name_of_result(form: StudyForm, own_sets: Mapping[str, Dataset]) -> str:
     """It changes with anything that the result depends on, so an outdated result is known by its name."""
     digest = hashlib.sha256(form.model_dump_json().encode())
-    if "own" in form.sets:
+    for own in own_sets.values():
         labels, _ = own.coded_labels
         for part in (own.X.tobytes(), labels.tobytes(), own.scale.encode()):
             digest.update(part)
@@ -113,9 +125,10 @@ def show() -> None:
         st.markdown("#### Is it better, and by how much?", width="stretch")
         glossary_menu()
 
-    name = _name_of_result(visit.study, own)
+    own_sets = _own_sets(visit, own)
+    name = _name_of_result(visit.study, own_sets)
     with st.container():  # Always there, so that what follows keeps its place.
-        finding = run_with_progress(partial(_run, visit.study, own)) if is_asked else None
+        finding = run_with_progress(partial(_run, visit.study, own_sets)) if is_asked else None
         if ran and ran != name:
             st.warning("This result is from other settings or data than those chosen now. Press **Run** to renew it.")
         elif not ran and visit.study != EXAMPLE:

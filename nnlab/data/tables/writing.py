@@ -232,6 +232,11 @@ def new_file(cells: pd.DataFrame, numbers: dict[str, Floats], suffix: str) -> by
     typed = cells.mask(cells == "")
     for name, values in numbers.items():
         typed[name] = values
+    return typed_file(typed, suffix)
+
+
+def typed_file(typed: pd.DataFrame, suffix: str) -> bytes:
+    """As ``.parquet``, or else as a workbook."""
     if suffix == ".parquet":
         return _parquet_bytes(pa.Table.from_pandas(typed, preserve_index=False))
     rows = typed.astype(object).where(typed.notna(), None).to_numpy().tolist()

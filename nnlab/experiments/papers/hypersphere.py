@@ -7,13 +7,14 @@ import pandas as pd
 
 from nnlab.data.builtin import make_dataset
 from nnlab.data.dataset import Dataset
+from nnlab.experiments.comparison import compare, compare_sets
 from nnlab.experiments.engine import Progress, part_of
 from nnlab.experiments.findings import NOT_RUN, Claim, Curves, Dots, Finding
 from nnlab.experiments.papers import hypersphere_claims
 from nnlab.experiments.papers.paper_datasets import PaperDatasets
 from nnlab.experiments.papers.verdicts import PERCENT, Lead, only_if_whole, verdict
 from nnlab.experiments.statistics import pairwise_tests
-from nnlab.experiments.sweeps import TENTHS, compare, compare_sets
+from nnlab.experiments.sweeps import TENTHS
 from nnlab.rules.spheres import DAMPINGS
 
 SETS = ("arrhythmia", "bupa", "ecoli", "german", "glass", "haberman", "heart", "ionosphere", "iris", "pima", "sonar",
@@ -39,7 +40,7 @@ class Halves(NamedTuple):
 
 def _halves(data: Dataset, scale: str, progress: Progress | None) -> Halves:
     rules = [*PLAIN, *BLENDS, *TUNED_BLENDS]
-    summary, splits = compare_sets([data], rules, scale, protocol="halves", repeats=N_SPLITS, progress=progress)
+    summary, splits = compare_sets([data], rules, scale=scale, protocol="halves", repeats=N_SPLITS, progress=progress)
     summary = summary.assign(accuracy=1 - summary.error, accuracy_se=summary.error_se).set_index("rule")
     accuracies = summary[["data", "scale", "accuracy", "accuracy_se"]]
 

@@ -8,12 +8,12 @@ import pandas as pd
 from nnlab.data.builtin import make_dataset
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import Preparation
+from nnlab.experiments.comparison import compare_sets
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Claim, Curves, Dots, Finding
 from nnlab.experiments.papers.known_sets import DISTINCT_SETS
 from nnlab.experiments.papers.paper_datasets import PaperDatasets
 from nnlab.experiments.papers.verdicts import PERCENT, Lead, extent, only_if_whole, verdict, verdict_on_all
-from nnlab.experiments.sweeps import compare_sets
 from nnlab.rules.ibt import IBTClassifier
 
 KS = (3, 5, 7, 9)
@@ -98,7 +98,7 @@ def accuracy(datasets: PaperDatasets, progress: Progress | None = None) -> Findi
     )
     collection = datasets.load_some(DISTINCT_SETS, progress)
     sets = [_complete_rows(data) for data in collection.sets.values()]
-    summary = compare_sets(sets, RULES, repeats=REPEATS, progress=progress).summary
+    summary = compare_sets(sets, list(RULES), repeats=REPEATS, progress=progress).summary
     summary = summary.assign(accuracy=1 - summary.error, rule=summary.rule.map(RULES))
     table = summary[["data", "rule", "accuracy", "error_se"]]
     by_set = table.pivot(index="data", columns="rule", values="accuracy")

@@ -5,6 +5,7 @@ import pandas as pd
 
 from nnlab.data.builtin import make_dataset
 from nnlab.data.preparation import Preparation
+from nnlab.experiments.comparison import compare_sets
 from nnlab.experiments.engine import Progress, part_of
 from nnlab.experiments.findings import Claim, Dots, Finding
 from nnlab.experiments.measures import MEASURES, precision_at
@@ -12,7 +13,6 @@ from nnlab.experiments.papers.known_sets import DISTINCT_SETS
 from nnlab.experiments.papers.paper_datasets import Collection, PaperDatasets
 from nnlab.experiments.papers.verdicts import PERCENT, Lead, extent, only_if_whole
 from nnlab.experiments.statistics import DECIMALS, standard_error
-from nnlab.experiments.sweeps import compare_sets
 
 MODERATE = 30  # Features, from which on the paper's claim is taken to apply.
 MASS = ["m0.5", "m2"]
@@ -73,7 +73,9 @@ def _accuracies(collection: Collection, measures: list[str], scale: str, progres
     for name in measures:
         settings = [f"{key}={value}" for key, value in MEASURES[name].items()]
         measure_of_rule[":".join(["knn", "k=5", *settings])] = name
-    summary = compare_sets(list(collection.sets.values()), measure_of_rule, scale, progress=progress).summary
+    summary = compare_sets(
+        list(collection.sets.values()), list(measure_of_rule), scale=scale, progress=progress
+    ).summary
     summary = summary.assign(measure=summary.rule.map(measure_of_rule), accuracy=1 - summary.error)
     return summary[["data", "measure", "accuracy", "error_se"]]
 

@@ -7,8 +7,8 @@ import numpy as np
 from nnlab.arrays import Ints
 from nnlab.render.parts import Cell, Part, Table, Text, words
 from nnlab.scene.fitting import held_out_predictions
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 
 MAX_CLASSES_IN_TABLE = 10  # With more, a table of all pairs is too fine to read.

@@ -11,6 +11,8 @@ from nnlab.arrays import Floats
 from nnlab.render.layers import Labels, Layer, Lines, segments
 from nnlab.render.parts import Key
 from nnlab.rules.details import AverageDetails, Details, PlacementDetails, SphereDetails, VoteDetails
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Query
 from nnlab.views.common.explanation import PlacedExplanation, RankedClass
 from nnlab.views.common.frame import MapFrame
 from nnlab.views.common.points import marker_size, markers_of, query_marker
@@ -169,14 +171,18 @@ def construction(placed: PlacedExplanation, frame: MapFrame, step: int = LAST_ST
     return [*under, *legible(over, frame), star]
 
 
+def query_key(models: SceneModels, query: Query) -> Key:
+    """A map that leaves the app alone must still say which rule decided."""
+    if models.hides_features and models.scene_data.has(query.row):
+        return Key(f"row {query.row}, decided on {models.features_in_words(models.full)}", "muted", "star")
+    return Key("query", "muted", "star")
+
+
 def construction_keys(placed: PlacedExplanation, step: int = LAST_STEP) -> list[Key]:
-    """What the legend says of it. A map that leaves the app alone must still say which rule decided."""
+    """What the legend says of it."""
     best = placed.leading[0].why
-    keys = [Key("query", "muted", "star")]
-    if placed.is_off_the_map:
-        features = placed.models.features_in_words(placed.models.full)
-        keys = [Key(f"row {placed.query.row}, decided on {features}", "muted", "star")]
-    elif step >= 3 and isinstance(best.details, VoteDetails):
+    keys = [query_key(placed.models, placed.query)]
+    if step >= 3 and isinstance(best.details, VoteDetails) and not placed.is_off_the_map:
         keys.append(Key("as far as the k-th neighbour", "ink", "ball"))
     if step >= 3 and isinstance(best.details, AverageDetails) and len(best.neighbors) > 1:
         keys.append(Key("pseudo neighbour", "muted", "diamond"))

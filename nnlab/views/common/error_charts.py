@@ -8,7 +8,7 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.render.parts import Axis, Chart, Key, Slider, Text
-from nnlab.scene.model import RuleSpec
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import Series, axis_around, series_key, series_layers
 from nnlab.views.common.context import Context
 from nnlab.views.common.errors import ErrorCurve, bayes_error, errors_along, expected_name, held_out_in_words

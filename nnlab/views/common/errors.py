@@ -10,8 +10,8 @@ from nnlab.render.parts import Slider
 from nnlab.scene import population
 from nnlab.scene.error_rates import ErrorRates, error_rates, held_out_mistakes
 from nnlab.scene.fitting import FeatureView
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.sliders import K_PATH, parameter_of
 

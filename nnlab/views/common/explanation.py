@@ -11,7 +11,8 @@ from nnlab.render.parts import Chart, Part, Text, Words, words
 from nnlab.rules.details import TwoSampleDetails, VoteDetails
 from nnlab.rules.explanation import ClassExplanation, Explanation, format_number
 from nnlab.scene.fitting import Fitted, SceneModels
-from nnlab.scene.model import Query, RuleSpec
+from nnlab.scene.model import Query
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import axis_around, list_axis
 
 N_LEADING = 2  # The winner and the runner-up.
@@ -25,6 +26,24 @@ BAR_HALF_HEIGHT = 0.38
 class RankedClass(NamedTuple):
     number: int  # In the scene, which gives its colour.
     why: ClassExplanation
+
+
+class Verdict(NamedTuple):
+    """What a rule says of the query."""
+
+    winner: int
+    label: str
+    is_off_the_map: bool
+    on_map: str | None  # The map's class, if that differs.
+
+
+def verdict_of(models: SceneModels, spec: RuleSpec, query: Query) -> Verdict:
+    """For a rule that gives no explanation."""
+    classes = models.scene_data.classes
+    winner = models.predict(spec, query)
+    is_off_the_map = models.hides_features and models.scene_data.has(query.row)
+    on_map = models.classes_at([spec], models.place_of(query)[None])[0, 0] if is_off_the_map else winner
+    return Verdict(winner, classes[winner], is_off_the_map, None if on_map == winner else classes[on_map])
 
 
 class PlacedExplanation(NamedTuple):
@@ -51,6 +70,10 @@ class PlacedExplanation(NamedTuple):
     @property
     def winner(self) -> int:
         return self.leading[0].number
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(self.winner, str(self.explanation.winner), self.is_off_the_map, self.other_verdict)
 
     def places_of(self, training_rows: Sequence[int] | Ints) -> Floats:
         rows = self.fitted.rows[np.asarray(training_rows, dtype=int)]
@@ -99,25 +122,33 @@ def row_in_words(models: SceneModels, row: int) -> Text:
     return Text(f"The ★ is row {row}, which is truly “{scene_data.classes[truth]}”.", "small", mark=truth)
 
 
-def _sentence(placed: PlacedExplanation) -> str:
+def _sentence(models: SceneModels, query: Query, reason: str, other_verdict: str | None) -> str:
     """With more than two features it says which rule decided, and what the map says if that differs."""
-    models = placed.models
-    reason = placed.explanation.reason
     if not models.hides_features:
         return reason
-    sentence = f"On {models.features_in_words(models.deciding(placed.query))}: {reason}"
-    if placed.other_verdict is None:
+    sentence = f"On {models.features_in_words(models.deciding(query))}: {reason}"
+    if other_verdict is None:
         return sentence
     drawn = "The slice, which this row lies off," if models.is_slice else "The map's rule, refitted on the two axes,"
-    return f"{sentence} {drawn} says “{placed.other_verdict}” instead."
+    return f"{sentence} {drawn} says “{other_verdict}” instead."
+
+
+def _lines(models: SceneModels, query: Query, reason: str, other_verdict: str | None) -> list[Text]:
+    sentence = Text(_sentence(models, query, reason, other_verdict))
+    if query.row is not None and models.scene_data.has(query.row):
+        return [row_in_words(models, query.row), sentence]
+    return [sentence]
 
 
 def verdict_lines(placed: PlacedExplanation) -> list[Text]:
     """Who wins and why, without the arithmetic."""
-    row = placed.query.row
-    if row is not None and placed.models.scene_data.has(row):
-        return [row_in_words(placed.models, row), Text(_sentence(placed))]
-    return [Text(_sentence(placed))]
+    return _lines(placed.models, placed.query, placed.explanation.reason, placed.other_verdict)
+
+
+def bare_verdict_words(models: SceneModels, query: Query, verdict: Verdict) -> Words:
+    """For a rule that only predicts."""
+    lines = _lines(models, query, f"The prediction is “{verdict.label}”.", verdict.on_map)
+    return words("explanation", *lines, Text("This rule does not say why.", "small"))
 
 
 def explanation_words(placed: PlacedExplanation) -> Words:

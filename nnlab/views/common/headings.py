@@ -2,8 +2,8 @@
 
 from nnlab.render.parts import Slider, Text
 from nnlab.rules.catalogue import describe
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST, TRAIN
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.errors import error_on_all_features, errors_in_words
 from nnlab.views.common.sliders import parameter_of
@@ -12,7 +12,7 @@ from nnlab.views.common.sliders import parameter_of
 def name_of(spec: RuleSpec, apart_from: Slider | None = None) -> str:
     """The rule and its settings, less the one that this slider sets."""
     left_out = parameter_of(apart_from) if apart_from else None
-    return describe(spec.name, {key: value for key, value in spec.pairs if key != left_out})
+    return describe(spec.entry, {key: value for key, value in spec.pairs if key != left_out})
 
 
 def _about_hidden_features(context: Context, subject: str) -> str:

@@ -12,11 +12,11 @@ from nnlab.render.layers import Layer, Regions
 from nnlab.render.parts import Key, Map, Text
 from nnlab.scene import progressive
 from nnlab.scene.fitting import fit
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.population import densities
-from nnlab.views.common.construction import LAST_STEP, construction, construction_keys
+from nnlab.scene.rule_spec import RuleSpec
+from nnlab.views.common.construction import LAST_STEP, construction, construction_keys, query_key
 from nnlab.views.common.context import Context
-from nnlab.views.common.explanation import PlacedExplanation, explain
+from nnlab.views.common.explanation import PlacedExplanation, Verdict, explain, verdict_of
 from nnlab.views.common.frame import MapFrame, map_frame
 from nnlab.views.common.headings import heading, name_of, remarks_on_data, rule_heading
 from nnlab.views.common.points import point_layers, query_marker
@@ -51,6 +51,7 @@ class DrawnMap(NamedTuple):
     classes: Codes | None = None  # Of each pixel.
     explanation: PlacedExplanation | None = None
     references: dict[str, Codes] | None = None  # The classes under each outline.
+    verdict: Verdict | None = None  # On the query, with an explanation or without.
 
     @property
     def is_fitted(self) -> bool:
@@ -72,7 +73,7 @@ def with_regions(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, s
     codes, progress = progressive.regions(scene, spec, frame.window, frame.shape(options.density), options.seconds)
     keys = []
     shading = style.shading
-    if shading is None and scene.show.margin:
+    if shading is None and scene.show.margin and spec.entry.explains:
         shading = doubt
         keys.append(NARROW_MARGIN)
     veil = None
@@ -90,7 +91,7 @@ def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, sty
     scene = context.scene
     models = context.models
     fit(models.shown, spec)  # Raises at once if it cannot be fitted, whatever the step.
-    explanation = explain(models, spec, scene.query) if scene.query else None
+    explanation = explain(models, spec, scene.query) if scene.query and spec.entry.explains else None
     is_decided = style.step == LAST_STEP
 
     classes = None
@@ -108,10 +109,14 @@ def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, sty
     is_dimmed = explanation is not None and style.step > 1
     part = with_layers(part, *point_layers(models, frame, judged_by=spec if is_decided else None, is_dimmed=is_dimmed))
     if explanation:
-        part = with_layers(
-            part, construction(explanation, frame, style.step), construction_keys(explanation, style.step)
-        )
-    return DrawnMap(part, classes, explanation, references)
+        keys = construction_keys(explanation, style.step)
+        part = with_layers(part, construction(explanation, frame, style.step), keys)
+    verdict = explanation.verdict if explanation else None
+    if scene.query and not explanation:
+        verdict = verdict_of(models, spec, scene.query)
+        star = query_marker(models.place_of(scene.query), verdict.winner)
+        part = with_layers(part, [star], [query_key(models, scene.query)])
+    return DrawnMap(part, classes, explanation, references, verdict)
 
 
 def can_be_fitted(context: Context, spec: RuleSpec) -> bool:
@@ -145,22 +150,20 @@ def main_map(
         return drawn._replace(part=replace(drawn.part, heading=heading(name_of(spec), *remarks_on_data(context))))
 
     part = replace(drawn.part, heading=rule_heading(context, spec, remark))
-    placed = drawn.explanation
-    if placed and placed.other_verdict and style.step == LAST_STEP:
-        verdicts = f"the ★ is “{placed.explanation.winner}”, where the map says “{placed.other_verdict}”"
+    if drawn.verdict and drawn.verdict.on_map and style.step == LAST_STEP:
+        verdicts = f"the ★ is “{drawn.verdict.label}”, where the map says “{drawn.verdict.on_map}”"
         part = with_layers(part, [], [Key(verdicts, "ink", "none")])
     return drawn._replace(part=part)
 
 
 def small_map_heading(context: Context, title: str, drawn: DrawnMap, errors: str = "") -> list[Text]:
     """For one of several maps: its rule, what that says of the query, and its errors."""
-    placed = drawn.explanation
-    if placed is None:
+    verdict = drawn.verdict
+    if verdict is None:
         lines = [Text(title)]
-    elif placed.is_off_the_map:
-        on_map = f"; map: {placed.other_verdict}" if placed.other_verdict else ""
-        verdict = f"{placed.explanation.winner} on all {context.scene_data.X.shape[1]}{on_map}"
-        lines = [Text(f"{title}: {verdict}", mark=placed.winner)]
+    elif verdict.is_off_the_map:
+        on_map = f"; map: {verdict.on_map}" if verdict.on_map else ""
+        lines = [Text(f"{title}: {verdict.label} on all {context.scene_data.X.shape[1]}{on_map}", mark=verdict.winner)]
     else:
-        lines = [Text(f"{title}: {placed.explanation.winner}", mark=placed.winner)]
+        lines = [Text(f"{title}: {verdict.label}", mark=verdict.winner)]
     return [*lines, Text(errors, "small")] if errors else lines

@@ -12,8 +12,8 @@ from nnlab.rules.explanation import format_number
 from nnlab.rules.p_values import least_alpha
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import FeatureView, SceneModels, fit
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.frame import MapFrame, map_frame
 from nnlab.views.common.headings import heading, name_of, remarks_on_data

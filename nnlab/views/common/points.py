@@ -7,10 +7,10 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.render.layers import Layer, Markers
-from nnlab.render.parts import Key
+from nnlab.render.parts import Key, Size
 from nnlab.scene.fitting import SceneModels, held_out_predictions
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.rows import TEST, TRAIN
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.frame import MapFrame
 
 SMALLEST_MARKER = 1.9
@@ -21,11 +21,15 @@ NEVER_A_NEIGHBOR = Key("held out: never a neighbour", "muted", "cross")
 MISTAKE = Key("the map's mistake, ringed as predicted", "muted", "ringed")
 
 
-def marker_size(models: SceneModels, frame: MapFrame) -> float:
+def size_among(n_points: int, room: Size) -> float:
     """Markers shrink with the room that each point has."""
-    width, height = frame.size
-    spacing = np.sqrt(width * height / (len(models.scene_data.drawing_order) + 30))
+    width, height = room
+    spacing = np.sqrt(width * height / (n_points + 30))
     return float(np.clip(0.135 * spacing, SMALLEST_MARKER, LARGEST_MARKER))
+
+
+def marker_size(models: SceneModels, frame: MapFrame) -> float:
+    return size_among(len(models.scene_data.drawing_order), frame.size)
 
 
 def _opacity(models: SceneModels, rows: Ints, places: Floats, is_dimmed: bool) -> Floats | None:

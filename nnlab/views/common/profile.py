@@ -9,8 +9,8 @@ from nnlab.render.layers import Bars, Labels, Layer, Lines, Markers, joined, seg
 from nnlab.render.parts import Axis, Chart, Key, Text
 from nnlab.rules.spheres import SphereRule
 from nnlab.scene.fitting import Fitted, fit
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.profile import SHARES, Profile, line_of, places_along, profile
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import axis_around
 from nnlab.views.common.construction import legible
 from nnlab.views.common.context import Context

@@ -14,10 +14,11 @@ from nnlab.rules.knn import KNNClassifier
 from nnlab.rules.maps import map_on
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
 from nnlab.scene.population import class_names, densities, likeliest
 from nnlab.scene.progressive import TIED, Shape, essentials, grid_places, pixel_centres, regions
 from nnlab.scene.projection import Window
+from nnlab.scene.rule_spec import RuleSpec
 
 
 def _centroid_classes(scene: Scene, window: Window, shape: Shape) -> Codes:

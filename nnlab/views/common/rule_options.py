@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from nnlab.render.glossary import symbols_in
-from nnlab.rules.catalogue import PARAMETERS, RULES, Parameter, parameters_in_effect
+from nnlab.rules.catalogue import PARAMETERS, Parameter, parameters_in_effect, rule_named
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
 from nnlab.scene.population import densities
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.explanation import N_LEADING
 from nnlab.views.common.options import Folded, Formula, Menu, Number, Option, Paragraph, Pills, Toggle
 from nnlab.views.common.references import REFERENCES
@@ -27,7 +28,7 @@ def parameter_option(parameter: Parameter) -> Option:
 
 def parameter_options(specs: Iterable[RuleSpec]) -> list[Option]:
     """For these rules, every parameter in effect that the stage's slider does not set."""
-    in_effect = {parameter.name for spec in specs for parameter in parameters_in_effect(spec.name, spec.settings)}
+    in_effect = {parameter.name for spec in specs for parameter in parameters_in_effect(spec.entry, spec.settings)}
     return [
         parameter_option(parameter)
         for parameter in PARAMETERS.values()
@@ -36,7 +37,7 @@ def parameter_options(specs: Iterable[RuleSpec]) -> list[Option]:
 
 
 def rule_menu(names: Iterable[str], shown: RuleSpec) -> Menu:
-    titles = {name: f"{RULES[name].short}: {RULES[name].title}" for name in names}
+    titles = {name: f"{rule_named(name).short}: {rule_named(name).title}" for name in names}
     return Menu("Rule", "rule", titles, shown=shown.name)
 
 
@@ -51,7 +52,9 @@ def formula_options(formula: str, lead: str) -> list[Option]:
 
 
 def about_rule(spec: RuleSpec) -> list[Option]:
-    entry = RULES[spec.name]
+    entry = spec.entry
+    if not entry.formula:
+        return [Paragraph("This rule comes from the file that the app was started with.")]
     lead = f"Each class gets this score, and the {'largest' if entry.votes else 'smallest'} wins:"
     return [Paragraph(entry.idea), Folded("The formula", [*formula_options(entry.formula, lead), source(entry.source)])]
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
 from nnlab.render.parts import Slider
-from nnlab.rules.catalogue import RULES, Parameter, parameters_in_effect
+from nnlab.rules.catalogue import Parameter, parameters_in_effect
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
+from nnlab.scene.rule_spec import RuleSpec
 
 K_PATH = "settings.n_neighbors"
 # Round numbers, about evenly spaced on a log scale.
@@ -16,7 +17,7 @@ LARGER_KS = (250, 300, 350, 400, 500, 600, 700, 800, 900)
 
 def live_parameter(spec: RuleSpec) -> Parameter | None:
     """The rule's parameter that has a slider."""
-    in_effect = parameters_in_effect(spec.name, spec.settings)
+    in_effect = parameters_in_effect(spec.entry, spec.settings)
     return next((parameter for parameter in in_effect if parameter.live_high), None)
 
 
@@ -36,7 +37,7 @@ def rule_slider(scene: Scene, specs: Sequence[RuleSpec]) -> Slider | None:
         return Slider(f"settings.{parameter.name}", parameter.symbol, parameter.stops, most=parameter.high)
 
     n_rows = len(SceneModels(scene).scene_data.train)
-    all_vote = all(RULES[spec.name].votes for spec in specs if live_parameter(spec) == parameter)
+    all_vote = all(spec.entry.votes for spec in specs if live_parameter(spec) == parameter)
     if all_vote and n_rows > 1:
         return _slider_for_votes(parameter, n_rows)
     return Slider(K_PATH, parameter.symbol, parameter.stops, most=MAX_NEIGHBORS)

@@ -9,13 +9,12 @@ from nnlab.errors import InputError
 from nnlab.render.contours import boundaries, level_lines_at
 from nnlab.render.layers import Layer, Lines, Markers, Mesh, joined
 from nnlab.render.parts import Key, Solid
-from nnlab.rules.catalogue import RULES
 from nnlab.scene import progressive
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import FeatureView, SceneModels, fit
-from nnlab.scene.model import RuleSpec
 from nnlab.scene.profile import line_of, places_along
 from nnlab.scene.rows import TRAIN, unedited
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.charts import axis_around
 from nnlab.views.common.context import Context
 from nnlab.views.common.frame import frame_around
@@ -142,7 +141,7 @@ def _largest_spheres(feature_view: FeatureView, spec: RuleSpec, columns: tuple[i
     """Again and again the largest sphere whose point lies in none of those before."""
     scene_data = feature_view.scene_data
     X = scene_data.prepared(scene_data.X[scene_data.train])[:, columns]
-    training = RULES[spec.name].build(**spec.settings).fit(X, scene_data.labels[scene_data.train]).training_
+    training = spec.entry.build(**spec.settings).fit(X, scene_data.labels[scene_data.train]).training_
     p = training.fitted_metric.norm_power
     if p is None:
         raise InputError("Spheres in three dimensions need a metric that is a norm, such as euclidean or manhattan.")

@@ -10,10 +10,11 @@ from nnlab.render.layers import Spheres, joined
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import Fitted, SceneModels, fit
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
 from nnlab.scene.progressive import essentials, grid_places, pixel_centres
 from nnlab.scene.projection import Window
 from nnlab.scene.rows import TRAIN
+from nnlab.scene.rule_spec import RuleSpec
 
 MAX_TRACED = 400  # Shapes that have no formula are traced one by one.
 HAIR = 1e-9  # Of a radius. A sphere's surface is not inside it, and a ball's is. Under mass, it has an area.

@@ -8,7 +8,7 @@ from nnlab.arrays import Codes
 from nnlab.render.parts import Key
 from nnlab.render.theme import BAND_COLORS, RAMP
 from nnlab.scene import swept
-from nnlab.scene.model import RuleSpec
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.frame import MapFrame
 

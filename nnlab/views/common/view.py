@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from nnlab.render.parts import Picture, Slider
-from nnlab.scene.model import RuleSpec, Scene
+from nnlab.scene.model import Scene
+from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.events import Event, apply_event
 from nnlab.views.common.options import Option

@@ -10,14 +10,14 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field, ValidationError
 
-from nnlab.app import scheduling
-from nnlab.app.background import Background
-from nnlab.app.failures import message_for
-from nnlab.app.visit import Visit
 from nnlab.render.parts import Picture, Slider, problem_picture
 from nnlab.render.serialization import Packet
 from nnlab.scene.model import Scene
 from nnlab.scene.tasks import Task
+from nnlab.stage import scheduling
+from nnlab.stage.background import Background
+from nnlab.stage.failures import message_for
+from nnlab.stage.workbench import Workbench
 from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.events import TOOL_HINTS, Event
@@ -64,7 +64,7 @@ class Request(BaseModel):
 class StageState:
     """One stage of one visitor. ``token`` is its secret."""
 
-    visit: Visit
+    bench: Workbench
     draw: Draw = draw
     version: object = None  # Whatever else ``draw`` depends on.
     page_settings: dict[str, Any] = field(default_factory=dict)  # Passed on to the browser.
@@ -89,7 +89,7 @@ class StageState:
     def identity_of(self, scene: Scene) -> object:
         if self.slider:
             scene = scene.updated({self.slider.path: self.slider.stops[0]})
-        return scene, self.viewport, self.version, self.visit.tool
+        return scene, self.viewport, self.version, self.bench.tool
 
     def name_picture(self, scene: Scene) -> None:
         """Each new picture gets a new key, so that the browser never takes one picture's frames for another's."""
@@ -145,14 +145,14 @@ def _add_present_frame(packet: Packet, stage: StageState, scene: Scene, options:
         stage.slider = picture.slider
         packet.add(stage.stop_of(scene), picture)
     if stage.draw is draw and not is_preview:
-        stage.visit.on_screen.has_slider = picture.slider is not None
-        stage.visit.on_screen.obstacle = picture.obstacle
-        stage.visit.on_screen.parts = part_names(picture)
+        stage.bench.on_screen.has_slider = picture.slider is not None
+        stage.bench.on_screen.obstacle = picture.obstacle
+        stage.bench.on_screen.parts = part_names(picture)
 
 
 def _note_screen(stage: StageState, request: Request) -> None:
     stage.viewport = request.viewport
-    on_screen = stage.visit.on_screen
+    on_screen = stage.bench.on_screen
     on_screen.mode = request.viewport.mode
     if request.size and stage.draw is draw:
         least, most = EXPORT_SIDES
@@ -162,8 +162,8 @@ def _note_screen(stage: StageState, request: Request) -> None:
 
 def answer(stage: StageState, request: Request | None, message: str = "") -> bytes:
     serial = next(_serials)  # Before the scene is read, so that a later scene has a later number.
-    visit = stage.visit
-    settled = visit.scene
+    bench = stage.bench
+    settled = bench.scene
     scene = settled
     if request:
         _note_screen(stage, request)
@@ -179,7 +179,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         map_sizes=viewport.map_sizes,
         density=viewport.density,
         seconds=ANSWER_SECONDS,
-        tool=visit.tool,
+        tool=bench.tool,
         postponed=postponed,
     )
     if scene is not settled:
@@ -210,11 +210,11 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         isBusy=not packet.frames and not is_too_early,
         isWorking=is_working,
         enabled={
-            "undo": visit.history.can_undo,
-            "redo": bool(visit.history.future),
+            "undo": bench.history.can_undo,
+            "redo": bool(bench.history.future),
             "reset": bool(settled.edits.points),
         },
-        tool=visit.tool,
+        tool=bench.tool,
         toolHints=TOOL_HINTS,
         message=message,
         **stage.page_settings,

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Sequence
 
-from nnlab.app import scheduling
 from nnlab.scene.tasks import Task
+from nnlab.stage import scheduling
 
 PATIENCE_SECONDS = 2  # A browser that has not asked for so long has gone, or is hidden.
 

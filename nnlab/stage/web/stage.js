@@ -1,13 +1,11 @@
 // The viewer, live. One request is under way at a time: a gesture, new sizes, or a wish for frames that are missing.
-// What changes the scene goes through Streamlit. The rest takes the quick route, or Streamlit if that is closed.
+// Its host, the app or a notebook, carries them. What changes no scene takes the quick route, if there is one.
 
 /** @import { Frames, Gesture, Mode, SliderSpec } from "../../render/web/types.js" */
-/** @import { Component } from "./streamlit.js" */
 import { unpack } from "../../render/web/packet.js";
 import { Viewer } from "../../render/web/viewer.js";
 import { Keyboard } from "./keyboard.js";
 import { Pointer } from "./pointer.js";
-import { isConnected, scrolled, themeMode } from "./streamlit.js";
 import { Toolbar } from "./toolbar.js";
 import { Zoom } from "./zoom.js";
 
@@ -16,6 +14,16 @@ import { Zoom } from "./zoom.js";
 
 /** @typedef {{ event?: Gesture, live?: boolean, want?: number[], waits?: boolean, polls?: boolean, key?: string }} Wish See `frames.py`. */
 /** @typedef {Wish & { id: string, token: string, viewport: Viewport, size: number[], again?: number }} Request */
+
+/**
+ * @typedef {object} Host
+ * @property {boolean} isWholePage Whether the stage is what the page is about, and may take its keys.
+ * @property {() => boolean} isConnected
+ * @property {() => Mode} themeMode
+ * @property {(viewer: Viewer) => number} heightFor The pixels that the picture may take.
+ * @property {(request: Request) => void} post The answer comes to `receive`.
+ * @property {(request: Request) => Promise<Uint8Array | null>} [postQuickly] Null if that route is closed.
+ */
 
 /**
  * What `answer` in `frames.py` sends.
@@ -50,7 +58,6 @@ const WAIT_FOR_NUMBERS = 600; // Before frames ahead are fetched without them, a
 
 const MAX_WANTED = 40;
 const PIXEL_BUDGET = 900_000; // For all maps of a picture together.
-const BOTTOM_MARGIN = 6;
 const REPLACED_BY_NEXT = ["slide", "query", "window", "line"];
 const WORKING = "Working…";
 const NO_SERVER = "The server does not answer. Your change will be made when it is back.";
@@ -61,7 +68,7 @@ const NO_SERVER = "The server does not answer. Your change will be made when it 
  */
 let leftOver = null;
 
-class Stage {
+export class Stage {
   /** @type {Gesture[]} Finished ones, which wait their turn. */
   #queue = [];
   /** @type {Gesture | null} */
@@ -82,19 +89,22 @@ class Stage {
   #timer = setInterval(() => this.#tick(), TICK);
   /** @type {Packet | undefined} The latest. */
   packet;
-  /** @type {(name: string, value: unknown) => void} */
-  setState = () => {};
 
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
+  /**
+   * @param {HTMLElement} parent
+   * @param {Host} host
+   */
+  constructor(parent, host) {
+    this.host = host;
     /** @type {Send} */
-    const send = (gesture, isLive = false) => this.#send(gesture, isLive);
+    const send = (gesture, isLive = false) => this.send(gesture, isLive);
     const { signal } = this.#listening;
     this.viewer = new Viewer(parent);
     this.toolbar = new Toolbar(this.viewer, send);
     this.zoom = new Zoom(this.viewer, send);
     this.pointer = new Pointer(this.viewer, this.toolbar, this.zoom, send);
     this.keyboard = new Keyboard(this.viewer, this.toolbar, this.zoom, send, signal);
+    this.keyboard.hasWholePage = host.isWholePage;
     this.toolbar.onZoom = (factor) => this.zoom.by(factor);
     Object.assign(this.viewer.root, { stage: this }); // For tests.
 
@@ -142,27 +152,28 @@ class Stage {
   /** Notices a new theme or window, a slow or lost request, and the end of this stage. */
   #tick() {
     const request = this.#request;
-    if (!this.viewer.root.isConnected) return this.#end();
+    // A notebook takes a cell off the page while it is out of sight, and ends the stage itself.
+    if (!this.viewer.root.isConnected) return this.host.isWholePage ? this.end() : undefined;
     if (!this.packet) return;
     if (!this.#isHandOnMap) this.#fitWindow(this.packet);
 
     const now = performance.now();
-    if (this.#unconfirmed.length && !isConnected()) this.#say(NO_SERVER);
+    if (this.#unconfirmed.length && !this.host.isConnected()) this.#say(NO_SERVER);
     else if (request && request.waits !== false && now - this.#askedAt > SLOW_AFTER) this.#say(this.viewer.message || WORKING);
-    if (request && now - this.#sentAt > LOST_AFTER) this.#postToStreamlit({ ...request, again: now });
+    if (request && now - this.#sentAt > LOST_AFTER) this.#postToHost({ ...request, again: now });
     this.#ask();
   }
 
-  #end() {
+  end() {
     clearInterval(this.#timer);
     this.#listening.abort();
-    if (this.packet) leftOver = { token: this.packet.token, path: this.#path, gestures: this.#unconfirmed };
+    if (this.packet && this.host.isWholePage) leftOver = { token: this.packet.token, path: this.#path, gestures: this.#unconfirmed };
   }
 
   /** @param {Packet} packet */
   #fitWindow({ fills, isPresenting }) {
     const { viewer } = this;
-    const mode = themeMode();
+    const mode = this.host.themeMode();
     if (mode !== viewer.shared.mode) viewer.redraw();
     viewer.shared.mode = mode;
     viewer.root.classList.toggle("nn-fills", fills);
@@ -171,9 +182,7 @@ class Stage {
     viewer.measureType();
     this.#size = [viewer.root.clientWidth, viewer.root.clientHeight].map((side) => Math.round(side / viewer.shared.unit));
     if (!fills) return;
-    const top = viewer.body.getBoundingClientRect().top + scrolled();
-    const height = innerHeight - top - viewer.slider.element.offsetHeight - BOTTOM_MARGIN;
-    viewer.root.style.setProperty("--nn-height", `${Math.floor(height)}px`);
+    viewer.root.style.setProperty("--nn-height", `${Math.floor(this.host.heightFor(viewer))}px`);
   }
 
   /**
@@ -200,7 +209,7 @@ class Stage {
    * @param {Gesture} gesture
    * @param {boolean} isLive
    */
-  #send(gesture, isLive) {
+  send(gesture, isLive) {
     this.#preview = isLive ? gesture : null;
     this.#isPreviewNew = isLive;
     if (isLive) {
@@ -264,29 +273,24 @@ class Stage {
   }
 
   /** @param {Request} request */
-  #postToStreamlit(request) {
+  #postToHost(request) {
     this.#sentAt = performance.now();
-    this.setState("request", request);
+    this.host.post(request);
   }
 
   /** @param {Request} request */
   async #post(request) {
     this.#request = request;
     this.#askedAt = performance.now();
-    if (request.event && !request.live) return this.#postToStreamlit(request);
+    if (!this.host.postQuickly || (request.event && !request.live)) return this.#postToHost(request);
     this.#sentAt = Infinity;
-    let packet;
-    try {
-      const response = await fetch("stage-frames", { method: "POST", body: JSON.stringify(request) });
-      if (response.ok) packet = await unpack(new Uint8Array(await response.arrayBuffer()));
-    } catch {
-      // The server is away, and Streamlit will bring it back.
-    }
+    const bytes = await this.host.postQuickly(request);
+    const packet = bytes && (await unpack(bytes).catch(() => null));
     if (packet) this.#accept(/** @type {Packet} */ (packet), request.id);
-    else if (this.#request === request && this.viewer.root.isConnected) this.#postToStreamlit(request);
+    else if (this.#request === request && this.viewer.root.isConnected) this.#postToHost(request);
   }
 
-  /** @param {Uint8Array} bytes A packet that came through Streamlit. They are taken in their order. */
+  /** @param {Uint8Array} bytes A packet that came through the host. They are taken in their order. */
   receive(bytes) {
     this.#arrivals = this.#arrivals
       .then(() => unpack(bytes))
@@ -383,18 +387,4 @@ class Stage {
 function isSame(one, other) {
   const essence = (/** @type {Viewport} */ own) => JSON.stringify([own.map_sizes, own.density, own.mode]);
   return essence(one) === essence(other);
-}
-
-/** @type {WeakMap<HTMLElement, Stage>} */
-const stages = new WeakMap();
-
-/** @param {Component<Uint8Array>} component */
-export function mount({ parentElement, data, setStateValue }) {
-  let stage = stages.get(parentElement);
-  if (!stage?.viewer.root.isConnected) {
-    stage = new Stage(parentElement);
-    stages.set(parentElement, stage);
-  }
-  stage.setState = setStateValue;
-  stage.receive(data);
 }

@@ -23,6 +23,7 @@ export class Keyboard {
   /** @type {Point | null} Where the arrows have taken the query, until Python has drawn it there. */
   cursor = null;
   isPresenting = false; // Then plain arrows step through the lesson.
+  hasWholePage = true; // Otherwise Undo is the stage's only while the focus is in it.
 
   /**
    * @param {Viewer} viewer
@@ -42,6 +43,7 @@ export class Keyboard {
 
   /** @param {KeyboardEvent} event */
   #anywhere(event) {
+    if (!this.hasWholePage && !event.composedPath().includes(this.viewer.root)) return;
     const key = event.key?.toLowerCase();
     const isTyping = event.target instanceof Element && event.target.matches(TEXT_FIELDS);
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || !this.toolbar.edits) return;

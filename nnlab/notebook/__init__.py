@@ -1,0 +1,1 @@
+"""nnlab in a notebook: results as pictures, and the live stage as a widget."""
