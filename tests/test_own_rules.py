@@ -180,6 +180,9 @@ def test_plot_ranks_joins_the_rules_that_do_not_differ():
     bars = [patch.get_path().vertices[:, 0].round().tolist() for patch in axes.patches[1:]]
     assert bars == [[1, 2], [2, 3]]
 
+    undecided = nnlab.plot_ranks(nnlab.friedman(table)._replace(p=0.06), ax=Figure().subplots())
+    assert [patch.get_path().vertices[:, 0].round().tolist() for patch in undecided.patches[1:]] == [[1, 3]]
+
 
 @pytest.mark.parametrize(
     ("call", "cause"),

@@ -18,7 +18,7 @@ def _say_once() -> None:
 
 
 def _notice_compile(function: Callable[..., object]) -> None:
-    if function.__module__.startswith("nnlab."):
+    if str(function.__module__).startswith("nnlab."):
         _say_once()
 
 

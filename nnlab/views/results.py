@@ -11,7 +11,7 @@ import pandas as pd
 from nnlab.arrays import Floats
 from nnlab.experiments import findings
 from nnlab.experiments.findings import Curves, Dots, OneQuery, Ranks
-from nnlab.experiments.statistics import Friedman
+from nnlab.experiments.statistics import ALPHA, Friedman
 from nnlab.render.layers import Labels, Layer, Lines, segments
 from nnlab.render.parts import Axis, Chart, Grid, Key, Map, Part, Picture, Text
 from nnlab.rules.catalogue import short_name
@@ -122,7 +122,8 @@ def rank_diagram(result: Friedman, title: str) -> Chart:
     values = ranks.to_numpy(float)
     n_rules = len(ranks)
     difference = result.critical_difference
-    groups = _alike_groups(values, difference)
+    # Pairs are compared only once Friedman's test has found that the rules differ at all.
+    groups = _alike_groups(values, difference if result.p < ALPHA else np.inf)
 
     # The axis runs on past the last rank, to leave room for that rule's name.
     x = Axis(0.8, 1.35 * n_rules, "mean rank", ticks=[(rank, str(rank)) for rank in range(1, n_rules + 1)])

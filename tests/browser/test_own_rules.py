@@ -25,6 +25,7 @@ def test_the_app_offers_a_files_rules_and_compares_several_tables(new_tab, tmp_p
         assert "true error 1" in tab.text
         link = tab.page.url.removeprefix(f"{own.url}/")
         assert "my_svm" in tab.visit("Side by side").select("Rules", "my_svm").text
+        tab.page.keyboard.press("Escape")
 
         tab.visit("Experiments").unfold("Your own tables")
         for name in ("first", "second"):

@@ -47,7 +47,7 @@ def test_folds_are_stratified_and_halves_are_equal():
 def test_a_sweep_equals_fitting_each_rule_in_a_pipeline(sample):
     X, y, _ = sample()
     X[::7, 0] = np.nan
-    table = nnlab.sweep_k(X, y, RULES, [1, 2, 16], folds=4, seed=3)
+    table = nnlab.sweep_k(X, y, list(RULES), [1, 2, 16], folds=4, seed=3)
     cv = splits(Protocol(folds=4, seed=3), y)
     for row in table.itertuples():
         errors = 1 - cross_val_score(prepared(build(row.rule, row.k)), X, y, cv=cv)
@@ -127,7 +127,7 @@ def test_a_study_ranks_tests_and_draws(over):
     sets = [nnlab.make_dataset("spirals"), nnlab.make_dataset("circles")]
     finding = study(sets, ["centroid", "knn:k=1", "hc"], over)
     assert finding.tables["errors"].groupby("data").rule.last().tolist() == ["centroid"] * 2
-    assert "significantly better than centroid" in finding.remarks[1]
+    assert "significantly better than Nearest centroid" in finding.remarks[1]
     assert len(finding.charts) == 3
 
 

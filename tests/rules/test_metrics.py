@@ -43,12 +43,12 @@ def test_norm_power(metric, norm_power):
 @pytest.mark.parametrize(
     ("settings", "caption"),
     [
-        ({"metric": "euclidean", "p": 3}, "ANN"),
-        ({"metric": "minkowski", "p": 2}, "ANN"),
-        ({"metric": "minkowski", "p": 3}, "ANN, minkowski, p = 3"),
-        ({"metric": "chebyshev", "p": 2}, "ANN, chebyshev"),
-        ({"metric": "cosine", "p": 2}, "ANN, cosine"),
-        ({"metric": "mass", "p": 2}, "ANN, mass, p = 2"),
+        ({"metric": "euclidean", "p": 3}, "Adaptive NN"),
+        ({"metric": "minkowski", "p": 2}, "Adaptive NN"),
+        ({"metric": "minkowski", "p": 3}, "Adaptive NN, minkowski, p = 3"),
+        ({"metric": "chebyshev", "p": 2}, "Adaptive NN, chebyshev"),
+        ({"metric": "cosine", "p": 2}, "Adaptive NN, cosine"),
+        ({"metric": "mass", "p": 2}, "Adaptive NN, mass, p = 2"),
     ],
 )
 def test_a_caption_names_every_metric_but_the_euclidean(settings, caption):

@@ -121,7 +121,8 @@ export class CanvasPlot {
       painter.clear({ x: 0, y: 0, width: size.width + 1, height: size.height + 1 });
       writeAxes(plot, mapping, this.room.x, painter);
     } else {
-      const margin = SPILL + 0.5; // A clip's soft edge reaches a little further.
+      const isNameClose = plot.kind !== "Chart" && plot.x.ticks?.length === 0;
+      const margin = (isNameClose ? 1 : SPILL) + 0.5; // A clip's soft edge reaches a little further.
       painter.clear({ x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin });
     }
   }
