@@ -1,6 +1,7 @@
 """Runs trials through joblib, on local cores or a Dask cluster."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +14,7 @@ from nnlab.experiments.trial import Outcome, Trial
 
 Progress = Callable[[int, int], object]
 LIGHT_WORK = 15_000_000  # Rows² × features, below which threads spend more on taking turns than they gain.
+BRIEF_SECONDS = 0.03  # A split that is over so soon is mostly Python, which threads cannot share.
 MAX_TASKS = 200  # For one trial. Leave-one-out has more splits than are worth sending one by one.
 STEPS_IN_A_PART = 1000
 
@@ -43,11 +45,23 @@ def _tasks(trials: Sequence[Trial]) -> list[Task]:
     return tasks
 
 
-def _default_jobs(trials: Sequence[Trial]) -> int:
-    """What the caller's ``joblib.parallel_config`` says; otherwise all cores, if the work is worth them."""
+def _runs_users_code(trial: Trial) -> bool:
+    """Its cost cannot be told from the size of the data."""
+    return bool(trial.scorers) or not all(own.entry.explains or own.is_baseline for own in trial.candidates)
+
+
+def _default_jobs(trials: Sequence[Trial], tasks: list[Task], outcomes: list[list[Outcome]]) -> int:
+    """What the caller's ``joblib.parallel_config`` says; otherwise all cores, if the work is worth them.
+
+    To find that out it may do the first task, and then moves it from ``tasks`` to ``outcomes``.
+    """
     _, configured = joblib.parallel.get_active_backend()
     if configured:
         return configured
+    if len(trials) == 1 and len(tasks) > 1 and _runs_users_code(trials[0]):
+        start = time.perf_counter()
+        outcomes[0] += _run_splits(trials[0], tasks.pop(0).splits)
+        return 1 if time.perf_counter() - start < BRIEF_SECONDS * len(outcomes[0]) else -1
     is_light = max(len(trial.labels) * trial.X.size for trial in trials) < LIGHT_WORK
     return 1 if is_light else -1
 
@@ -59,11 +73,12 @@ def _run_splits(trial: Trial, splits: range) -> list[Outcome]:
 def run(trials: Sequence[Trial], n_jobs: int | None = None, progress: Progress | None = None) -> list[list[Outcome]]:
     """Each trial's outcomes, split by split. ``progress(done, all)`` may raise to stop the work."""
     tasks = _tasks(trials)
+    outcomes: list[list[Outcome]] = [[] for _ in trials]
+    n_jobs = n_jobs or _default_jobs(trials, tasks, outcomes)
     # The data rides inside the function: Dask would scatter an argument, and lose it with the worker that held it.
     calls = (joblib.delayed(partial(_run_splits, trials[task.trial]))(task.splits) for task in tasks)
-    parallel = joblib.Parallel(n_jobs or _default_jobs(trials), prefer="threads", return_as="generator", batch_size=1)
+    parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
     results = parallel(calls)
-    outcomes: list[list[Outcome]] = [[] for _ in trials]
     try:
         for number, result in enumerate(results):
             outcomes[tasks[number].trial] += result

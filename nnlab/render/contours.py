@@ -2,7 +2,6 @@
 
 import numpy as np
 from contourpy import contour_generator
-from numpy.lib.stride_tricks import sliding_window_view
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.render.layers import joined
@@ -15,10 +14,14 @@ KEPT_STRIDE = 3
 
 def _running_mean(path: Floats, is_closed: bool) -> Floats:
     reach = min(SMOOTHING_REACH, len(path) - 1)
-    widths = [(reach, reach), (0, 0)]
-    # An open path is mirrored through its ends, which therefore stay where they are.
-    padded = np.pad(path, widths, "wrap") if is_closed else np.pad(path, widths, "reflect", reflect_type="odd")
-    return sliding_window_view(padded, 2 * reach + 1, axis=0).mean(axis=2)
+    if is_closed:
+        before, after = path[len(path) - reach :], path[:reach]
+    else:  # Mirrored through its ends, which therefore stay where they are.
+        before, after = 2 * path[0] - path[reach:0:-1], 2 * path[-1] - path[::-1][1 : reach + 1]
+    # Measured from the first point, or the long sums would cost digits.
+    sums = np.cumsum(np.concatenate([path[:1], before, path, after]) - path[0], axis=0)
+    n_averaged = 2 * reach + 1
+    return path[0] + (sums[n_averaged:] - sums[:-n_averaged]) / n_averaged
 
 
 def _smoothed(path: Floats, pixel: Floats) -> Floats:

@@ -83,7 +83,7 @@ class FittedMetric:
         self.norm_power: float | None = entry.norm_power(p)
 
         self.nominal = nominal_columns(nominal, X.shape[1])
-        self._ordered_columns = [column for column in range(X.shape[1]) if column not in self.nominal]
+        self._n_columns = X.shape[1]
         self._categories = [pd.Index(pd.unique(X[:, column])) for column in self.nominal]
         self._is_one_hot = averages or entry.family is not Family.MASS
 
@@ -96,6 +96,10 @@ class FittedMetric:
         else:
             refuse_sparse(X, "the mass metric counts the zeros too, and so would write them all out")
             self._fit_mass(self.features(X), p)
+
+    @property
+    def _ordered_columns(self) -> NDArray[np.intp]:
+        return np.delete(np.arange(self._n_columns), self.nominal)
 
     def _fit_mass(self, features: Floats, p: float) -> None:
         sorted_features = np.sort(np.ascontiguousarray(features.T), axis=1)

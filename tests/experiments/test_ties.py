@@ -36,7 +36,8 @@ def test_in_errors_ranks_and_words(data):
     assert errors.error[0] == errors.error[1]
     assert errors["rank"].tolist() == [1, 1, 3]
     assert finding.remarks == [
-        f"data: KNN and HC tie for the lowest error, {errors.error[0]:.1%}. They are significantly better than Adaptive NN."
+        f"data: KNN and HC tie for the lowest error, {errors.error[0]:.1%}. "
+        "They are significantly better than Adaptive NN."
     ]
 
 
