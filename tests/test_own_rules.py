@@ -13,6 +13,7 @@ import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_array_equal
 from PIL import Image
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -56,6 +57,7 @@ def test_a_pipeline_has_a_map_that_is_its_predictions():
     drawn = nnlab.decision_map(model, (-3, 3), (-2, 2), (150, 200))
     pixels = pd.DataFrame(np.stack(np.meshgrid(drawn.x, drawn.y), axis=-1).reshape(-1, 2), columns=FRAME.columns)
     assert_array_equal(drawn.classes[drawn.winner].ravel(), model.predict(pixels))
+    assert_array_equal(nnlab.decision_map(FrozenEstimator(model), (-3, 3), (-2, 2), (150, 200)).winner, drawn.winner)
 
 
 def test_a_rule_without_an_explanation_gets_its_map_and_errors():
@@ -89,6 +91,7 @@ def test_a_scene_takes_a_dataset_a_frame_or_a_path():
     assert scenes[0] == scenes[1] == scenes[2] == storage.from_file(storage.to_file(Scene(data)))
     assert Scene(data=data.to_frame()).data.table.values == scenes[0].data.table.values
     assert Scene(data="wine") == Scene(data={"name": "wine"})
+    assert Scene(nnlab.make_dataset("moons"), handling={"test_share": 0}).handling.scale == "none"
 
 
 def test_nothing_that_a_visitor_sends_opens_a_path_or_runs_code():

@@ -140,7 +140,7 @@ def compare(X: Any, y: Any = None, rules: Any = SIX_RULES, **options: Any) -> pd
     """
     if _are_data_sets(X):
         if y is not None and rules is not SIX_RULES:
-            raise InputError("Data sets bring their own labels, so leave y out.")
+            raise InputError("Data sets bring their own labels, so leave y out. If X holds texts, vectorise them.")
         comparison = compare_sets(X, rules if y is None else y, **options)
         return comparison.splits if options.get("per_split") else comparison.summary
     design, candidates = design_for(rules, options)

@@ -85,7 +85,7 @@ def dataset_html(data: Dataset) -> str:
     n_rows, n_features = data.X.shape
     about = f"{data.name}: {n_rows:,} rows, {n_features:,} features and {len(data.coded_labels[1]):,} classes."
     try:
-        models = SceneModels(Scene(data=data, handling={"test_share": 0, "scale": data.scale}))
+        models = SceneModels(Scene(data=data, handling={"test_share": 0}))
     except InputError as obstacle:
         return _shown(_paragraph(f"{about} {obstacle}"))
     if n_features > 2:

@@ -119,8 +119,8 @@ def explore(X: Any, y: Any = None, rules: Any = None, **fields: Any) -> StageWid
         Names and classifiers, as in ``compare``. A menu offers each, and two to six open side by side. None offers
         all our rules.
     **fields
-        Other fields of the ``Scene``, such as ``handling={"scale": "none"}``. By default, rows are scaled min-max
-        and 30% are held out, as in the app.
+        Other fields of the ``Scene``, such as ``handling={"scale": "none"}``. By default, rows are scaled min-max,
+        or as a ``Dataset`` says, and 30% are held out, as in the app.
 
     Returns
     -------

@@ -161,7 +161,7 @@ def map_on(rule: Any, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
     drawn : DecisionMap
         As from ``decision_map``.
     """
-    if type(rule).predict is not Rule.predict:  # Tiles and score tables would bypass its own.
+    if getattr(type(rule), "predict", None) is not Rule.predict:  # Tiles and score tables would bypass its own.
         return _predict_every_pixel(rule, Grid(x, y, *plane))
 
     shape = (len(y), len(x))

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sklearn.base import BaseEstimator, clone, is_regressor
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from nnlab import checks
 from nnlab.columns import Layout, nominal_columns
@@ -71,10 +72,10 @@ class OwnRule(RuleEntry):
 
 
 def is_classifier(candidate: object) -> bool:
-    """Anything with ``fit`` and ``predict``, unless it says that it is a regressor."""
+    """Anything with ``fit`` and ``predict``, unless it says that it is something else, such as a regressor."""
     if isinstance(candidate, type) or not (hasattr(candidate, "fit") and hasattr(candidate, "predict")):
         return False
-    return not (isinstance(candidate, BaseEstimator) and is_regressor(candidate))
+    return not isinstance(candidate, BaseEstimator) or get_tags(candidate).estimator_type in ("classifier", None)
 
 
 def check_classifier(candidate: object) -> None:
@@ -123,7 +124,7 @@ def own_rule(estimator: Any, name: str | None = None) -> OwnRule:
     name = name or usual_name(estimator)
     with blaming(name, "to be cloned"):
         template = clone(estimator, safe=False)
-    if isinstance(template, BaseEstimator) and template.__sklearn_tags__().input_tags.pairwise:
+    if isinstance(template, BaseEstimator) and get_tags(template).input_tags.pairwise:
         raise InputError(f"“{name}” takes precomputed distances, but here it would be given features.")
     paths = _paths_left_open(template)
     return OwnRule(

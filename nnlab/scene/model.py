@@ -324,6 +324,8 @@ class Scene(Section):
     def __init__(self, data: Any = None, /, **fields: Any) -> None:
         if (data := fields.get("data", data)) is not None:
             fields["data"] = _as_recipe(data)
+        if isinstance(data, Dataset) and data.scale != "minmax" and isinstance(fields.get("handling", {}), dict):
+            fields["handling"] = {"scale": data.scale, **fields.get("handling", {})}  # A stored table does not keep it.
         # On the Mass page p belongs to the dissimilarities drawn there, and not to a rule.
         if isinstance(fields.get("settings"), dict) and fields.get("page") != "mass":
             fields["settings"] = metric_for_p(fields["settings"], PARAMETERS["metric"].default)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -129,6 +130,8 @@ def test_a_summary_and_its_splits_give_the_same_table():
         ({"rules": [NearestByHand]}, r"NearestByHand\(\)"),
         ({"rules": [StandardScaler()]}, "neither"),
         ({"rules": [LinearRegression()]}, "neither"),
+        ({"rules": [KMeans()]}, "neither"),
+        ({"X": ["a text"] * len(y), "rules": ["knn"]}, "vectorise"),
         ({"rules": {"mine": Broken()}}, "“mine” failed to predict: ZeroDivisionError"),
         ({"rules": [Inventive()]}, "'maybe', which is none"),
         ({"rules": [KNNClassifier(metric="precomputed")]}, "precomputed"),
