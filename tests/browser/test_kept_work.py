@@ -104,7 +104,7 @@ def test_all_of_a_visitors_work_comes_back(new_tab, forgetful_server, mishap):
 
     tab.visit("Explore").press("Share").upload("Open a scene file", "scene.json", storage.to_file(painting()))
     tab.page.keyboard.press("Escape")
-    picture = tab.press("Add").click(5, 5).press("Query").settle(all_frames=True).text
+    picture = tab.press("Add").click(5, 5).press("Query").text
     happen()
     assert tab.text == picture
     assert "wins" in tab.click(2, 2).text

@@ -32,7 +32,7 @@ def test_the_app_offers_a_files_rules_and_compares_several_tables(new_tab, tmp_p
             rows = "".join(f"{n % 7}.5,{n * len(name) % 11}.5,{'ab'[n % 7 > 3]}\n" for n in range(40))
             tab.upload("Add tables", f"{name}.csv", f"x,y,class\n{rows}".encode())
         tab.reload().select("Sweep", "Nothing").select("Rules", "Closest").page.keyboard.press("Escape")
-        tab.press("Run").page.get_by_text("second: ").wait_for()
+        tab.press("Run").page.get_by_text("second is min-max scaled").wait_for()
         table = tab.settle().download("LaTeX for a paper").decode()
         assert all(word in table for word in ("first &", "second &", "Wine &", "Closest", "Mean rank"))
         tab.page.goto("about:blank")
