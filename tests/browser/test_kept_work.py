@@ -107,7 +107,7 @@ def test_all_of_a_visitors_work_comes_back(new_tab, forgetful_server, mishap):
     picture = tab.press("Add").click(5, 5).press("Query").text
     happen()
     assert tab.text == picture
-    assert "wins" in tab.click(2, 2).text
+    assert "so the prediction is" in tab.click(2, 2).text
     assert "Geheimkraut" in tab.press("Undo").press("Undo").legend
 
     tab.visit("Lessons").press("Mine")
