@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
@@ -84,6 +85,14 @@ def rows_and_nominal(X: Any, nominal: Nominal, **options: Any) -> tuple[Any, lis
         )
     named = nominal_columns(nominal, rows.shape[1], getattr(X, "columns", None))
     return rows, sorted({*declared, *named})
+
+
+def label_array(y: Any, n_rows: int) -> NDArray[Any]:
+    with checking_input():
+        labels = np.asarray(y)
+    if labels.shape != (n_rows,) or pd.isna(labels).any():
+        raise InputError("X must be a table with one row for each label, and no label may be missing.")
+    return labels
 
 
 def refuse_sparse(X: object, why: str) -> None:

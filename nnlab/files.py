@@ -36,10 +36,10 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
-def free_name(name: str, taken: Container[str]) -> str:
-    """The name for an added column, which yields to the user's own."""
+def free_name(name: str, taken: Container[str], mark: str = "_") -> str:
+    """The name, with as many marks after it as make it differ from those that are taken."""
     while name in taken:
-        name += "_"
+        name += mark
     return name
 
 

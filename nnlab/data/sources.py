@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nnlab.columns import categories_of, declared_nominal, refuse_sparse, rows_and_nominal, to_codes
+from nnlab.columns import categories_of, declared_nominal, label_array, refuse_sparse, rows_and_nominal, to_codes
 from nnlab.data.builtin import make_dataset
 from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
@@ -20,14 +20,14 @@ def is_builtin(source: object) -> bool:
 
 def dataset_from(source: Any) -> Dataset:
     """From a data set, a built-in one's name, a table's path, or a DataFrame that has the labels in a column."""
-    from nnlab.data.tables import read_table  # Slow to import, and seldom needed.
-
     if isinstance(source, Dataset):
         return source
     if is_builtin(source):
         return make_dataset(source)
     if not isinstance(source, str | PathLike | pd.DataFrame):
         raise InputError(f"Data must be a Dataset, a DataFrame, a path or a name, not a {type(source).__name__}.")
+    from nnlab.data.tables import read_table  # Slow to import, and seldom needed.
+
     return read_table(source)
 
 
@@ -46,8 +46,6 @@ def dataset_of(X: Any, y: Any) -> Dataset:
         raise InputError("X contains infinity.")
     if len(set(names)) < len(names):
         raise InputError("Each column of X needs a name of its own.")
-    labels = np.asarray(y)
-    if labels.shape != (len(rows),) or pd.isna(labels).any():
-        raise InputError("X must be a table with one row for each label, and no label may be missing.")
+    labels = label_array(y, len(rows))
     label_name = str(getattr(y, "name", None) or "class")
     return Dataset(rows, labels, names, name="Your data", label_name=label_name, categories=categories)

@@ -13,6 +13,7 @@ from nnlab.data.dataset import Dataset
 from nnlab.data.sources import dataset_from
 from nnlab.errors import InputError
 from nnlab.experiments.design import Design, checked_labels, design_for, results_table
+from nnlab.files import free_name
 from nnlab.rules.catalogue import SIX_RULES
 
 SPLIT_OPTIONS = ("protocol", "folds", "repeats", "seed", "groups")
@@ -48,9 +49,7 @@ def _named_sets(sets: Any) -> dict[str, tuple[Any, Any]]:
     for number, (name, source) in enumerate(given, start=1):
         X, y = source if _is_pair(source) else (dataset_from(source), None)
         name = name or (X.name if isinstance(X, Dataset) else f"data {number}")
-        while name in named:
-            name += "′"
-        named[name] = (X, y)
+        named[free_name(name, named, mark="′")] = (X, y)
     return named
 
 

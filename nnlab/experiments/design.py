@@ -17,13 +17,14 @@ from nnlab.columns import (
     Nominal,
     categories_of,
     declared_nominal,
+    label_array,
     nominal_columns,
     refuse_sparse,
     to_codes,
 )
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import SCALES
-from nnlab.errors import InputError, checking_input
+from nnlab.errors import InputError
 from nnlab.experiments.candidates import Candidate, parse_all
 from nnlab.experiments.engine import Progress, run
 from nnlab.experiments.given_splits import given_splits
@@ -55,11 +56,7 @@ def _checked_rows(X: Any, nominal: Nominal) -> tuple[Floats, Layout]:
 
 def checked_labels(y: Any, n_rows: int) -> tuple[Ints, NDArray[Any]]:
     """Class numbers, in order of first appearance, and the classes."""
-    with checking_input():
-        values = np.asarray(y)
-    if values.shape != (n_rows,) or pd.isna(values).any():
-        raise InputError("X must be a table with one row for each label, and no label may be missing.")
-    labels, classes = pd.factorize(values)
+    labels, classes = pd.factorize(label_array(y, n_rows))
     if len(classes) < 2:
         raise InputError("The data holds only one class. An experiment needs at least two.")
     return labels, classes

@@ -6,7 +6,7 @@ import html
 from nnlab.data.dataset import Dataset
 from nnlab.errors import InputError
 from nnlab.render.matplotlib.page import render
-from nnlab.render.parts import Key, Picture, Size, Text
+from nnlab.render.parts import Picture, Size, Text, class_keys
 from nnlab.rules.explanation import Explanation
 from nnlab.rules.maps import DecisionMap
 from nnlab.scene.fitting import SceneModels
@@ -43,10 +43,6 @@ def _drawn(picture: Picture, size: Size, description: str) -> str:
     return _image(render(picture, size, "png", scale=SCALE), size, description)
 
 
-def _class_keys(models: SceneModels) -> list[Key]:
-    return [Key(name, number) for number, name in enumerate(models.scene_data.classes)]
-
-
 def _construction(explanation: Explanation) -> Picture:
     placed = place_in_training_data(explanation)
     title = [Text("The terms of each score")]
@@ -54,7 +50,8 @@ def _construction(explanation: Explanation) -> Picture:
     if n_features > 2:
         title.append(Text(f"Measured in all {n_features} features; two are shown.", "small"))
     aside = [terms_chart(placed, title)]
-    return Picture(main=[construction_map(placed, "map")], aside=aside, legend=_class_keys(placed.models))
+    legend = class_keys(placed.models.scene_data.classes)
+    return Picture(main=[construction_map(placed, "map")], aside=aside, legend=legend)
 
 
 def explanation_html(explanation: Explanation) -> str:
@@ -94,4 +91,5 @@ def dataset_html(data: Dataset) -> str:
         about += " A sample is drawn."
     frame = frame_around(models.projection, models.home, POINTS_SIZE)
     points = with_layers(empty_map(frame, "map"), *point_layers(models, frame))
-    return _shown(_paragraph(about), _drawn(Picture(main=[points], legend=_class_keys(models)), SMALL, "The points"))
+    picture = Picture(main=[points], legend=class_keys(models.scene_data.classes))
+    return _shown(_paragraph(about), _drawn(picture, SMALL, "The points"))

@@ -11,7 +11,8 @@ from cachetools import LRUCache
 from nnlab.data.sources import dataset_of
 from nnlab.errors import InputError
 from nnlab.render import web
-from nnlab.rules.catalogue import RULES, short_name
+from nnlab.rules.catalogue import RULES, metric_for_p, short_name
+from nnlab.rules.metrics import DEFAULT_SCENE_METRIC
 from nnlab.rules.own import OwnRule, named_rules
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import entry_and_settings
@@ -92,7 +93,7 @@ def _alone(rule: str | OwnRule) -> dict[str, Any]:
     if isinstance(rule, OwnRule):
         return {"page": "explore", "rule": rule}
     own_values = Scene().rule_spec(rule).settings
-    changed = [*settings, "metric"] if "p" in settings else settings  # A p alone means Minkowski.
+    changed = metric_for_p(settings, DEFAULT_SCENE_METRIC)
     return {"page": "explore", "rule": entry.name, **{f"settings.{name}": own_values[name] for name in changed}}
 
 

@@ -196,3 +196,7 @@ def words(name: str, *lines: Text) -> Words:
 
 def problem_picture(problem: str) -> Picture:
     return Picture(main=[words("problem", Text(problem, "hint"))], problem=problem, names_classes=False)
+
+
+def class_keys(names: Sequence[str]) -> list[Key]:
+    return [Key(name, number) for number, name in enumerate(names)]

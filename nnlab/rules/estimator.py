@@ -136,7 +136,8 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
         self.refit_if_changed()
         training = self.training_
         features = training.features if X is None else self._query_features(X)
-        n_candidates = len(training.labels) - (X is None)
+        n_rows = len(training.labels)
+        n_candidates = n_rows - 1 if X is None else n_rows  # No row is its own neighbour.
         if n_neighbors is None:
             n_neighbors = getattr(self, "n_neighbors", min(USUAL_NEIGHBORS, n_candidates))
         k = checks.neighbor_count(n_neighbors, n_candidates)

@@ -14,6 +14,7 @@ from sklearn.utils import get_tags
 from nnlab import checks
 from nnlab.columns import Layout, nominal_columns
 from nnlab.errors import InputError
+from nnlab.files import free_name
 from nnlab.rules.base import Rule
 from nnlab.rules.catalogue import RuleEntry
 from nnlab.rules.outsider import Outsider, blaming, deep_parameters
@@ -156,8 +157,6 @@ def named_rules(rules: Any) -> dict[str, str | OwnRule]:
             named[name or (rule if isinstance(rule, str) else rule.name)] = rule
             continue
         check_classifier(rule)
-        name = name or usual_name(rule)
-        while name in named:
-            name += "′"
+        name = free_name(name or usual_name(rule), named, mark="′")
         named[name] = own_rule(rule, name)
     return named

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from nnlab.errors import InputError
 from nnlab.limits import MAX_VOTERS, refuse_above
-from nnlab.render.parts import Key, Map, Picture, Solid, problem_picture
+from nnlab.render.parts import Key, Map, Picture, Solid, class_keys, problem_picture
 from nnlab.rules.catalogue import PARAMETERS
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
@@ -72,9 +72,9 @@ def _full_caption(context: Context, picture: Picture) -> str:
     return f"{picture.caption}. {about_data}" if picture.caption else about_data
 
 
-def _class_keys(context: Context) -> list[Key]:
+def _data_keys(context: Context) -> list[Key]:
     """The start of most legends: the classes, and whether the data has been changed."""
-    keys = [Key(name, number) for number, name in enumerate(context.scene_data.classes)]
+    keys = class_keys(context.scene_data.classes)
     if changes := changes_to_data(context.scene):
         keys.append(Key(f"edited: {', '.join(changes)}", "ink", "none"))
     return keys
@@ -92,7 +92,7 @@ def draw(scene: Scene, options: RenderOptions) -> Picture:
     if picture.obstacle and options.tool is None:
         raise InputError(picture.obstacle)
 
-    keys = _class_keys(context) if picture.names_classes else []
+    keys = _data_keys(context) if picture.names_classes else []
     keys += [key for own in picture.parts() if isinstance(own, Map | Solid) for key in own.keys]
     legend = list(dict.fromkeys([*keys, *picture.legend]))
     return replace(

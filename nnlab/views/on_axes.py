@@ -18,12 +18,12 @@ from nnlab.experiments.statistics import Friedman, friedman
 from nnlab.limits import MAX_CLASSES
 from nnlab.render.layers import Markers, Regions
 from nnlab.render.matplotlib.on_axes import axes_or_new, draw_on
-from nnlab.render.parts import Axis, Key, Map, Picture
-from nnlab.rules.catalogue import parse_rule, rule_named
+from nnlab.render.parts import Axis, Map, Picture, class_keys
 from nnlab.rules.maps import DecisionMap, decision_map
 from nnlab.rules.outsider import blaming
 from nnlab.rules.own import check_classifier, usual_name
 from nnlab.scene.progressive import TIED
+from nnlab.scene.rule_spec import entry_and_settings
 from nnlab.views.common.points import size_among
 from nnlab.views.results import rank_diagram
 
@@ -42,18 +42,19 @@ def picture_of_map(drawn: DecisionMap, labels: Sequence[Any] = ()) -> Picture:
         raise InputError(f"A picture can tell at most {MAX_CLASSES} classes apart.")
     if min(drawn.winner.shape) < 2:
         raise InputError("A picture needs two pixels each way.")
-    codes = (numbers[drawn.winner] + TIED * drawn.tied).astype(np.uint8)
+    codes = numbers[drawn.winner].astype(np.uint8)
+    codes[drawn.tied] += TIED
     half_x, half_y = (drawn.x[1] - drawn.x[0]) / 2, (drawn.y[1] - drawn.y[0]) / 2
     window = (drawn.x[0] - half_x, drawn.x[-1] + half_x, drawn.y[0] - half_y, drawn.y[-1] + half_y)
     x, y = Axis(drawn.x[0], drawn.x[-1]), Axis(drawn.y[0], drawn.y[-1])
     part = Map(name="map", x=x, y=y, aspect=None, room="map", layers=[Regions(codes, window)])
-    return Picture(main=[part], legend=[Key(name, number) for number, name in enumerate(names)])
+    return Picture(main=[part], legend=class_keys(names))
 
 
 def _fitted(classifier: Any, X: Any, y: Any) -> Any:
     if isinstance(classifier, str):
-        name, settings = parse_rule(classifier)
-        classifier = rule_named(name).build(**settings)
+        entry, settings = entry_and_settings(classifier)
+        classifier = entry.build(**settings)
     check_classifier(classifier)
     try:
         if isinstance(classifier, BaseEstimator):
@@ -102,8 +103,9 @@ def plot_map(classifier: Any, X: Any, y: Any, ax: "Axes | None" = None) -> "Axes
     data = dataset_of(X, y)
     if data.X.shape[1] != 2 or data.nominal:
         raise InputError("plot_map needs X with two numeric features. For any other data, use explore or a Scene.")
-    places = data.X[~np.isnan(data.X).any(axis=1)]
-    labels = data.y[~np.isnan(data.X).any(axis=1)]
+    is_complete = ~np.isnan(data.X).any(axis=1)
+    places = data.X[is_complete]
+    labels = data.y[is_complete]
     if not len(places):
         raise InputError("Every row of X has a missing value.")
     classifier = _fitted(classifier, X, y)

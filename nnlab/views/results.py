@@ -13,7 +13,7 @@ from nnlab.experiments import findings
 from nnlab.experiments.findings import Curves, Dots, OneQuery, Ranks
 from nnlab.experiments.statistics import ALPHA, Friedman
 from nnlab.render.layers import Labels, Layer, Lines, segments
-from nnlab.render.parts import Axis, Chart, Grid, Key, Map, Part, Picture, Text
+from nnlab.render.parts import Axis, Chart, Grid, Key, Map, Part, Picture, Text, class_keys
 from nnlab.rules.catalogue import short_name
 from nnlab.views.common.charts import DAMPING_KEYS, Series, axis_around, line_chart, list_axis, series_key
 from nnlab.views.common.points import markers_of
@@ -155,7 +155,7 @@ def _one_query(chart: OneQuery, name: str) -> Map:
     placed = place_in_training_data(chart.explain())
     title = Text(f"{chart.title} chooses “{placed.explanation.winner}”", mark=placed.winner)
     part = construction_map(placed, name, [title], is_still=True)
-    return replace(part, keys=[Key(label, number) for number, label in enumerate(placed.models.scene_data.classes)])
+    return replace(part, keys=class_keys(placed.models.scene_data.classes))
 
 
 def results_picture(charts: Sequence[findings.Chart]) -> Picture:
