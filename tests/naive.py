@@ -3,7 +3,7 @@
 import itertools
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 
 def dissimilarities(q, points, training, metric="euclidean", p=2, nominal=()):
@@ -24,6 +24,9 @@ def dissimilarities(q, points, training, metric="euclidean", p=2, nominal=()):
         counts = np.array(counts, dtype=float)
         mean = counts.prod(axis=0) ** (1 / len(counts)) if p == 0 else (counts**p).mean(axis=0) ** (1 / p)
         return mean / len(training)
+    if metric == "mahalanobis":
+        inverse = np.linalg.pinv(np.atleast_2d(np.cov(training.T)), rcond=1e-12)
+        return np.sqrt(np.maximum((((points - q) @ inverse) * (points - q)).sum(axis=1), 0))
     if metric == "chebyshev":
         return np.abs(points - q).max(axis=1)
     p = {"euclidean": 2, "manhattan": 1, "minkowski": p}[metric]
@@ -178,3 +181,31 @@ def fisher(X, y):
         for a, b in itertools.combinations(groups, 2)
     )
     return between / sum(len(group) / len(X) * group.var(axis=0) for group in groups)
+
+
+def condensed(X, y, order, **metric):
+    kept = [order[0]]
+    while True:
+        n_before = len(kept)
+        for row in order:
+            rows = sorted(kept)
+            if row not in kept and y[rows][dissimilarities(X[row], X[rows], X, **metric).argmin()] != y[row]:
+                kept.append(row)
+        if len(kept) == n_before:
+            return sorted(kept)
+
+
+def edited(X, y, k, **metric):
+    kept = []
+    for row in range(len(X)):
+        by_distance = np.argsort(dissimilarities(X[row], X, X, **metric), kind="stable")
+        voters = y[by_distance[by_distance != row][:k]]
+        votes = [(voters == label).sum() for label in voters]
+        if voters[np.argmax(votes)] == y[row]:
+            kept.append(row)
+    return kept
+
+
+def log_mixture(X, centres, noise):
+    logs = stats.norm.logpdf(X[:, None], centres, noise).sum(axis=2)
+    return special.logsumexp(logs, axis=1) - np.log(len(centres))

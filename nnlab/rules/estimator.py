@@ -178,7 +178,7 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = not self.averages and self.metric != "mass"
+        tags.input_tags.sparse = not self.averages and self.metric not in ("mass", "mahalanobis")
         return tags
 
     # What a family of rules writes.

@@ -24,6 +24,7 @@ from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_mat
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.index import Index
 from nnlab.rules.metrics import Family, metric_named
+from nnlab.rules.whitening import Whitening, fit_whitening
 
 MAX_VALUE = 1e150  # Squares of larger ones overflow.
 MAX_FLOAT32_RANK = 2**22  # Sums of ranks below this are exact in float32.
@@ -43,7 +44,7 @@ def checked_numbers(values: NDArray[Any]) -> Floats:
 
 
 class FittedMetric:
-    """A metric, with what it has learnt from the training rows: their categories and, for mass, their values.
+    """A metric, with what it has learnt from the training rows: their categories, covariance or values.
 
     Parameters
     ----------
@@ -65,12 +66,15 @@ class FittedMetric:
     nominal : list of int
         The nominal columns, in ascending order.
     norm_power : float or None
-        The p of the norm, which may be infinity. None if the metric is no norm.
+        The p of the norm that measures its features, which may be infinity. None if no norm does.
+    whitening : Whitening or None
+        For Mahalanobis, the map that gives its features.
     sorted_features : ndarray of shape (n_varying_features, n_samples)
         For mass, each feature's training values in ascending order. Otherwise empty.
     """
 
     is_dense = True  # Whether rows are plain features, as a map's tiles and a picture's points need.
+    whitening: Whitening | None = None
 
     def __init__(
         self, X: NDArray[Any], metric: str, p: float, nominal: Sequence[int] | None = None, averages: bool = False
@@ -93,6 +97,11 @@ class FittedMetric:
             self.metric = Metric(MINKOWSKI, p)
         elif entry.family is Family.ANGLE:
             self.metric = Metric(COSINE, p)
+        elif entry.family is Family.WHITENED:
+            refuse_sparse(X, "the Mahalanobis distance mixes all features, and so would write every zero out")
+            self.whitening = fit_whitening(self.features(X))
+            self.metric = Metric(MINKOWSKI, p)
+            self.norm_power = p
         else:
             refuse_sparse(X, "the mass metric counts the zeros too, and so would write them all out")
             self._fit_mass(self.features(X), p)
@@ -124,6 +133,8 @@ class FittedMetric:
         if self.nominal:
             X = self._encode_categories(X)
         numbers = checked_numbers(X)
+        if self.whitening:
+            return checked_numbers(self.whitening.apply(numbers))
         if self._kept_features is None:
             return numbers
         return np.ascontiguousarray(numbers[:, self._kept_features])
@@ -144,6 +155,8 @@ class FittedMetric:
         """A step between rows that differ in no nominal column, as a step between their features."""
         n_nominal_features = sum(map(len, self._categories)) if self._is_one_hot else len(self.nominal)
         step = np.concatenate([step[self._ordered_columns], np.zeros(n_nominal_features)])
+        if self.whitening:
+            return step @ self.whitening.matrix
         if self._kept_features is None:
             return step
         return step[self._kept_features]

@@ -10,9 +10,10 @@ from nnlab import checks
 
 
 class Family(Enum):
-    """How a metric is measured. Each family has its own code in ``nnlab.kernels.distance``."""
+    """How a metric is measured. Each family has its own branch in ``FittedMetric``."""
 
     NORM = auto()  # The p-norm of the difference between two rows.
+    WHITENED = auto()  # The Euclidean distance, once the training rows' covariance has been made the identity.
     ANGLE = auto()  # 1 − cos, which is half the squared chord between the unit vectors.
     MASS = auto()  # The power mean, over the features, of the share of training values between two rows.
 
@@ -60,6 +61,7 @@ METRICS: dict[str, MetricEntry] = {
         MetricEntry("manhattan", "Manhattan", Family.NORM, fixed_p=1.0),
         MetricEntry("minkowski", "Minkowski", Family.NORM),
         MetricEntry("chebyshev", "Chebyshev", Family.NORM, fixed_p=float("inf")),
+        MetricEntry("mahalanobis", "Mahalanobis", Family.WHITENED, fixed_p=2.0),
         MetricEntry("cosine", "Cosine", Family.ANGLE, fixed_p=2.0),
         MetricEntry("mass", "Mass", Family.MASS, allows_zero_p=True),
     )

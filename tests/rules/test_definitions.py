@@ -77,6 +77,10 @@ def _search_inputs(kind, n_features):
     return X, Q
 
 
+def _coordinates(fitted_metric, rows):
+    return fitted_metric.coordinates(fitted_metric.features(rows))
+
+
 @every_metric
 @pytest.mark.parametrize("kind", ["smooth", "tied", "offset", "two scales"])
 @pytest.mark.parametrize("corrected", [False, True])
@@ -89,8 +93,8 @@ def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
         correction = Correction(*np.random.RandomState(0).uniform([[0.5], [-1]], [[2], [0]], (2, len(X))))
         distances = correction.slope * distances + correction.offset
     found = Nearest.empty(len(Q), 9)
-    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._search_tree(
-        fitted_metric.coordinates(Q), correction, found
+    Index(fitted_metric.metric, _coordinates(fitted_metric, X), np.arange(len(X)))._search_tree(
+        _coordinates(fitted_metric, Q), correction, found
     )
     assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :9])
     assert_array_equal(found.distances, np.sort(distances)[:, :9])
@@ -103,8 +107,8 @@ def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_feat
     X, Q = _search_inputs(kind, n_features)
     X[7], Q[7] = 0, 0
     fitted_metric, found = FittedMetric(X, metric, 2), Nearest.empty(len(Q), k)
-    Index(fitted_metric.metric, fitted_metric.coordinates(X), np.arange(len(X)))._search_by_product(
-        fitted_metric.coordinates(Q), found
+    Index(fitted_metric.metric, _coordinates(fitted_metric, X), np.arange(len(X)))._search_by_product(
+        _coordinates(fitted_metric, Q), found
     )
     distances = nnlab.dissimilarity(Q, X, metric)
     assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :k])

@@ -128,11 +128,12 @@ def three_features(models: SceneModels) -> list[int]:
 
 
 class _Cover(NamedTuple):
-    """Spheres in the units that the rule sees. ``p`` is their norm."""
+    """Spheres in the units that the rule sees. ``p`` is their norm, and ``distortion`` makes an ellipsoid of each."""
 
     rows: Ints
     radii: Floats
     p: float
+    distortion: Floats
     is_whole: bool  # Whether every point lies in one of them.
 
 
@@ -145,6 +146,10 @@ def _largest_spheres(feature_view: FeatureView, spec: RuleSpec, columns: tuple[i
     p = training.fitted_metric.norm_power
     if p is None:
         raise InputError("Spheres in three dimensions need a metric that is a norm, such as euclidean or manhattan.")
+    whitening = training.fitted_metric.whitening
+    if whitening and whitening.matrix.shape != (3, 3):
+        raise InputError("These three features lie in a plane, so their Mahalanobis spheres have no end.")
+    distortion: Floats = np.linalg.inv(whitening.matrix).astype(float) if whitening else np.eye(3)
 
     radii = training.rivals.distances
     is_left = radii > 0
@@ -153,7 +158,7 @@ def _largest_spheres(feature_view: FeatureView, spec: RuleSpec, columns: tuple[i
         largest = int(np.where(is_left, radii, -1).argmax())
         chosen.append(largest)
         is_left &= training.fitted_metric.distances(training.features[[largest]], training.columns)[0] >= radii[largest]
-    return _Cover(scene_data.train[chosen], radii[chosen], p, is_whole=not is_left.any())
+    return _Cover(scene_data.train[chosen], radii[chosen], p, distortion, is_whole=not is_left.any())
 
 
 def _unit_sphere(p: float) -> tuple[Floats, Ints]:
@@ -176,6 +181,7 @@ def true_spheres(context: Context) -> Solid:
 
     span = scene_data.span[columns]
     unit_vertices, triangles = _unit_sphere(cover.p)
+    unit_vertices = unit_vertices @ cover.distortion
     meshes = [
         Mesh(scene_data.X[row, columns] + radius * span * unit_vertices, triangles, label, SPHERE_OPACITY)
         for row, radius, label in zip(cover.rows, cover.radii, scene_data.labels[cover.rows].tolist(), strict=True)

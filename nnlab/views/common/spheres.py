@@ -66,10 +66,12 @@ def _radii_in_slice(radii: Floats, from_plane: Floats, p: float) -> Floats:
 
 
 def _norm_on_map(models: SceneModels, metric: FittedMetric) -> float | None:
-    """The p for which every sphere cuts the map in a ball of that norm, if there is one."""
+    """The p for which every sphere cuts the map in a ball of that norm, or in an ellipse. None if there is none."""
     p = metric.norm_power
     is_oblique_slice = models.is_slice and not models.projection.columns
     if not models.projection.is_metric or (is_oblique_slice and p != 2):
+        return None
+    if metric.whitening and (models.is_slice or metric.whitening.matrix.shape != (2, 2)):
         return None
     return p
 
@@ -81,6 +83,10 @@ def _shapes(
     p = _norm_on_map(models, metric)
     if p is None:
         return Shapes(_traced(models, metric, centres, radii, window), np.zeros_like(places), np.ones_like(places))
+    if metric.whitening:
+        ellipse = _unit_sphere(p) @ np.linalg.inv(metric.whitening.matrix)
+        reach = np.abs(ellipse).max(axis=0)  # Like the norms' outlines, it must fit between −1 and 1.
+        return Shapes([ellipse / reach], places, radii[:, None] * reach * models.projection.span)
     if models.is_slice:
         radii = _radii_in_slice(radii, metric.paired(centres, metric.features(models.rows_at(places))), p)
     return Shapes([_unit_sphere(p)], places, radii[:, None] * models.projection.span)
