@@ -11,6 +11,7 @@ MAX_NEIGHBORS = 100
 MAX_VOTERS = 1_000  # The k of KNN and WKNN, which build nothing from their neighbours.
 MAX_STUDY_TABLES = 30  # In one comparison, besides the built-in sets.
 MAX_EDITS = 5_000
+MAX_SEED = 2**32 - 1  # The largest that RandomState takes, in the library too.
 MAX_CELLS = MAX_BYTES // 2  # As text, each cell takes at least a digit and a separator.
 
 

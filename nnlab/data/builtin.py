@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from nnlab import checks
 from nnlab.arrays import Floats, Ints
-from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, MAX_SEED, DatasetEntry, find_function
+from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DatasetEntry, find_function
 from nnlab.data.dataset import Dataset
 from nnlab.data.sampling import class_sizes, rows_of_each_class
 from nnlab.errors import InputError
+from nnlab.limits import MAX_SEED
 
 OUTLIER_REACH = (-0.15, 1.15)  # Where outliers may land, if 0 … 1 is a feature's range.
 
@@ -68,6 +69,7 @@ def make_dataset(
     References
     ----------
     .. [1] K. J. Lang and M. J. Witbrock, 1988, for the two spirals.
+    .. [2] T. Hastie, R. Tibshirani and J. Friedman, The Elements of Statistical Learning, 2.3.3, for the mixture.
 
     Examples
     --------

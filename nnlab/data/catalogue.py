@@ -6,6 +6,7 @@ has also needs an entry in ``DATA_OPTIONS``.
 Nothing heavy is imported, so that ``nnlab --help`` can read it at once. That is why entries name their functions.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -13,9 +14,7 @@ from typing import Any, NamedTuple
 
 from nnlab import checks
 from nnlab.errors import InputError
-from nnlab.limits import MAX_CLASSES
-
-MAX_SEED = 2**32 - 1  # The largest that RandomState takes.
+from nnlab.limits import MAX_CLASSES, MAX_SEED
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,8 @@ class DataOption:
         Its slider. They are ints if the option is a whole number.
     choices : dict
         If it has no slider: each value that it may take, with the text that stands for it.
-    minimum : int or float
-        The smallest value that makes sense.
+    minimum, maximum : int or float
+        The values that make sense.
     app_limit : int or float
         The largest value that a scene may hold. The library has no such limit.
     """
@@ -42,6 +41,7 @@ class DataOption:
     step: float = 0
     choices: dict[Any, str] = field(default_factory=dict)
     minimum: float = 0
+    maximum: float = math.inf
     app_limit: float = 100
 
     @property
@@ -56,8 +56,8 @@ class DataOption:
                 raise InputError(f"{name} must be {allowed}, not {value!r}.")
             return value
         if self.is_whole:
-            return checks.whole(name, value, int(self.minimum))
-        return checks.number(name, value, self.minimum)
+            return checks.whole(name, value, int(self.minimum), self.maximum)
+        return checks.number(name, value, self.minimum, self.maximum)
 
 
 # Each is a field of a stored scene, under this name and in this order.
@@ -68,6 +68,7 @@ DATA_OPTIONS = {
     "arms": DataOption("Arms", low=2, high=8, step=1, minimum=2, app_limit=MAX_CLASSES),
     "dims": DataOption("Features", choices={2: "2-D", 8: "8-D"}),
     "delta": DataOption("Δ between the means", low=0.0, high=6.0, step=0.25),
+    "layout": DataOption("Layout of the centres", low=0, high=50, step=1, maximum=MAX_SEED, app_limit=MAX_SEED),
 }
 
 
@@ -145,7 +146,7 @@ DATASETS = {
     "moons": DatasetEntry(
         "Moons",
         generator="shapes.moons",
-        densities="curves.moons",
+        densities="mixtures.moons",
         n_per_class=100,
         options={"noise": 0.25},
     ),
@@ -160,6 +161,7 @@ DATASETS = {
     "spirals": DatasetEntry(
         "Spirals",
         generator="shapes.spirals",
+        densities="mixtures.spirals",
         needs_noise=True,
         n_per_class=97,
         options={"noise": 0.0, "turns": 3.0, "arms": 2},
@@ -168,7 +170,7 @@ DATASETS = {
     "circles": DatasetEntry(
         "Circles",
         generator="shapes.circles",
-        densities="curves.circles",
+        densities="mixtures.circles",
         n_per_class=100,
         options={"noise": 0.14, "n_classes": 2},
         classes="n_classes",
@@ -176,8 +178,16 @@ DATASETS = {
     "checkerboard": DatasetEntry(
         "Checkerboard",
         generator="shapes.checkerboard",
+        densities="board.checkerboard",
         n_per_class=200,
         options={"noise": 0.0},
+    ),
+    "mixture": DatasetEntry(
+        "Mixture",
+        generator="shapes.mixture",
+        densities="mixtures.mixture",
+        n_per_class=100,
+        options={"layout": 0},
     ),
     "gaussian-i": DatasetEntry(
         "Gaussian I",

@@ -11,6 +11,12 @@ from nnlab.arrays import Floats, Ints
 
 BLOB_SPACING = 3.0  # Between the centres of neighbouring blobs.
 BOARD_SIDE = 4  # In squares.
+SPIRAL_RADIUS = 6.5
+LAST_SPIRAL_STEP = 96
+MIXTURE_MEANS = np.array([[1.0, 0.0], [0.0, 1.0]])
+MIXTURE_CENTRES = 10  # In each class.
+MIXTURE_NOISE = float(np.sqrt(1 / 5))
+LAYOUT_STREAM = 5  # Of random numbers, so that a layout and a seed of one value do not draw the same.
 
 
 def _on_circle(radius: Floats | float, angle: Floats) -> Floats:
@@ -47,17 +53,18 @@ def blobs(sizes: Ints, random: RandomState, noise: float, n_classes: int) -> lis
     return _with_noise(classes, noise, random)
 
 
+def spiral_arm(arm: int, n_arms: int, turns: float, i: Floats) -> Floats:
+    """At step i, the angle iπ/16 and the radius 6.5·(104 − i)/104 of the two-spirals benchmark."""
+    radius = SPIRAL_RADIUS * (104 - i) / 104
+    angle = i * np.pi / 16 * (turns / 3)  # The benchmark turns three times.
+    if 2 * arm == n_arms:  # The opposite arm is the exact negative, so that its distances tie exactly.
+        return -_on_circle(radius, angle)
+    return _on_circle(radius, angle + 2 * np.pi * arm / n_arms)
+
+
 def spirals(sizes: Ints, random: RandomState, noise: float, turns: float, arms: int) -> list[Floats]:
-    """At 97 points an arm: the angle iπ/16 and the radius 6.5·(104 − i)/104 of the two-spirals benchmark."""
-    classes = []
-    for arm, size in enumerate(sizes):
-        i = np.linspace(0, 96, size)
-        radius = 6.5 * (104 - i) / 104
-        angle = i * np.pi / 16 * (turns / 3)  # The benchmark turns three times.
-        if 2 * arm == arms:  # The opposite arm is the exact negative, so that its distances tie exactly.
-            classes.append(-_on_circle(radius, angle))
-        else:
-            classes.append(_on_circle(radius, angle + 2 * np.pi * arm / arms))
+    """Evenly spaced along each arm. With 97 points an arm, they are the benchmark's."""
+    classes = [spiral_arm(arm, arms, turns, np.linspace(0, LAST_SPIRAL_STEP, size)) for arm, size in enumerate(sizes)]
     return _with_noise(classes, noise, random)
 
 
@@ -82,3 +89,18 @@ def checkerboard(sizes: Ints, random: RandomState, noise: float) -> list[Floats]
         squares = random.randint(len(own_corners), size=size, dtype=np.int32)
         classes.append(own_corners[squares] + random.random_sample((size, 2)))
     return _with_noise(classes, noise, random)
+
+
+def mixture_centres(layout: int) -> Floats:
+    """Classes × centres × features."""
+    offsets = RandomState([layout, LAYOUT_STREAM]).standard_normal((len(MIXTURE_MEANS), MIXTURE_CENTRES, 2))
+    return MIXTURE_MEANS[:, None] + offsets
+
+
+def mixture(sizes: Ints, random: RandomState, layout: int) -> list[Floats]:
+    """After The Elements of Statistical Learning, section 2.3.3. Each point picks one of its class's centres."""
+    classes = [
+        centres[random.randint(MIXTURE_CENTRES, size=size, dtype=np.int32)]
+        for centres, size in zip(mixture_centres(layout), sizes, strict=True)
+    ]
+    return _with_noise(classes, MIXTURE_NOISE, random)

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.random import RandomState
 from scipy.special import softmax
 
 from nnlab.arrays import Floats, Ints
+from nnlab.data.board import Board
 from nnlab.data.builtin import OUTLIER_REACH, class_name, disturb, generate
-from nnlab.data.catalogue import DATASETS, MAX_SEED, find_function
-from nnlab.data.curves import AroundCurves
+from nnlab.data.catalogue import DATASETS, find_function
 from nnlab.data.dataset import Dataset
 from nnlab.data.gaussians import Gaussians
+from nnlab.data.mixtures import Mixtures
 from nnlab.data.sampling import class_sizes
+from nnlab.limits import MAX_SEED
 from nnlab.scene.cache import cached
 from nnlab.scene.model import Edits, Recipe
 from nnlab.scene.sources import dataset
@@ -21,7 +24,9 @@ from nnlab.scene.sources import dataset
 N_BATCHES = 10
 BATCH_SIZE = 2_000
 N_FRESH = N_BATCHES * BATCH_SIZE
-FRESH_STREAM = 4  # Of random numbers. ``data/builtin.py`` uses 1 to 3.
+# Of random numbers. ``data/`` uses 1, 2, 3 and 5.
+FRESH_STREAM = 4
+SAMPLE_STREAM = 6
 
 
 def has_population(recipe: Recipe, edits: Edits) -> bool:
@@ -32,7 +37,7 @@ def has_population(recipe: Recipe, edits: Edits) -> bool:
 
 
 @cached
-def densities(recipe: Recipe) -> Gaussians | AroundCurves | None:
+def densities(recipe: Recipe) -> Gaussians | Mixtures | Board | None:
     """Those that the classes were drawn from, if they are known."""
     entry = DATASETS.get(recipe.name)
     if entry is None or not entry.densities:
@@ -51,13 +56,28 @@ def class_names(recipe: Recipe) -> list[str]:
     return [class_name(number) for number in range(len(_priors(recipe)))]
 
 
-def fresh_points(recipe: Recipe, batch: int) -> Dataset:
-    """At least ``BATCH_SIZE`` new points, with the same noise, imbalance and outliers as the data."""
-    random = RandomState([0, FRESH_STREAM, batch])  # The same for every seed, so that samples share the work.
-    sizes: Ints = np.ceil(BATCH_SIZE * _priors(recipe)).astype(int)
+def in_order_of(classes: Sequence[str], recipe: Recipe, chances: Floats) -> Floats:
+    """The same chances, with a column for each of a scene's classes. One that was added by hand has none."""
+    by_name = pd.DataFrame(chances, columns=class_names(recipe))
+    return by_name.reindex(columns=list(classes), fill_value=0.0).to_numpy()
+
+
+def _drawn(recipe: Recipe, n_points: int, random: RandomState) -> Dataset:
+    """At least so many new points, with the same noise, imbalance and outliers as the data."""
+    sizes: Ints = np.ceil(n_points * _priors(recipe)).astype(int)
     clean = generate(DATASETS[recipe.name], sizes, random, recipe.own_options)
     seed = int(random.randint(MAX_SEED, dtype=np.uint32))
     return disturb(clean, seed=seed, like=dataset(recipe.undisturbed), **recipe.disturbances)
+
+
+def fresh_points(recipe: Recipe, batch: int) -> Dataset:
+    """To score a rule on. They are the same for every seed, so that samples share the work."""
+    return _drawn(recipe, BATCH_SIZE, RandomState([0, FRESH_STREAM, batch]))
+
+
+def fresh_sample(recipe: Recipe, number: int, n_points: int) -> Dataset:
+    """To train a rule on."""
+    return _drawn(recipe, n_points, RandomState([recipe.seed, SAMPLE_STREAM, number]))
 
 
 def _log_outlier_density(recipe: Recipe, X: Floats, features: list[int]) -> Floats:
