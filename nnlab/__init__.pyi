@@ -35,6 +35,8 @@ from nnlab.rules.spheres import AdaptiveNNClassifier as AdaptiveNNClassifier
 from nnlab.rules.spheres import BlendClassifier as BlendClassifier
 from nnlab.rules.spheres import HypersphereClassifier as HypersphereClassifier
 from nnlab.rules.tbc import TBCClassifier as TBCClassifier
+from nnlab.rules.thinning import condensed_rows as condensed_rows
+from nnlab.rules.thinning import edited_rows as edited_rows
 from nnlab.rules.votes import WKNNClassifier as WKNNClassifier
 from nnlab.scene.model import Scene as Scene
 from nnlab.scene.storage import load_scene as load_scene
