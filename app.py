@@ -6,7 +6,7 @@ from nnlab.app import failures, server
 
 
 def main() -> None:
-    from nnlab.app.page import navigation  # Slow, so it loads while the browser opens.
+    from nnlab.app.navigation import navigation  # Slow, so it loads while the browser opens.
 
     navigation().run()
 

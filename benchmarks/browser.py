@@ -59,7 +59,7 @@ _COUNT_PICTURES = f"""async ([seconds, from, to]) => {{
 }}"""
 
 
-def _slider_rate(tab: Tab, scene: Scene) -> float:
+def slider_rate(tab: Tab, scene: Scene) -> float:
     return tab.open(scene).settle(all_frames=True).page.evaluate(_COUNT_PICTURES, [3, None, None])
 
 
@@ -121,9 +121,9 @@ def run() -> Iterator[object]:
             tab, spheres = Tab(browser, server), THREE_HUNDRED.updated({"page": "hyperspheres"})
             yield header("Dragging, with 300 training points", "Pictures a second", "Target")
             for name, measure, target in [
-                ("λ, with the band and the profile", partial(_slider_rate, tab, spheres), 60),
-                ("k, MAPNN", partial(_slider_rate, tab, THREE_HUNDRED), 60),
-                ("k, KNN, up to all rows", partial(_slider_rate, tab, THREE_HUNDRED.updated({"rule": "knn"})), 60),
+                ("λ, with the band and the profile", partial(slider_rate, tab, spheres), 60),
+                ("k, MAPNN", partial(slider_rate, tab, THREE_HUNDRED), 60),
+                ("k, KNN, up to all rows", partial(slider_rate, tab, THREE_HUNDRED.updated({"rule": "knn"})), 60),
                 ("a training point, blend with the band", partial(_drag_rate, tab, spheres, False), 20),
                 ("a training point, MAPNN", partial(_drag_rate, tab, THREE_HUNDRED, False), 20),
                 ("the query, MAPNN", partial(_drag_rate, tab, THREE_HUNDRED, True), 20),

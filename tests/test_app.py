@@ -10,6 +10,7 @@ from nnlab.app.page import PAGES
 from nnlab.app.visit import Visit
 from nnlab.rules.catalogue import RULES
 from nnlab.scene.model import Query
+from nnlab.scene.view_catalogue import VIEWS
 from nnlab.stage.failures import OUR_FAILURE
 from nnlab.stage.frames import StageState, answer
 from nnlab.views import explore
@@ -20,8 +21,11 @@ APP = str(Path(__file__).parents[1] / "app.py")
 
 @pytest.mark.parametrize("page", PAGES)
 def test_a_page_opens(page):
-    app = AppTest.from_file(APP, default_timeout=120).run().switch_page(f"pages/{page}.py").run()
+    app = AppTest.from_file(APP, default_timeout=120).run()
+    app.session_state.go_to = page
+    app.run()
     assert not app.exception
+    assert app.session_state.visit.scene.page == (page if page in VIEWS else "explore")
     assert len(app.sidebar.children) > 0
 
 

@@ -5,7 +5,7 @@ import pytest
 from nnlab.app.visit import Visit
 from nnlab.errors import InputError
 from nnlab.scene.model import OPENING, Recipe
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.view_catalogue import VIEWS
 from nnlab.views.catalogue import view_named
 
 

@@ -10,8 +10,8 @@ from nnlab.app.options import show_option, show_options
 from nnlab.app.table_controls import upload_box
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import choices, controlled, folded
-from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, MAX_SEED
-from nnlab.limits import MAX_ROWS
+from nnlab.data.catalogue import DATA_OPTIONS, DATASETS
+from nnlab.limits import MAX_ROWS, MAX_SEED
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import NEW_AXES, Edits, Recipe, Scene
 from nnlab.scene.sources import dataset

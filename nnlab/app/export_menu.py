@@ -15,7 +15,7 @@ from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.tables import explanation_table, rows_table
-from nnlab.views.catalogue import view_named
+from nnlab.views.catalogue import as_drawn, view_named
 from nnlab.views.code import code_for
 from nnlab.views.common.events import TOOL_HINTS
 from nnlab.views.export import PRESETS, PageFormat, export
@@ -54,7 +54,7 @@ def _explained_rules(scene: Scene) -> list[RuleSpec]:
 
 
 def _explanation_file(visit: Visit) -> bytes:
-    scene = visit.scene
+    scene = as_drawn(visit.scene)
     return csv_bytes(explanation_table(scene, _explained_rules(scene), SceneModels(scene).query_or_centre))
 
 
@@ -68,7 +68,8 @@ def _export_menu(visit: Visit) -> None:
     has_picture = any(name not in FRAMING for name in parts)
     has_sweep = has_picture and visit.on_screen.has_slider
     make = partial(_picture_file, visit, size, parts)
-    has_explanation = is_drawn and scene.query is not None and bool(_explained_rules(scene))
+    has_explanation = is_drawn and as_drawn(scene).query is not None and bool(_explained_rules(scene))
+    has_data = view_named(scene.page).uses_data
 
     if not is_drawn:
         st.caption("There is no picture to export yet.")
@@ -81,7 +82,7 @@ def _export_menu(visit: Visit) -> None:
             download(label, partial(make, kind), f"sweep.{kind}", disabled=not has_sweep)
     st.caption("Numbers, as CSV")
     with st.container(horizontal=True):
-        download("Data", lambda: csv_bytes(rows_table(visit.scene)), "data.csv")
+        download("Data", lambda: csv_bytes(rows_table(as_drawn(visit.scene))), "data.csv", disabled=not has_data)
         download("Explanation", partial(_explanation_file, visit), "explanation.csv", disabled=not has_explanation)
     with st.expander("Show the code"):
         is_usual = not has_picture or tuple(parts) == visit.on_screen.parts.usual(PRESETS[size].has_aside)

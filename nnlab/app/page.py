@@ -1,8 +1,6 @@
-"""What every page starts with: navigation, style, the first compile, and the visitor's scene."""
+"""What every page starts with: its style, the first compile, and the visitor's scene."""
 
 import time
-from collections import defaultdict
-from typing import Any
 
 import streamlit as st
 
@@ -13,7 +11,7 @@ from nnlab.app.visit import Visit, current, follow_address
 from nnlab.app.web_files import web_file
 from nnlab.app.widgets import guarded
 from nnlab.cli import warmup
-from nnlab.scene.view_names import COMPARE, VIEWS, PageEntry
+from nnlab.scene.view_catalogue import COMPARE, VIEWS, PageEntry
 from nnlab.stage.failures import OUR_FAILURE
 from nnlab.views.catalogue import view_named
 
@@ -27,13 +25,6 @@ PAGES = {
 HOME = "explore"
 SIDEBAR_WIDTH = 290
 USUAL_COMPILE_SECONDS = 12
-
-
-def navigation() -> Any:
-    groups = defaultdict(list)
-    for name, (title, group) in PAGES.items():
-        groups[group].append(st.Page(f"pages/{name}.py", title=title, default=name == HOME))
-    return st.navigation(groups, position="top")
 
 
 def style(name: str) -> None:
@@ -80,7 +71,7 @@ def open_page(name: str) -> Visit:
         guarded(follow_address)(visit)
     target = st.session_state.pop("go_to", name)
     if target != name:
-        st.switch_page(f"pages/{target}.py")
+        st.switch_page(st.session_state.pages[target])
     if name != "lessons":
         visit.history.n_locked = 0
     if is_view:

@@ -12,6 +12,7 @@ from nnlab.experiments.findings import Finding
 from nnlab.scene import storage
 from nnlab.scene.model import OPENING, Recipe, Scene
 from nnlab.scene.packing import StoredTable
+from nnlab.scene.sources import image_shape
 from nnlab.stage.history import History, has_same_points, with_points_of
 from nnlab.stage.workbench import Workbench
 from nnlab.views.catalogue import check_k, view_named
@@ -76,7 +77,7 @@ class Visit(Workbench):
             self._show(scene)
 
     def use_data(self, recipe: Recipe) -> None:
-        self.go(self.scene.with_data(recipe))
+        self.go(self.scene.with_data(recipe).updated({"show.images": image_shape(recipe) is not None}))
 
     def _show(self, scene: Scene) -> None:
         is_other_data = scene.data != self.scene.data

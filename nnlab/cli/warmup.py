@@ -15,8 +15,8 @@ from nnlab.kernels.cache import CACHE_FOLDER
 
 # The steps of ``warmup_steps.py``, in one queue for each process.
 QUEUES = (
-    ("tiles", "spheres", "tree", "mass"),
-    ("search", "averages", "votes", "products", "tests"),
+    ("tiles", "spheres", "tree", "mass", "cells"),
+    ("search", "averages", "votes", "products", "tests", "thinning"),
 )
 FIRST_PICTURE = ("tiles", "search")  # All that the opening scene needs.
 NICENESS = 5  # Added before each other step, so that it gives way to the app.

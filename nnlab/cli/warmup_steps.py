@@ -3,6 +3,9 @@
 import numpy as np
 
 import nnlab
+from nnlab.data.mixtures import mixture
+from nnlab.rules.maps import FLAT
+from nnlab.rules.neighbor_maps import owners
 
 MANY_X = np.random.RandomState(0).standard_normal((2400, 2))  # Enough for the searches that large data takes.
 MANY_Y = np.arange(len(MANY_X)) % 2
@@ -18,6 +21,7 @@ def _tiles() -> None:
 def _search() -> None:
     nnlab.KNNClassifier().fit(X, Y).explain(X[0])
     nnlab.dissimilarity(X, X)
+    mixture(layout=0).log_densities(X)  # For the Bayes error.
 
 
 def _averages() -> None:
@@ -67,6 +71,15 @@ def _mass() -> None:
     nnlab.decision_map(nnlab.KNNClassifier(metric="mass").fit(X, Y), LIMITS, LIMITS, shape=(64, 64))
 
 
+def _cells() -> None:
+    pixels = np.linspace(*LIMITS)
+    owners(nnlab.KNNClassifier().fit(X, Y), pixels, pixels, FLAT)
+
+
+def _thinning() -> None:
+    nnlab.condensed_rows(X, Y, metric="mahalanobis")
+
+
 STEPS = {
     "tiles": _tiles,
     "search": _search,
@@ -77,4 +90,6 @@ STEPS = {
     "tree": _tree,
     "products": _products,
     "mass": _mass,
+    "cells": _cells,
+    "thinning": _thinning,
 }

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
 from nnlab.errors import InputError
+from nnlab.rules.baselines import baseline
 from nnlab.rules.catalogue import BASELINES, PARAMETERS, TUNED, RuleEntry, describe, known_rules, parse_rule
-from nnlab.rules.own import OwnRule, named_rules, one_line, own_rule
+from nnlab.rules.own import OwnRule, named_rules, one_line
 
 TUNING_STEPS = 10  # From the lowest λ or g to the highest.
 
@@ -66,14 +66,6 @@ class Candidate:
         return [self.at(**{self.tuned: value}) for value in values]
 
 
-@cache
-def _baseline(name: str) -> OwnRule:
-    from sklearn import neighbors, svm, tree
-
-    classifiers = {"centroid": neighbors.NearestCentroid(), "svm": svm.SVC(), "tree": tree.DecisionTreeClassifier()}
-    return own_rule(classifiers[name], BASELINES[name])
-
-
 def parse(label: str, rule: str | OwnRule, **shared: Any) -> Candidate:
     """``shared`` settings apply if the rule has that parameter and does not set it itself."""
     entry: RuleEntry
@@ -83,7 +75,7 @@ def parse(label: str, rule: str | OwnRule, **shared: Any) -> Candidate:
     else:
         name, own = parse_rule(rule)
         if name in BASELINES:
-            return Candidate(label, _baseline(name), is_baseline=True)
+            return Candidate(label, baseline(name), is_baseline=True)
         known = known_rules()
         if name not in known:
             raise InputError(f"There is no rule called {name!r}. Choose from {', '.join([*known, *BASELINES])}.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnlab import checks
 from nnlab.arrays import Ints
-from nnlab.data.catalogue import MAX_SEED
+from nnlab.limits import MAX_SEED
 
 PROTOCOLS = ("kfold", "halves", "loo")
 

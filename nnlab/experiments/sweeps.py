@@ -10,12 +10,12 @@ from nnlab import checks
 from nnlab.arrays import Floats
 from nnlab.columns import refuse_sparse
 from nnlab.data.builtin import disturb
-from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.errors import InputError
 from nnlab.experiments.candidates import Candidate
 from nnlab.experiments.design import Design, design_for, results_table
 from nnlab.experiments.trial import Trial
+from nnlab.limits import MAX_SEED
 from nnlab.rules.catalogue import SIX_RULES
 from nnlab.rules.own import named_rules
 from nnlab.rules.spheres import DAMPINGS

@@ -12,7 +12,6 @@ from scipy import sparse
 from nnlab.arrays import Floats, Ints
 from nnlab.columns import Layout
 from nnlab.data.builtin import disturb
-from nnlab.data.catalogue import MAX_SEED
 from nnlab.data.dataset import Dataset
 from nnlab.data.preparation import fit_scaling
 from nnlab.data.sampling import stratified_order
@@ -21,6 +20,7 @@ from nnlab.experiments.candidates import Candidate
 from nnlab.experiments.scoring import Scorers, scores_of
 from nnlab.experiments.splits import Protocol
 from nnlab.kernels.threads import one_core
+from nnlab.limits import MAX_SEED
 from nnlab.rules.batch_predict import fit_together, predict_together
 from nnlab.rules.fitted_metric import FittedMetric
 

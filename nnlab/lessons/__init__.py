@@ -10,9 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from nnlab.errors import InputError
 from nnlab.limits import refuse_above
 from nnlab.rules.catalogue import metric_for_p
-from nnlab.scene.model import Scene, Settings, Show
+from nnlab.scene.model import Scene, Settings
 from nnlab.scene.section import first_problem
 from nnlab.scene.storage import from_link
+from nnlab.scene.view_catalogue import Show
 
 LARGEST_LESSON = 1_000_000
 MAX_STEPS = 100

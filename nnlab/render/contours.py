@@ -1,9 +1,12 @@
 """Lines from images."""
 
+import itertools
+from collections import defaultdict
+
 import numpy as np
 from contourpy import contour_generator
 
-from nnlab.arrays import Bools, Floats, Ints
+from nnlab.arrays import Bools, Codes, Floats, Ints
 from nnlab.render.layers import joined
 from nnlab.scene.progressive import pixel_centres
 from nnlab.scene.projection import Window
@@ -67,3 +70,23 @@ def rings(inside: Bools, window: Window) -> Floats:
     x_margin, y_margin = 2 * pixel
     wider = (left - x_margin, right + x_margin, bottom - y_margin, top + y_margin)
     return joined([_smoothed(path, pixel) for path in level_lines(padded, wider, 0.5)])
+
+
+def told_apart(cells: Ints) -> Codes:
+    """An image of very many cells as one of a few codes, in which cells that touch still differ."""
+    n_cells = int(cells.max()) + 1
+    pairs = []
+    for one, other in ((cells[:, :-1], cells[:, 1:]), (cells[:-1], cells[1:])):
+        at_border = one != other
+        ends = np.sort([one[at_border], other[at_border]], axis=0).astype(np.int64)
+        pairs.append(ends[1] * n_cells + ends[0])
+    earlier_neighbors = defaultdict(list)
+    for pair in np.unique(np.concatenate(pairs)).tolist():
+        cell, neighbor = divmod(pair, n_cells)
+        earlier_neighbors[cell].append(neighbor)
+
+    codes = [0] * n_cells
+    for cell, neighbors in earlier_neighbors.items():
+        taken = {codes[neighbor] for neighbor in neighbors}
+        codes[cell] = next(code for code in itertools.count() if code not in taken)
+    return np.array(codes, np.uint8)[cells]

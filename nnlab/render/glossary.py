@@ -37,6 +37,10 @@ TERMS = {
     "held out": Term("Kept from the rule, and used only to check it.", r"[Hh]eld[ -]out"),
     "tie": Term("Two classes score the same. The one with the nearest point then wins.", r"\btie\b"),
     "margin": Term("How far the winner's score is ahead of the runner-up's."),
+    "cell": Term("The ground that one training point wins: its Voronoi cell.", r"\bcells?\b"),
+    "ball": Term("All the places within one distance of a point.", r"\bball\b"),
+    "condensing": Term("Hart's way to keep few points, on which 1-NN still gets all right.", r"[Cc]ondensing"),
+    "editing": Term("Wilson's way to drop the points that their own neighbours outvote.", r"[Ee]diting"),
     "metric": Term("The way in which the distance between two points is measured."),
     # Errors.
     "training error": Term("The share of its own training points that the rule gets wrong. It flatters the rule."),
@@ -47,6 +51,18 @@ TERMS = {
     ),
     "Bayes error": Term("The least error that any rule can have, since the classes overlap."),
     "Bayes boundary": Term("The best boundary there is, known here because the data's true densities are."),
+    "Cover–Hart bound": Term("With endless data, 1-NN's error is at most this: a little under twice the Bayes error."),
+    "variance": Term(
+        "How often a prediction changes with the luck of the training set.", r"(?<!of the )\b[Vv]ariance\b"
+    ),
+    "bias": Term("The error that remains when the luck of the training set is averaged away.", r"\b[Bb]ias\b"),
+    "mean error": Term("The error on new points, averaged over several training sets."),
+    "resample": Term("A random part of the training rows, which stands in for a new training set.", r"resamples?"),
+    "fold": Term("One of the equal parts of the training rows, each of which is left out in turn.", r"\b[Ff]olds?\b"),
+    "test rows": Term("Held-out rows that are used once, after every choice has been made."),
+    "true chance": Term(
+        "The probability of a class at a place, known from the generator. It is also called the posterior."
+    ),
     "95% interval": Term("The range in which the error probably lies, given how few points measured it."),
     "standard error": Term("How much a mean would typically change if the experiment were run again."),
     "log scale": Term("Equal steps multiply: from 1 to 10 is as far as from 10 to 100."),
@@ -54,6 +70,9 @@ TERMS = {
     "1-NN": Term("The nearest training point decides alone: KNN with k = 1."),
     **{RULES[name].short: Term(meaning) for name, meaning in _RULE_TERMS.items()},
     "Nearest centroid": Term("The class whose mean is nearest wins."),
+    "Logistic regression": Term("A linear model: its boundaries are straight, whatever the data."),
+    "Decision tree": Term("Asks about one feature at a time, so its boundaries run along the axes."),
+    "SVM": Term("Support vector machine: a smooth boundary, as far as it can be from the points on both sides."),
     "k": Term("The number of neighbours that the rule looks at.", r"\bk\b"),
     "pseudo neighbour": Term("A made-up point, such as a mean of real neighbours.", r"pseudo neighbours?"),
     "local mean": Term("The mean of a class's k nearest points."),
@@ -88,6 +107,10 @@ TERMS = {
     "Manhattan": Term("The sum of the differences in each feature.", r"[Mm]anhattan"),
     "Chebyshev": Term("The largest difference in any one feature.", r"[Cc]hebyshev"),
     "Minkowski": Term("The differences to the power p, added up. p = 1 is Manhattan, 2 Euclidean.", r"[Mm]inkowski"),
+    "Mahalanobis": Term(
+        "The straight-line distance, once the data's spread has been made the same in every direction.",
+        r"[Mm]ahalanobis",
+    ),
     "cosine": Term("The angle between two points, seen from the origin.", r"[Cc]osine"),
     "mass": Term("A dissimilarity that counts the training values between two points.", r"\b[Mm]ass\b"),
     "contour": Term("A line of equal distance from the query.", r"[Cc]ontours?"),

@@ -30,6 +30,26 @@ class Regions:
 
 
 @dataclass(frozen=True)
+class Shades:
+    """At each pixel, bottom row first, the paper with ``strength`` / 255 of a colour: one for all, or its class's."""
+
+    strength: Codes
+    window: Window
+    color: str | Codes
+
+
+@dataclass(frozen=True)
+class Borders:
+    """Lines between the pixels whose codes differ, bottom row first."""
+
+    codes: Codes
+    window: Window
+    _: KW_ONLY
+    width: float = 1.3
+    opacity: float = 0.85
+
+
+@dataclass(frozen=True)
 class Hatching:
     """Stripes over the pixels that are not 0, bottom row first."""
 
@@ -121,7 +141,7 @@ class Mesh:
     tint: float = 1  # How much of the colour is mixed into the paper's.
 
 
-Layer = Mesh | Regions | Hatching | Markers | Lines | Spheres | Bars | Labels
+Layer = Mesh | Regions | Shades | Borders | Hatching | Markers | Lines | Spheres | Bars | Labels
 
 
 def joined(paths: Sequence[Floats]) -> Floats:

@@ -92,9 +92,10 @@ class Map(Plot):
 
 @dataclass(frozen=True, kw_only=True)
 class CloseUp(Plot):
-    """A detail of a map. It shows more than its limits where that keeps its ``aspect`` and fills its place."""
+    """A detail of a map. If it ``fills`` its place, it shows more than its limits to keep its ``aspect``."""
 
     aspect: float | None
+    fills: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +122,7 @@ class Table(Part):
 
     rows: Sequence[Sequence[Cell]]
     has_tiles: bool = False
+    zoom: float = 1  # Its cells may be this many times as large as usual.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +143,7 @@ class Slider(NamedTuple):
     most: float
     ahead: bool = True  # Whether all stops are sent ahead.
     is_log: bool = False
+    last_name: str = ""  # What the last stop stands for, if not for its own number.
 
     def stop_of(self, value: float) -> int:
         """−1 for a typed value that is none of the stops."""

@@ -36,9 +36,11 @@ DASHES: dict[str, list[float]] = {
     "dashdots": [5, 2, 1, 2, 1, 2],
 }
 REGION_OPACITY = 0.2
+DEEPEST_SHADE = 0.6  # Markers of the same colour must still stand out.
+SHADE_STEPS = [DEEPEST_SHADE * step / 5 for step in range(6)]  # For the legend.
 EYE = (0.4, -1.6, 1.25)  # From where a plot in three dimensions is first seen.
 TEXT_SIZES = {"title": 17, "body": 15, "small": 13, "hint": 17}
-# A legend's samples that are markers: the shape, size and hollowness of each. Others: dots, hatch, ramp, none.
+# A legend's samples that are markers: the shape, size and hollowness of each. Others: dots, hatch, ramp, shades, none.
 SAMPLES: dict[str, list[tuple[str, float, bool]]] = {
     "hollow": [("circle", 4, True)],
     "ringed": [("circle", 2.2, True), ("triangle", 5.6, True)],
@@ -112,6 +114,7 @@ FOR_BROWSER = {
     "dashes": DASHES,
     "samples": SAMPLES,
     "regionOpacity": REGION_OPACITY,
+    "shadeSteps": SHADE_STEPS,
     "ramp": RAMP,
     "bandColors": BAND_COLORS,
 }

@@ -175,6 +175,8 @@ class RuleEntry:
         The paper that defines or compares it.
     votes : bool
         Whether the k nearest points vote. The largest value of ``formula`` then wins, and not the smallest.
+    max_rows : int or None
+        The most training rows that a picture fits it on, if it would be too slow on the app's largest tables.
     """
 
     name: str
@@ -186,6 +188,7 @@ class RuleEntry:
     idea: str
     source: str
     votes: bool = False
+    max_rows: int | None = None
 
     @property
     def max_neighbors(self) -> int:
@@ -382,7 +385,8 @@ RULES = {
     )
 }
 
-BASELINES = {"centroid": "Nearest centroid", "svm": "SVM", "tree": "Decision tree"}  # From scikit-learn.
+# Of other families. ``baselines.py`` takes them from scikit-learn.
+BASELINES = {"centroid": "Nearest centroid", "logistic": "Logistic regression", "svm": "SVM", "tree": "Decision tree"}
 OFFERED: dict[str, RuleEntry] = {}  # Those of ``--rules``. Only whoever starts the program can add to them.
 SIX_RULES = ("knn", "wknn", "lmknn", "pnn", "lmpnn", "mapnn")  # Those that the MAPNN paper compares.
 

@@ -169,8 +169,8 @@ def map_on(rule: Any, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
     image = Decision(winner=np.empty(shape, smallest_signed_type), tied=np.zeros(shape, np.bool_))
     fitted_metric = rule.training_.fitted_metric
 
-    if rule.search_ is not None and _can_prune(fitted_metric, plane):
-        Quadtree(rule, rule.search_, _grid_in_features(fitted_metric, x, y, plane), image).paint()
+    if rule.search_ is not None and can_prune(fitted_metric, plane):
+        Quadtree(rule, rule.search_, grid_in_features(fitted_metric, x, y, plane), image).paint()
     else:
         _score_every_pixel(rule, Grid(x, y, *plane), image)
     return DecisionMap(x, y, image.winner, image.tied, rule.classes_)
@@ -193,7 +193,7 @@ def _predict_every_pixel(classifier: Any, grid: Grid) -> DecisionMap:
     return DecisionMap(grid.x, grid.y, winner, np.zeros(shape, np.bool_), classes)
 
 
-def _can_prune(fitted_metric: FittedMetric, plane: Plane) -> bool:
+def can_prune(fitted_metric: FittedMetric, plane: Plane) -> bool:
     """Whether a tile's centre and radius bound the distances from all its pixels."""
     changes_with_x = plane.across != 0
     changes_with_y = plane.up != 0
@@ -206,7 +206,7 @@ def _can_prune(fitted_metric: FittedMetric, plane: Plane) -> bool:
     return fitted_metric.metric.p >= MIN_PRUNED_POWER
 
 
-def _grid_in_features(fitted_metric: FittedMetric, x: Floats, y: Floats, plane: Plane) -> Grid:
+def grid_in_features(fitted_metric: FittedMetric, x: Floats, y: Floats, plane: Plane) -> Grid:
     return Grid(
         x=x,
         y=y,

@@ -153,7 +153,7 @@ class Quadtree:
     def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> _Batch:
         """Narrow each parent's candidates for its children, and fill the children that one class wins whole."""
         tiles = self._narrow(parents, children, corners, size)
-        score_bounds = self.rule.bound_scores(tiles) if size <= MAX_FILLED_SIZE else None
+        score_bounds = self._score_bounds(tiles) if size <= MAX_FILLED_SIZE else None
         if score_bounds is None:
             return _Batch(size, corners, np.ones(len(corners), np.bool_), tiles.lanes)
 
@@ -165,6 +165,9 @@ class Quadtree:
         n_kept = raster.keep_contending(tiles.lanes, may_win, sole_winner, self.search.per_class)
         is_open = sole_winner < 0
         return _Batch(size, corners, is_open, _select(tiles.lanes, slice(n_kept)))
+
+    def _score_bounds(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+        return self.rule.bound_scores(tiles)
 
     def _narrow(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Tiles:
         """The children, each with those of its parent's candidates that can be a neighbour in it."""
@@ -228,6 +231,9 @@ class Quadtree:
         nearest = Nearest(np.empty(shape), np.empty(shape, np.int32))
         search_pixels(self.points, lanes, self.fitted_metric.columns(pixels), pixels_per_tile, nearest)
 
-        table = self.rule.score_neighborhood(Neighborhood(pixels, nearest, lanes.tile, lanes.group))
-        winner, tied = pick_winners(table, self.rule.training_, pixels.T)
+        winner, tied = self._decide(Neighborhood(pixels, nearest, lanes.tile, lanes.group))
         raster.paint_pixels(batch.corners, batch.size, winner, tied, self.image.winner, self.image.tied)
+
+    def _decide(self, neighborhood: Neighborhood) -> Decision:
+        table = self.rule.score_neighborhood(neighborhood)
+        return pick_winners(table, self.rule.training_, neighborhood.queries.T)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import stats
 
 from nnlab.arrays import Floats, Ints
@@ -57,8 +56,8 @@ def _predict_in_turns(
     return np.concatenate([predict_all(fit_some(turn), queries) for turn in turns])
 
 
-def _predict(feature_view: FeatureView, specs: Sequence[RuleSpec], X: Floats) -> Ints:
-    """By the rules as the scene has fitted them."""
+def predict_rows(feature_view: FeatureView, specs: Sequence[RuleSpec], X: Floats) -> Ints:
+    """Rules × rows, by the rules as the scene has fitted them."""
     first = fit(feature_view, specs[0])  # The cached rule keeps its search index alive for the others.
     queries = feature_view.features(X)
     if len(specs) == 1:
@@ -69,21 +68,30 @@ def _predict(feature_view: FeatureView, specs: Sequence[RuleSpec], X: Floats) ->
 def _training_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Floats:
     scene_data = feature_view.scene_data
     rows = scene_data.drawn(TRAIN)
-    return (_predict(feature_view, specs, scene_data.X[rows]) != scene_data.labels[rows]).mean(axis=1)
+    return (predict_rows(feature_view, specs, scene_data.X[rows]) != scene_data.labels[rows]).mean(axis=1)
+
+
+def chances_of_classes(feature_view: FeatureView, batch: int) -> Floats:
+    """Fresh points × the scene's classes: the chance of each, as far as the rule's features tell it.
+
+    A point's chance of being wrong is less noisy than whether it is, and never falls below the Bayes error's.
+    """
+    recipe = feature_view.recipe
+    classes = feature_view.scene_data.classes
+    if population.densities(recipe) is None:
+        return (population.fresh_points(recipe, batch).y[:, None] == np.array(classes)).astype(float)
+    chances = population.fresh_chances(recipe, batch, feature_view.columns)
+    return population.in_order_of(classes, recipe, chances)
+
+
+def mean_errors(predicted: Ints, chances: Floats) -> Floats:
+    """Of each rule, from its predictions for the points that have these chances."""
+    return 1 - chances[np.arange(len(chances)), predicted].mean(axis=-1)
 
 
 def _errors_on_fresh_points(feature_view: FeatureView, specs: Sequence[RuleSpec], batch: int) -> Floats:
-    recipe = feature_view.recipe
-    classes = pd.Index(feature_view.scene_data.classes)
-    fresh = population.fresh_points(recipe, batch)
-    predicted = _predict(feature_view, specs, fresh.X)
-    if population.densities(recipe) is None:
-        return (predicted != classes.get_indexer(pd.Index(fresh.y))).mean(axis=1)
-
-    # A point's chance of being wrong is less noisy than whether it is, and never falls below the Bayes error's.
-    chances = population.fresh_chances(recipe, batch, feature_view.columns)
-    column_of_class = pd.Index(population.class_names(recipe)).get_indexer(classes)
-    return 1 - chances[np.arange(len(chances)), column_of_class[predicted]].mean(axis=1)
+    predicted = predict_rows(feature_view, specs, population.fresh_points(feature_view.recipe, batch).X)
+    return mean_errors(predicted, chances_of_classes(feature_view, batch))
 
 
 def _true_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Steps[tuple[Floats, Floats]]:
@@ -105,19 +113,20 @@ def cross_validation(feature_view: FeatureView) -> Protocol:
     return Protocol("kfold", min(FOLDS, n_rows), REPEATS, seed)
 
 
-def _mistakes_in_fold(feature_view: FeatureView, specs: Sequence[RuleSpec], training: Ints, scored: Ints) -> Ints:
+def mistakes_in_fold(feature_view: FeatureView, specs: Sequence[RuleSpec], training: Ints, scored: Ints) -> Ints:
     """Gaps, scales and axes are chosen again from the fold's own training rows, or the scored rows would leak in."""
     fold = trained_on(feature_view.scene_data, feature_view.handling, feature_view.edits, training)
     seen = feature_view.seen_in(fold)
-    given = training_rows_of(seen, training)._replace(shared={})  # All turns share one search index.
-    specs = [_within(spec, len(training)) for spec in specs]
+    given = training_rows_of(seen, training, feature_view.handling)
+    given = given._replace(shared={})  # All turns share one search index.
+    specs = [within(spec, len(given.rows)) for spec in specs]
     queries = seen.features(fold.X[scored])
     predicted = _predict_in_turns(lambda some: fit_on(fold, given, some), specs, len(training), queries)
     return (predicted != fold.labels[scored]).sum(axis=1)
 
 
-def _within(spec: RuleSpec, n_rows: int) -> RuleSpec:
-    """A fold has fewer rows than the scene. A k past those means all of them."""
+def within(spec: RuleSpec, n_rows: int) -> RuleSpec:
+    """A fold or a sample has fewer rows than the scene. A k past those means all of them."""
     return spec.at(n_neighbors=min(spec.settings.get("n_neighbors", 0), n_rows))
 
 
@@ -133,7 +142,7 @@ def _cross_validated_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]
         training, scored = protocol.split(labels, number)
         scored = scored[:MAX_SCORED_IN_A_FOLD]
         try:
-            mistakes.append(_mistakes_in_fold(feature_view, specs, rows[training], rows[scored]))
+            mistakes.append(mistakes_in_fold(feature_view, specs, rows[training], rows[scored]))
         except InputError:  # Without this fold the rule cannot be fitted, as when it holds a class's only point.
             return np.full(len(specs), np.nan), np.full(len(specs), np.nan)
         n_scored.append(len(scored))

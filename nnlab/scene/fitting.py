@@ -11,6 +11,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.columns import Layout
 from nnlab.data.lazy import lazy_property
 from nnlab.errors import InputError
+from nnlab.limits import refuse_above
 from nnlab.rules.base import SHARING_RULES, Rule
 from nnlab.rules.batch_predict import fit_together, predict_together
 from nnlab.rules.explanation import Explanation
@@ -20,8 +21,9 @@ from nnlab.scene.cache import cached
 from nnlab.scene.model import Edits, Handling, Query, Recipe, Scene, View
 from nnlab.scene.population import has_population
 from nnlab.scene.projection import Projection, Window, project, projection
-from nnlab.scene.rows import TEST, SceneData, edited, unedited
+from nnlab.scene.rows import TEST, SceneData, unedited
 from nnlab.scene.rule_spec import RuleSpec
+from nnlab.scene.samples import Sample, can_draw_again, rows_of, sample_for, sampled
 
 
 class Seen(NamedTuple):
@@ -55,7 +57,7 @@ class FeatureView(NamedTuple):
 
     @property
     def scene_data(self) -> SceneData:
-        return edited(self.recipe, self.handling, self.edits)
+        return rows_of(self.recipe, self.handling, self.edits)
 
     @property
     def seen(self) -> Seen:
@@ -71,6 +73,13 @@ class FeatureView(NamedTuple):
     def has_population(self) -> bool:
         """Whether fresh points can be drawn, so that the true error is known."""
         return has_population(self.recipe, self.edits)
+
+    @property
+    def can_draw_again(self) -> bool:
+        return can_draw_again(self.recipe, self.handling, self.edits)
+
+    def sample(self, number: int, size: int, n_drawn: int) -> Sample:
+        return sample_for(self.recipe, self.handling, self.edits, number=number, size=size, n_drawn=n_drawn)
 
     def features(self, X: Floats) -> Floats:
         return self.seen.features(X)
@@ -101,7 +110,7 @@ class TrainingRows(NamedTuple):
     shared: MutableMapping[object, TrainingSet]  # Each lives for as long as a rule that uses it does.
 
 
-def training_rows_of(seen: Seen, rows: Ints) -> TrainingRows:
+def training_rows_of(seen: Seen, rows: Ints, handling: Handling) -> TrainingRows:
     scene_data = seen.scene_data
     labels = scene_data.labels[rows]
     if len(np.unique(labels)) < 2:
@@ -109,18 +118,20 @@ def training_rows_of(seen: Seen, rows: Ints) -> TrainingRows:
         raise InputError(
             f"{problem} Choose a class above the picture, then add or paint points of at least two classes."
         )
+    X = seen.features(scene_data.X[rows])
+    kept = handling.kept(X, labels, seen.layout.nominal)
     return TrainingRows(
-        rows=rows,
-        X=seen.features(scene_data.X[rows]),
-        y=np.array(scene_data.classes, dtype=object)[labels],
+        rows=rows[kept],
+        X=X[kept],
+        y=np.array(scene_data.classes, dtype=object)[labels[kept]],
         layout=seen.layout,
         shared=WeakValueDictionary(),
     )
 
 
 @cached
-def _training_rows(feature_view: FeatureView) -> TrainingRows:
-    return training_rows_of(feature_view.seen, feature_view.scene_data.train)
+def training_rows(feature_view: FeatureView) -> TrainingRows:
+    return training_rows_of(feature_view.seen, feature_view.scene_data.train, feature_view.handling)
 
 
 def _rows_kept(rule: Rule, given: TrainingRows) -> Ints | slice:
@@ -136,6 +147,10 @@ def _rows_kept(rule: Rule, given: TrainingRows) -> Ints | slice:
 
 
 def fit_on(scene_data: SceneData, given: TrainingRows, specs: Sequence[RuleSpec]) -> list[Fitted]:
+    for entry in (spec.entry for spec in specs):
+        refuse_above(
+            entry.max_rows or len(given.rows), len(given.rows), f"training rows for a picture of {entry.short}"
+        )
     rules = [spec.entry.build_for(given.layout, seed=0, **spec.settings) for spec in specs]
     fit_together(rules, given.X, given.y, given.shared)
 
@@ -149,7 +164,14 @@ def fit_on(scene_data: SceneData, given: TrainingRows, specs: Sequence[RuleSpec]
 
 def fit_all(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> list[Fitted]:
     """For the many rules of a sweep, which would crowd the cache."""
-    return fit_on(feature_view.scene_data, _training_rows(feature_view), specs)
+    return fit_on(feature_view.scene_data, training_rows(feature_view), specs)
+
+
+def fit_on_sample(feature_view: FeatureView, sample: Sample, specs: Sequence[RuleSpec]) -> list[Fitted]:
+    """Samples are many, and would crowd the cache too."""
+    rows = sampled(feature_view.recipe, feature_view.handling, sample)
+    given = training_rows_of(feature_view.seen._replace(scene_data=rows), rows.train, feature_view.handling)
+    return fit_on(rows, given, specs)
 
 
 @cached

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 from pydantic import (
     AfterValidator,
@@ -14,22 +15,20 @@ from pydantic import (
     model_validator,
 )
 
-from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DEFAULT_DATASET, MAX_SEED, DataOption
+from nnlab.arrays import Floats, Ints
+from nnlab.data.catalogue import DATA_OPTIONS, DATASETS, DEFAULT_DATASET, DataOption
 from nnlab.data.dataset import Dataset
 from nnlab.data.sources import dataset_from, dataset_of, is_builtin
 from nnlab.display import html_of
 from nnlab.errors import InputError
-from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EDITS, MAX_ROWS, refuse_large_table
+from nnlab.limits import MAX_CLASSES, MAX_EDITS, MAX_ROWS, MAX_SEED, refuse_large_table
 from nnlab.rules.catalogue import PARAMETERS, Parameter, metric_for_p, rule_named
 from nnlab.rules.own import OwnRule
 from nnlab.scene.packing import Feature, StoredTable, pack
 from nnlab.scene.rule_spec import RuleSpec, SceneRule, entry_and_settings, with_names
-from nnlab.scene.section import Section, first_problem
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.section import Number, Row, Section, Share, first_problem
+from nnlab.scene.view_catalogue import VIEWS, Show
 
-Number = Annotated[float, Field(ge=-1e100, le=1e100)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Row = Annotated[int, Field(ge=0, lt=MAX_ROWS + MAX_EDITS)]
 if TYPE_CHECKING:
     Page = str  # A type checker cannot read a Literal that is built when the program runs.
 else:
@@ -165,6 +164,16 @@ class Handling(Section):
     test_share: Annotated[float, Field(ge=0, le=0.9)] = 0.3
     unseen: str | None = None
 
+    # A view may draw with a subclass that overrides one of these two. That is never stored.
+
+    def factors(self, n_features: int) -> Floats:
+        """What each numeric feature is multiplied by, once it is scaled."""
+        return np.full(n_features, self.unit)
+
+    def kept(self, X: Floats, labels: Ints, nominal: list[int]) -> Ints | slice:
+        """Which of these training rows a rule is given."""
+        return slice(None)
+
 
 class Edit(NamedTuple):
     """A row's new values or label; both None deletes it. Rows past those of the data were added by hand."""
@@ -215,41 +224,6 @@ Settings: Any = create_model(
 )
 
 
-class Show(Section):
-    """What is drawn besides the points and the map."""
-
-    margin: bool = False
-    outlines: Annotated[tuple[Literal["1nn", "knn", "ann", "hc", "centroid", "bayes"], ...], Field(max_length=6)] = ()
-    all_classes: bool = False  # In a construction, and not only the winner and the runner-up.
-    # Hyperspheres
-    spheres: bool = True
-    all_spheres: bool = False
-    sphere_rule: Literal["blend", "hc"] = "blend"
-    space: Literal["map", "cones", "spheres"] = "map"
-    band: bool = True
-    dampings: bool = False
-    line: tuple[Number, Number, Number, Number] | None = None  # The profile's two ends, each as x and y.
-    third: Feature | None = None  # The feature that points up, among spheres in three dimensions.
-    # Pseudo neighbours
-    pseudo: Literal["six", "one", "ranks"] = "six"
-    step: Annotated[int, Field(ge=1, le=4)] = 4
-    focus: tuple[Number, Number] | None = None  # Where the close-up stays once the query has been moved.
-    # Side by side
-    confusion: bool = False  # In place of the chart of errors. With no slider, it is shown anyway.
-    # Tests
-    tests: Literal["samples", "p-values", "outliers"] = "samples"
-    alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
-    only_unseen: bool = False
-    outlier_samples: Literal["direct", "separate", "all"] | None = None  # For outliers alone. None: as in the settings.
-    # Mass
-    mass: Literal["contours", "dimensions", "retrieval"] = "contours"
-    warp: Literal["none", "log", "cube", "unit"] = "none"
-    partner: Row | None = None
-    cloud: Literal["uniform", "normal", "own"] = "normal"
-    dims: Annotated[int, Field(ge=1, le=MAX_COLUMNS)] = 10
-    row: Row = 0
-
-
 class Scene(Section):
     """Everything that a picture shows, as one immutable value. A notebook shows it as that picture.
 
@@ -259,7 +233,7 @@ class Scene(Section):
     Parameters
     ----------
     page : str, default="explore"
-        The view: a key of ``nnlab.scene.view_names.VIEWS``.
+        The view: a key of ``nnlab.scene.view_catalogue.VIEWS``.
     data : dict, str, path, Dataset, DataFrame or (X, y)
         A built-in set with its options, as in ``{"name": "moons", "noise": 0.3}``, or by its name alone; or a table.
         A path or a DataFrame is read by ``read_table``. By default, Moons.

@@ -3,19 +3,24 @@
 import math
 import threading
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnlab.arrays import Codes, Floats, Ints
-from nnlab.rules.maps import map_on
+from nnlab.rules.maps import Plane, map_on
 from nnlab.scene.cache import cached
-from nnlab.scene.fitting import SceneModels, fit
+from nnlab.scene.fitting import Fitted, SceneModels, fit
 from nnlab.scene.model import Edits, Handling, Recipe, Scene, View
 from nnlab.scene.projection import Window
 from nnlab.scene.rule_spec import RuleSpec
 
 Shape = tuple[int, int]  # Height and width, in pixels.
+Image = NDArray[Any]
+Paint = Callable[[Fitted, Floats, Floats, Plane], Image]
 Measure = Callable[[Floats, float], Floats]
 TIED = 128  # Added to a pixel's class where a tie was broken.
 CLASS_BITS = np.uint8(TIED - 1)
@@ -41,8 +46,8 @@ class Pace:
 class GrowingImage:
     """A picture that becomes exact over several calls of ``advance``. ``compute(x, y)`` gives any grid of pixels."""
 
-    def __init__(self, compute: Callable[[Floats, Floats], Codes], x: Floats, y: Floats, pace: Pace) -> None:
-        self.codes: Codes = np.zeros((len(y), len(x)), np.uint8)
+    def __init__(self, compute: Callable[[Floats, Floats], Image], x: Floats, y: Floats, pace: Pace) -> None:
+        self.codes: Image = np.zeros((len(y), len(x)), np.uint8)
         self._compute = compute
         self._x = x
         self._y = y
@@ -55,7 +60,7 @@ class GrowingImage:
     def progress(self) -> float:
         return self._n_exact_rows / len(self._y)
 
-    def advance(self, seconds: float) -> tuple[Codes, float]:
+    def advance(self, seconds: float) -> tuple[Image, float]:
         """Work for about this long. Returns the picture so far, and the share of it that is exact."""
         with self._lock:
             deadline = perf_counter() + seconds
@@ -102,11 +107,12 @@ class GrowingImage:
         n_rows_left = len(self._y) - self._n_exact_rows
         n_rows = max(int(min(seconds / seconds_per_row, n_rows_left)), 1)
         band = slice(self._n_exact_rows, self._n_exact_rows + n_rows)
-        self.codes = self.codes.copy()  # A picture already handed out must not change.
-        self.codes[band] = self._timed(self._x, self._y[band])
+        exact = self._timed(self._x, self._y[band])
+        self.codes = self.codes.astype(exact.dtype)  # A copy, since a picture already handed out must not change.
+        self.codes[band] = exact
         self._n_exact_rows += n_rows
 
-    def _timed(self, x: Floats, y: Floats) -> Codes:
+    def _timed(self, x: Floats, y: Floats) -> Image:
         start = perf_counter()
         codes = self._compute(x, y)
         self._pace.seconds = (perf_counter() - start) / codes.size
@@ -145,41 +151,58 @@ def _essentials(data: Recipe, handling: Handling, edits: Edits, view: View) -> S
 
 def regions(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, seconds: float) -> tuple[Codes, float]:
     """The winning class at each pixel's centre, bottom row first, and the share of the picture that is exact."""
-    return _growing_map(essentials(scene), spec, window, shape).advance(seconds)
+    return image_of(class_codes, scene, spec, window, shape, seconds)
 
 
-@cached
-def _growing_map(scene: Scene, spec: RuleSpec, window: Window, shape: Shape) -> GrowingImage:
-    models = SceneModels(scene)
-    fitted = fit(models.shown, spec)
-    class_codes = fitted.classes.astype(np.uint8)
-    axes = models.projection
-    plane = models.plane
+def image_of(
+    paint: Paint, scene: Scene, spec: RuleSpec, window: Window, shape: Shape, seconds: float
+) -> tuple[Image, float]:
+    """The same for any other whole number that ``paint`` gives a pixel."""
+    return _growing_map(essentials(scene), spec, window, shape, paint).advance(seconds)
+
+
+def on_pixels(
+    models: SceneModels, compute: Callable[[Floats, Floats, Plane], Image]
+) -> Callable[[Floats, Floats], Image]:
+    """From a function of a grid in the rule's own units, one of a grid on the axes."""
 
     def distinct_spots(places: Floats, axis: int, direction: Floats) -> tuple[Floats, Ints]:
         """An axis that is nominal has few spots, and one that the rule cannot see has only one."""
-        spots = axes.spots(places, axis) if direction.any() else np.zeros(len(places))
+        spots = models.projection.spots(places, axis) if direction.any() else np.zeros(len(places))
         return np.unique(spots, return_inverse=True)
 
-    def compute(x: Floats, y: Floats) -> Codes:
-        x_spots, columns = distinct_spots(x, axis=0, direction=plane.across)
-        y_spots, rows = distinct_spots(y, axis=1, direction=plane.up)
-        decisions = map_on(fitted.rule, x_spots, y_spots, plane)
-        codes = class_codes.take(decisions.winner)
-        np.add(codes, TIED, out=codes, where=decisions.tied)
-        if codes.shape == (len(y), len(x)):
-            return codes
-        return codes[rows][:, columns]
+    def on_axes(x: Floats, y: Floats) -> Image:
+        x_spots, columns = distinct_spots(x, axis=0, direction=models.plane.across)
+        y_spots, rows = distinct_spots(y, axis=1, direction=models.plane.up)
+        image = compute(x_spots, y_spots, models.plane)
+        if image.shape == (len(y), len(x)):
+            return image
+        return image[rows][:, columns]
 
+    return on_axes
+
+
+def class_codes(fitted: Fitted, x: Floats, y: Floats, plane: Plane) -> Codes:
+    """The scene's number of each pixel's class, plus ``TIED`` where a tie was broken."""
+    decisions = map_on(fitted.rule, x, y, plane)
+    codes = fitted.classes.astype(np.uint8).take(decisions.winner)
+    np.add(codes, TIED, out=codes, where=decisions.tied)
+    return codes
+
+
+@cached
+def _growing_map(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, paint: Paint) -> GrowingImage:
+    models = SceneModels(scene)
+    compute = on_pixels(models, partial(paint, fit(models.shown, spec)))
     x, y = pixel_centres(window, shape)
-    return GrowingImage(compute, x, y, _pace_of(models, spec, shape))
+    return GrowingImage(compute, x, y, _pace_of(models, spec, shape, paint))
 
 
-def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape) -> Pace:
+def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape, paint: Paint) -> Pace:
     """Maps share a pace if they differ only in what hardly changes their cost, such as λ or a moved point."""
     named_settings = tuple(value for _, value in spec.pairs if isinstance(value, str))
     rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
-    return _shared_pace(models.scene.data, models.is_slice, spec.entry, named_settings, rough_k, shape)
+    return _shared_pace(models.scene.data, models.is_slice, spec.entry, named_settings, rough_k, shape, paint)
 
 
 @cached

@@ -144,7 +144,7 @@ def _fitted_scaling(data: Dataset, handling: Handling, training_rows: Floats) ->
     if len(training_rows) == 0:
         scale = "none"  # With no rows every feature counts as constant, and scaling would hide it.
     scaling = fit_scaling(training_rows, scale, data.nominal)
-    span = scaling.span / handling.unit
+    span = scaling.span / handling.factors(data.X.shape[1])
     span[data.nominal] = 1
     return scaling._replace(span=span)
 
@@ -211,6 +211,15 @@ def _classes_after(classes: tuple[str, ...], edits: Edits) -> tuple[str, ...]:
     distinct = tuple(dict.fromkeys([*classes, *edits.classes, *named_by_points]))
     refuse_above(MAX_CLASSES, len(distinct), "classes")
     return distinct
+
+
+def with_roles(scene_data: SceneData, training: Ints, held_out: Ints) -> SceneData:
+    """The same data and scaling, with only these rows. Of very many, the first are drawn."""
+    roles = np.full(len(scene_data.X), GONE, np.int8)
+    roles[training] = TRAIN
+    roles[held_out] = TEST
+    order = np.concatenate([training, held_out])
+    return replace(scene_data, roles=roles, drawing_order=_drawing_order(order, roles))
 
 
 def with_gaps(scene_data: SceneData, edits: Edits) -> Floats:

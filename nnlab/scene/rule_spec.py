@@ -5,7 +5,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import PlainSerializer, PlainValidator
 
 from nnlab.errors import InputError
-from nnlab.rules.catalogue import RuleEntry, parse_rule, rule_named
+from nnlab.rules.baselines import baseline
+from nnlab.rules.catalogue import BASELINES, RuleEntry, parse_rule, rule_named
 from nnlab.rules.own import OwnRule, named_rules, own_rule
 
 LONGEST_RULE_TEXT = 200
@@ -56,4 +57,4 @@ def entry_and_settings(rule: str | OwnRule) -> tuple[RuleEntry, dict[str, Any]]:
     if isinstance(rule, OwnRule):
         return rule, {}
     name, settings = parse_rule(rule)
-    return rule_named(name), settings
+    return (baseline(name) if name in BASELINES else rule_named(name)), settings

@@ -1,11 +1,16 @@
 """What a scene and each of its parts can do: be checked, be read by a path, and be copied with changes."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from nnlab.errors import InputError
+from nnlab.limits import MAX_EDITS, MAX_ROWS
+
+Number = Annotated[float, Field(ge=-1e100, le=1e100)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Row = Annotated[int, Field(ge=0, lt=MAX_ROWS + MAX_EDITS)]
 
 MAX_PATH_IN_MESSAGE = 80  # Characters. The name of an unknown field comes from the user, and can be of any length.
 

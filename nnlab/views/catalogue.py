@@ -1,6 +1,6 @@
 """Finds a scene's view, and has it draw.
 
-The views' names are in ``scene/view_names.py``. The module of that name in this folder defines ``VIEW``.
+The views' names are in ``scene/view_catalogue.py``. The module of that name in this folder defines ``VIEW``.
 """
 
 from dataclasses import replace
@@ -13,7 +13,7 @@ from nnlab.rules.catalogue import PARAMETERS
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
-from nnlab.scene.sources import as_loaded, changes_to_data
+from nnlab.scene.sources import changes_to_data
 from nnlab.views.common.context import Context, RenderOptions
 from nnlab.views.common.view import View
 
@@ -23,6 +23,10 @@ _SCALE_WORDS = {"none": "unscaled", "minmax": "scaled min-max", "standard": "as 
 
 def view_named(name: str) -> View:
     return import_module(f"nnlab.views.{name}").VIEW
+
+
+def as_drawn(scene: Scene) -> Scene:
+    return view_named(scene.page).as_drawn(scene)
 
 
 def usable_k(scene: Scene) -> int:
@@ -51,7 +55,8 @@ def _data_in_words(context: Context) -> str:
     for name, value in scene.data:
         is_usual = not value or (name, value) == ("imbalance", 1)
         if name not in ("name", "seed", "table") and not is_usual:
-            options.append(f"{_RECIPE_WORDS.get(name, name.replace('_', ' '))} {value:g}")
+            written = f"{value:g}" if isinstance(value, float) else value
+            options.append(f"{_RECIPE_WORDS.get(name, name.replace('_', ' '))} {written}")
     if scene.edits.points:
         options.append(f"{len(scene.edits.points)} points changed by hand")
     name = context.scene_data.dataset.name
@@ -83,7 +88,7 @@ def _data_keys(context: Context) -> list[Key]:
 def draw(scene: Scene, options: RenderOptions) -> Picture:
     """On the stage, a picture that cannot be drawn says what is missing. Anywhere else that is an error."""
     view = view_named(scene.page)
-    context = Context(as_loaded(scene) if view.shows_data_as_loaded else scene, options, view.slider(scene))
+    context = Context(view.as_drawn(scene), options, view.slider(scene))
     n_postponed = len(options.postponed or ())
     try:
         picture = view.picture(context)
@@ -98,7 +103,7 @@ def draw(scene: Scene, options: RenderOptions) -> Picture:
     return replace(
         picture,
         legend=legend,
-        caption=_full_caption(context, picture),
+        caption=_full_caption(context, picture) if view.uses_data else picture.caption,
         slider=context.slider,  # Also where nothing can be drawn, since the slider may be the way out.
         is_waiting=len(options.postponed or ()) > n_postponed,
     )

@@ -4,7 +4,7 @@ import pprint
 from collections.abc import Sequence
 
 from nnlab.render.parts import Size
-from nnlab.rules.catalogue import RULES
+from nnlab.rules.catalogue import BASELINES, RULES
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.catalogue import view_named
@@ -39,7 +39,7 @@ def code_for(scene: Scene, size: str | Size, mode: str = "light", parts: Sequenc
     ]
     specs = view_named(scene.page).rules(scene)
     named = [scene.rule_spec(text) for text in (scene.rule, *scene.compared)]
-    if own := dict.fromkeys(repr(spec.name) for spec in named if spec.name not in RULES):
+    if own := dict.fromkeys(repr(spec.name) for spec in named if spec.name not in RULES | BASELINES):
         paragraphs.insert(1, f"# In place of {' and '.join(own)}, put the classifier of that name from your own file.")
     rules = [_rule_code(spec) for spec in specs if spec.name in RULES]
     if len(rules) == 1:

@@ -8,6 +8,7 @@ from nnlab.render.layers import Lines
 from nnlab.render.parts import Axis, Chart, Grid, Picture, Text
 from nnlab.scene.model import OPENING, Recipe
 from nnlab.scene.rows import GONE, unedited
+from nnlab.scene.sources import as_loaded
 from nnlab.views.common.charts import axis_around, bar_chart, fisher_chart, series_key, shortened
 from nnlab.views.common.context import Context
 from nnlab.views.common.view import View
@@ -64,5 +65,5 @@ VIEW = View(
     options=lambda scene: [],  # Its sidebar is for uploads, which only the app knows of.
     rules=lambda scene: [],
     picture=picture,
-    shows_data_as_loaded=True,
+    as_drawn=as_loaded,
 )

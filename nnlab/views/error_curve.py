@@ -29,8 +29,8 @@ def error_curve(scene: Scene) -> pd.DataFrame:
     -------
     curve : DataFrame
         One row for each ``value`` of k, λ or g, the scene's own included. The errors are shares: ``training``,
-        ``expected``, and its 95% interval from ``low`` to ``high``. A rule that has no slider gets one row, whose
-        value is NaN. If the scene shows several rules, a last column names the ``rule``.
+        ``expected``, and its 95% interval from ``low`` to ``high``. A rule that has no such slider gets one
+        row, whose value is NaN. If the scene shows several rules, a last column names the ``rule``.
         ``curve.attrs["bayes_error"]`` is the Bayes error, or None if that is not known.
 
     Raises
@@ -55,7 +55,7 @@ def error_curve(scene: Scene) -> pd.DataFrame:
     if not isinstance(scene, Scene):
         raise InputError(f"error_curve takes a Scene, not a {type(scene).__name__}.")
     view = view_named(scene.page)
-    context = Context(scene, RenderOptions())
+    context = Context(view.as_drawn(scene), RenderOptions())
     rules = rules_with_sliders(view.rules, scene, view.slider(scene))
     if not rules:
         raise InputError(f"The page {scene.page!r} shows no rule, so it has no error.")

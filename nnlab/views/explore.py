@@ -11,9 +11,10 @@ from nnlab.render.layers import Labels
 from nnlab.render.parts import Chart, CloseUp, Grid, Map, Part, Picture, Text, words
 from nnlab.rules.catalogue import known_rules
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import NEW_AXES, OPENING, Scene
+from nnlab.scene.model import NEW_AXES, OPENING, Query, Scene
 from nnlab.scene.rows import unedited
 from nnlab.scene.rule_spec import RuleSpec
+from nnlab.scene.sources import image_shape
 from nnlab.views.common.charts import fisher_chart
 from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
 from nnlab.views.common.construction import construction, is_numbered
@@ -21,11 +22,22 @@ from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import error_chart
 from nnlab.views.common.errors import errors_in_words, held_out_in_words
 from nnlab.views.common.events import TOOL_HINTS, Event, apply_event
-from nnlab.views.common.explanation import PlacedExplanation, bare_verdict_words, explanation_parts
+from nnlab.views.common.explanation import PlacedExplanation, bare_verdict_words, explanation_parts, verdict_of
 from nnlab.views.common.frame import frame_around, map_frame
 from nnlab.views.common.headings import heading, name_of
+from nnlab.views.common.images import (
+    TILES_IN_A_ROW,
+    built_table,
+    enlarged,
+    explain_image,
+    image_buttons,
+    nearest_table,
+    query_row,
+    query_table,
+    with_image_as_query,
+)
 from nnlab.views.common.maps import MapStyle, draw_map, main_map
-from nnlab.views.common.options import FeatureAxes, Folded, Option, Toggle
+from nnlab.views.common.options import FeatureAxes, Folded, Option, Switch, Toggle
 from nnlab.views.common.points import point_layers
 from nnlab.views.common.rule_options import (
     about_rule,
@@ -49,11 +61,21 @@ def rules(scene: Scene) -> list[RuleSpec]:
     return [scene.rule_spec()]
 
 
+def _shows_images(scene: Scene) -> bool:
+    return scene.show.images and image_shape(scene.data) is not None
+
+
+def as_drawn(scene: Scene) -> Scene:
+    return with_image_as_query(scene) if _shows_images(scene) else scene
+
+
 def _shows_matrix(scene: Scene) -> bool:
     return scene.view.kind == "matrix" and SceneModels(scene).hides_features
 
 
 def hint(scene: Scene) -> str:
+    if _shows_images(scene):
+        return "These are the pictures that the rule compares. Try another digit, or a rule that averages: LMKNN."
     if _shows_matrix(scene):
         return "Each map sees two features. Click one to open it."
     if not scene.rule_spec().entry.explains:
@@ -63,18 +85,17 @@ def hint(scene: Scene) -> str:
 
 def options(scene: Scene) -> list[Option]:
     (spec,) = rules(scene)
+    of_rule = [rule_menu(known_rules(), shown=spec), *parameter_options([spec]), *about_rule(spec)]
+    as_images = [Switch("Show", "show.images", {True: "Images", False: "Map"})] if image_shape(scene.data) else []
+    if _shows_images(scene):
+        return [*as_images, *image_buttons(as_drawn(scene), spec), *of_rule]
     of_scores = [
         *all_classes_option(scene),
         Toggle("Shade by margin", "show.margin", help="Pale where the runner-up is close."),
     ]
     more = [*(of_scores if spec.entry.explains else []), outline_option(scene, ["1nn", "centroid"])]
-    return [
-        FeatureAxes(offers_matrix=True, offers_slice=not _shows_matrix(scene)),
-        rule_menu(known_rules(), shown=spec),
-        *parameter_options([spec]),
-        *about_rule(spec),
-        Folded("Show more", more),
-    ]
+    axes = FeatureAxes(offers_matrix=True, offers_slice=not _shows_matrix(scene))
+    return [*as_images, axes, *of_rule, Folded("Show more", more)]
 
 
 def on_event(scene: Scene, event: Event) -> Scene:
@@ -151,14 +172,34 @@ def _about_errors(context: Context, spec: RuleSpec) -> list[Part]:
     if context.slider:
         return [error_chart(context, spec)]
     if held_out := held_out_in_words(context, spec):
-        by = ", by the map's rule" if context.models.hides_features else ""
+        by = ", by the map's rule" if context.models.hides_features and not context.models.is_slice else ""
         return [confusion_part(context, spec, "confusion", f"{held_out.rstrip('.')}{by}. {HOW_TO_READ}")]
     return []
+
+
+def _images(context: Context, spec: RuleSpec) -> Picture:
+    """The rule sees all pixels, and there is no map."""
+    models = context.models
+    title = [Text(name_of(spec), "title"), Text(errors_in_words(context, spec, context.slider))]
+    main: list[Part] = [replace(query_table(models, zoom=2.4), heading=title)]
+    aside: list[Part]
+    if spec.entry.explains:
+        placed = explain_image(models, spec)
+        k = spec.settings.get("n_neighbors", TILES_IN_A_ROW)
+        nearest = nearest_table(placed, k, most=2 * TILES_IN_A_ROW)
+        main += [enlarged(nearest)] if spec.entry.votes else [nearest, built_table(placed, spec)]
+        aside = explanation_parts(placed)
+    else:
+        query = Query(row=query_row(models))
+        aside = [bare_verdict_words(models, query, verdict_of(models, spec, query)._replace(on_map=None))]
+    return Picture(main=main, aside=[*aside, *_about_errors(context, spec)], caption=name_of(spec))
 
 
 def picture(context: Context) -> Picture:
     scene = context.scene
     (spec,) = rules(scene)
+    if _shows_images(scene):
+        return _images(context, spec)
     if _shows_matrix(scene):
         return _matrix(context, spec)
 
@@ -191,4 +232,5 @@ VIEW = View(
     picture=picture,
     slider=lambda scene: rule_slider(scene, rules(scene)),
     on_event=on_event,
+    as_drawn=as_drawn,
 )

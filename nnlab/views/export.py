@@ -26,6 +26,7 @@ from nnlab.views.selection import check_parts, part_names, with_only
 
 FORMATS = ("png", "svg", "pdf", "gif", "html")
 MAX_GIF_FRAMES = 26
+GIF_MILLISECONDS = 160 * MAX_GIF_FRAMES  # For the way there.
 N_KEPT_COLORS = 40
 PRINT_DENSITY = 2
 SWEEP_DENSITY = 1.5
@@ -136,7 +137,7 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
     )
     there_and_back = others + others[-2::-1]
     # The steps of k are large, and each needs time to be read.
-    milliseconds = 400 if printer.slider.name == "k" else 160
+    milliseconds = max(400 if printer.slider.name == "k" else 0, GIF_MILLISECONDS // len(frames))
     content = io.BytesIO()
     first.save(content, "GIF", save_all=True, append_images=there_and_back, duration=milliseconds, loop=0)
     return content.getvalue()

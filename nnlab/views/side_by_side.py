@@ -9,7 +9,7 @@ from nnlab.arrays import Bools
 from nnlab.errors import InputError
 from nnlab.render.layers import Hatching
 from nnlab.render.parts import Grid, Key, Map, Part, Picture, Slider, Text
-from nnlab.rules.catalogue import SIX_RULES, known_rules, short_name
+from nnlab.rules.catalogue import BASELINES, SIX_RULES, known_rules, short_name
 from nnlab.scene.model import OPENING, Scene
 from nnlab.scene.rule_spec import RuleSpec, entry_and_settings, stored_name
 from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
@@ -30,6 +30,7 @@ SUGGESTIONS = {
     "From Adaptive NN to HC": ["ann", "blend:lam=0.3", "hc"],
     "KNN under four metrics": [f"knn:metric={metric}" for metric in ("euclidean", "manhattan", "cosine", "mass")],
     "The MAPNN paper's six": list(SIX_RULES),
+    "KNN and other families": ["knn", "logistic", "tree", "svm"],
 }
 DISAGREEMENT = Key("the rules disagree", "muted", "hatch")
 
@@ -46,7 +47,7 @@ def compare(scene: Scene, texts: list[str]) -> Scene:
 
 def options(scene: Scene) -> list[Option]:
     compared = list(dict.fromkeys(map(stored_name, scene.compared)))
-    names = {text: short_name(text) for text in [*known_rules(), *compared]}
+    names = {text: short_name(text) for text in [*known_rules(), *BASELINES, *compared]}
     how = "Type a rule with settings of its own, such as `knn:k=1` or `blend:lam=0.5:damping=none`."
     return [
         FeatureAxes(),

@@ -6,7 +6,7 @@ import pytest
 
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Query, Recipe
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.view_catalogue import VIEWS
 from nnlab.views.catalogue import view_named
 from tests.browser.driver import ROOT
 from tests.browser.needs import lacking
@@ -86,6 +86,10 @@ SCENES = [
     on("hypothesis_tests", "iris", settings__neighbors="direct"),
     on("hypothesis_tests", "iris", show__tests="outliers"),
     on("mass", "digits", show__mass="dimensions"),
+    on("explore", "digits", rule="lmpnn", show__images=True),
+    on("bias_variance", "iris", show__spread="ground", show__beside="mapnn"),
+    on("choosing_k", "mixture", show__fold=6),
+    on("nearness", "moons", show__slides="stretch", show__stretch=2.5),
 ]
 
 

@@ -18,7 +18,7 @@ from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.population import densities
 from nnlab.scene.sources import dataset, image_shape
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.view_catalogue import VIEWS
 
 
 def test_a_new_set_takes_one_generator_and_one_entry(monkeypatch):

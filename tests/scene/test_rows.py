@@ -78,6 +78,9 @@ def test_a_rule_that_thins_its_rows_still_knows_their_numbers():
             return super().fit(X[::-2], y[::-2])
 
     class Entry:
+        short = "every other row"
+        max_rows = None
+
         def build_for(self, layout, seed):
             return EveryOtherRow()
 

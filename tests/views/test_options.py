@@ -3,7 +3,7 @@
 import pytest
 
 from nnlab.scene.model import Recipe
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.view_catalogue import VIEWS
 from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.options import Button, Folded, Menu, Pills, Toggle, TypedList

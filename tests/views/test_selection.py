@@ -8,7 +8,7 @@ import pytest
 import nnlab
 from nnlab.cli import main
 from nnlab.scene.model import OPENING, Recipe
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.view_catalogue import VIEWS
 from nnlab.views.catalogue import view_named
 from nnlab.views.code import code_for
 from nnlab.views.export import PRESETS, export

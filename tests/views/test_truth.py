@@ -16,7 +16,7 @@ from nnlab.rules.catalogue import RULES, short_name
 from nnlab.scene.fitting import SceneModels, held_out_predictions
 from nnlab.scene.model import OPENING, Query, Recipe
 from nnlab.scene.tables import explanation_table
-from nnlab.scene.view_names import VIEWS
+from nnlab.scene.view_catalogue import VIEWS
 from nnlab.views import hypothesis_tests, mass, pseudo_neighbours
 from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions

@@ -16,12 +16,12 @@ from nnlab.app.study_tables import PREFIX, added_dataset, table_controls
 from nnlab.app.visit import Visit
 from nnlab.app.widgets import Widget, choices, controlled
 from nnlab.data.builtin import make_dataset
-from nnlab.data.catalogue import DATASETS, MAX_SEED
+from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
-from nnlab.limits import refuse_above
+from nnlab.limits import MAX_SEED, refuse_above
 from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule, rule_named, short_name
 from nnlab.scene.cache import cached
 from nnlab.scene.tables import current_dataset

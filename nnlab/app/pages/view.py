@@ -20,5 +20,6 @@ def show(name: str) -> None:
     top_line(visit, view.hint(visit.scene), for_newcomers=partial(start_first_lesson, visit) if name == HOME else None)
     stage()
     with st.sidebar:
-        data_controls(visit)
+        if view.uses_data:
+            data_controls(visit)
         show_options(view.options(visit.scene), visit)

@@ -55,10 +55,12 @@ def set_up_axes(axes: Axes, plot: Plot, mode: str) -> None:
 
 
 def keep_one_scale(axes: Axes, plot: Plot) -> None:
-    if isinstance(plot, Map) and plot.aspect:
+    if not isinstance(plot, Map | CloseUp) or not plot.aspect:
+        return
+    if isinstance(plot, Map) or not plot.fills:
         axes.set_box_aspect(plot.aspect)
         axes.set_anchor("NW")
-    elif isinstance(plot, CloseUp) and plot.aspect:
+    else:
         units = (plot.x.high - plot.x.low) / (plot.y.high - plot.y.low)
         axes.set_autoscale_on(True)  # Lets Matplotlib widen the limits.
         axes.update_datalim([(plot.x.low, plot.y.low), (plot.x.high, plot.y.high)])

@@ -15,7 +15,7 @@ from matplotlib.transforms import IdentityTransform, offset_copy
 from nnlab.arrays import Floats
 from nnlab.render import theme
 from nnlab.render.contours import boundaries, rings
-from nnlab.render.layers import Bars, Color, Hatching, Labels, Layer, Lines, Markers, Regions, Spheres
+from nnlab.render.layers import Bars, Borders, Color, Hatching, Labels, Layer, Lines, Markers, Regions, Shades, Spheres
 from nnlab.scene.progressive import TIED
 from nnlab.scene.projection import Window
 
@@ -96,7 +96,19 @@ class LayerPainter:
             colors = np.array([(0, 0, 0, 0), *(to_rgba(self._color(name)) for name in theme.BAND_COLORS)])
             self._image(colors[layer.band], layer.window)
         self._stroke(Lines(rings(layer.codes >= TIED, layer.window), "ink", width=0, opacity=0.4), hatch=DOTS)
-        self._stroke(Lines(boundaries(classes, layer.window), "ink", width=1.3, opacity=0.85))
+        self._borders(Borders(classes, layer.window))
+
+    @draw.register
+    def _borders(self, layer: Borders) -> None:
+        self._stroke(Lines(boundaries(layer.codes, layer.window), "ink", width=layer.width, opacity=layer.opacity))
+
+    @draw.register
+    def _shades(self, layer: Shades) -> None:
+        if isinstance(layer.color, str):
+            colors = np.broadcast_to(to_rgb(self._color(layer.color)), (*layer.strength.shape, 3))
+        else:
+            colors = np.array([to_rgb(self._color(number)) for number in range(layer.color.max() + 1)])[layer.color]
+        self._image(np.dstack([colors, layer.strength / 255]), layer.window)
 
     @draw.register
     def _hatching(self, layer: Hatching) -> None:

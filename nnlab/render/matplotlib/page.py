@@ -162,7 +162,8 @@ class _Page:
         return Block(height, grows=True, draw=draw)
 
     def _table(self, table: Table, width: float) -> Block:
-        side = min((width - 2 * PADDING) / len(table.rows[0]), MAX_TILE_SIDE if table.has_tiles else MAX_CELL_SIDE)
+        largest_side = table.zoom * (MAX_TILE_SIDE if table.has_tiles else MAX_CELL_SIDE)
+        side = min((width - 2 * PADDING) / len(table.rows[0]), largest_side)
         height = len(table.rows) * side * (TILE_HEIGHT if table.has_tiles else 1)
 
         def draw(place: SubFigure, _: float) -> None:

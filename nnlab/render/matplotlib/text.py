@@ -90,6 +90,8 @@ class Typesetter:
             return area
         if key.sample == "ramp":
             return self._ramp(side)
+        if key.sample == "shades":
+            return self._strip([theme.tint_of(key.color, share, self._mode) for share in theme.SHADE_STEPS], side)
         area = DrawingArea(0 if key.sample == "none" else side, side)
         if key.sample in ("dots", "hatch"):
             hatch = DOTS if key.sample == "dots" else STRIPES
@@ -102,13 +104,16 @@ class Typesetter:
             area.add_artist(Polygon(corners, fill=not is_hollow, color=color, linewidth=1.1 if is_hollow else 0))
         return area
 
+    def _strip(self, colors: list[str], height: float) -> OffsetBox:
+        step = height / 3
+        area = DrawingArea(step * len(colors), height)
+        for number, color in enumerate(colors):
+            area.add_artist(Rectangle((number * step, height / 6), step, 2 * height / 3, color=color, linewidth=0.2))
+        return area
+
     def _ramp(self, height: float) -> OffsetBox:
         """Its colours, between a 0 and a 1."""
-        step = height / 3
-        area = DrawingArea(step * len(theme.RAMP), height)
-        for number, name in enumerate(theme.RAMP):
-            color = theme.color_of(name, self._mode)
-            area.add_artist(Rectangle((number * step, height / 6), step, 2 * height / 3, color=color, linewidth=0.2))
+        area = self._strip([theme.color_of(name, self._mode) for name in theme.RAMP], height)
         zero, one = (self._lines(end, FontProperties(size=13 * TYPE_SIZE), "muted", SAMPLE_SIZE) for end in "01")
         return _side_by_side([zero, area, one], SAMPLE_GAP / 2)
 

@@ -105,7 +105,7 @@ export class CanvasPlot {
     /** @type {Limits} */
     const limits = zoom ?? [plot.x.low, plot.x.high, plot.y.low, plot.y.high];
     if (!plot.aspect) return new Mapping(this.room, limits);
-    if (plot.kind === "CloseUp") return new Mapping(this.room, widened(limits, plot.aspect, this.room));
+    if (plot.fills) return new Mapping(this.room, widened(limits, plot.aspect, this.room));
     return new Mapping(fitted(this.room, plot.aspect), limits);
   }
 

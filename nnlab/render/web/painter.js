@@ -1,9 +1,9 @@
 // Paints layers on a canvas, quickly enough for 60 frames a second.
 
 /** @import { Mapping } from "./mapping.js" */
-/** @import { Bars, Box, Color, Hatching, Image, Labels, Layer, Limits, Lines, Markers, Mode, Regions, Spheres } from "./types.js" */
+/** @import { Bars, Borders, Box, Color, Hatching, Image, Labels, Layer, Limits, Lines, Markers, Mode, Regions, Shades, Spheres } from "./types.js" */
 import { boundaryOf } from "./boundary.js";
-import { fillHatching, fillRegions, tintsOf } from "./regions.js";
+import { fillHatching, fillRegions, fillShades, tintsOf } from "./regions.js";
 import { classShape, FONT, THEME } from "./theme.js";
 
 /** @typedef {{ canvas: HTMLCanvasElement, pen: CanvasRenderingContext2D, key?: string, image?: ImageData }} Sheet */
@@ -170,6 +170,8 @@ export class Painter {
    */
   #draw(layer, place, mapping) {
     if (layer.kind === "Regions") this.#regions(layer, place, mapping);
+    else if (layer.kind === "Shades") this.#shades(layer, place, mapping);
+    else if (layer.kind === "Borders") this.#borders(layer, mapping);
     else if (layer.kind === "Hatching") this.#hatching(layer, place, mapping);
     else if (layer.kind === "Markers") this.#markers(layer, mapping);
     else if (layer.kind === "Lines") this.#lines(layer, mapping);
@@ -263,13 +265,28 @@ export class Painter {
     const tints = this.#keep("tints", () => tintsOf(colors));
     const dotSpacing = inImage(DOT_SPACING, layer.codes, layer.window, mapping);
     this.#image(layer, place, mapping, layer.codes.shape, (pixels) => fillRegions(pixels, layer, { colors, tints, dotSpacing }));
+    this.#borders({ ...layer, width: 1.3, opacity: 0.85 }, mapping);
+  }
 
-    const [left, right, bottom, top] = layer.window;
-    const [rows, columns] = layer.codes.shape;
+  /**
+   * @param {Shades} layer
+   * @param {number} place
+   * @param {Mapping} mapping
+   */
+  #shades(layer, place, mapping) {
+    this.#image(layer, place, mapping, layer.strength.shape, (pixels) => fillShades(pixels, layer, this.colors));
+  }
+
+  /**
+   * @param {Omit<Borders, "kind">} layer
+   * @param {Mapping} mapping
+   */
+  #borders({ codes, window: [left, right, bottom, top], width, opacity }, mapping) {
+    const [rows, columns] = codes.shape;
     const toX = (/** @type {number} */ x) => mapping.x(left + (x / columns) * (right - left));
     const toY = (/** @type {number} */ y) => mapping.y(bottom + (y / rows) * (top - bottom));
-    const boundary = boundaryOf(layer.codes);
-    this.stroke({ color: "ink", width: 1.3, opacity: 0.85 }, () => tracePaths(this.pen, boundary, toX, toY));
+    const boundary = boundaryOf(codes);
+    this.stroke({ color: "ink", width, opacity }, () => tracePaths(this.pen, boundary, toX, toY));
   }
 
   /**

@@ -1,7 +1,7 @@
 // From the class of each pixel to its colour: tints, the swept band, and dots on ties.
 // These loops run for every pixel of every frame, so a pixel is one 32-bit number: alpha, blue, green, red.
 
-/** @import { Color, Image, Regions } from "./types.js" */
+/** @import { Color, Image, Regions, Shades } from "./types.js" */
 import { THEME } from "./theme.js";
 
 /** @typedef {number[]} Channels Red, green and blue. */
@@ -102,6 +102,26 @@ export function fillRegions(pixels, { codes, veil, band }, { colors, tints, dotS
   if (veil) fade(pixels, codes.shape, veil, channelsOf(colors.paper));
   if (band) colorBand(pixels, band, colors);
   dotTies(pixels, codes, dotSpacing, channelsOf(colors.ink));
+}
+
+/**
+ * @param {Int32Array} pixels
+ * @param {Shades} shades
+ * @param {Record<Color, string>} colors
+ */
+export function fillShades(pixels, { strength, color }, colors) {
+  const paper = pixelOf(channelsOf(colors.paper));
+  const shadesOf = (/** @type {Color} */ name) => {
+    const channels = channelsOf(colors[name] ?? colors.muted);
+    return Int32Array.from({ length: 256 }, (_, level) => blend(paper, channels, level / 255));
+  };
+  /** @type {Int32Array[]} */
+  const byClass = [];
+  const only = typeof color === "string" ? shadesOf(color) : null;
+  for (let at = 0; at < pixels.length; at++) {
+    const shades = only ?? (byClass[/** @type {number} */ (color[at])] ??= shadesOf(color[at]));
+    pixels[at] = shades[strength[at]];
+  }
 }
 
 /**

@@ -76,13 +76,19 @@ export class Slider {
     const isNew = value !== this.#value;
     this.#value = value;
     this.range.value = `${this.#along(value ?? 1)}`;
-    this.range.ariaValueText = `${value}`;
+    this.range.ariaValueText = this.#nameOfValue || `${value}`;
     if (isNew || document.activeElement !== this.typed) this.restoreTyped();
+  }
+
+  /** Empty for a value that is just a number. */
+  get #nameOfValue() {
+    return this.#value === this.stops.at(-1) ? (this.spec?.last_name ?? "") : "";
   }
 
   /** Takes back whatever was typed and not accepted. */
   restoreTyped() {
-    this.typed.value = `${this.#value ?? ""}`;
+    this.typed.placeholder = this.#nameOfValue; // The box itself takes only numbers.
+    this.typed.value = this.#nameOfValue ? "" : `${this.#value ?? ""}`;
   }
 
   #takeTyped() {

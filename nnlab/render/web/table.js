@@ -41,10 +41,10 @@ export class TableContent {
   }
 
   /** @param {Table} table */
-  show({ rows, has_tiles: hasTiles }) {
+  show({ rows, has_tiles: hasTiles, zoom }) {
     if (!this.#content.isNew(rows)) return;
     this.element.classList.toggle("nn-tiles", hasTiles);
-    this.element.style.setProperty("--nn-cells", `${rows[0].length}`);
+    this.element.style.setProperty("--nn-cells", `${zoom * rows[0].length}`);
     this.element.replaceChildren();
     for (const cells of rows) {
       const row = element("tr", this.element);

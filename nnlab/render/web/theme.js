@@ -9,7 +9,7 @@
  *   classShapes: string[],
  *   dashes: Record<string, number[]>,
  *   samples: Record<string, [string, number, boolean][]>,
- *   regionOpacity: number,
+ *   regionOpacity: number, shadeSteps: number[],
  *   ramp: string[],
  *   bandColors: string[],
  * }}

@@ -10,6 +10,8 @@
 // A layer's `id` is a digest of its content.
 
 /** @typedef {{ kind: "Regions", id: string, codes: Image, window: Limits, veil: Image | null, band: Image | null }} Regions */
+/** @typedef {{ kind: "Shades", id: string, strength: Image, window: Limits, color: string | Image }} Shades */
+/** @typedef {{ kind: "Borders", id: string, codes: Image, window: Limits, width: number, opacity: number }} Borders */
 /** @typedef {{ kind: "Hatching", id: string, marked: Image, window: Limits }} Hatching */
 
 /**
@@ -79,7 +81,7 @@
  * @property {boolean} bold
  */
 
-/** @typedef {Regions | Hatching | Markers | Lines | Spheres | Bars | Labels} Layer */
+/** @typedef {Regions | Shades | Borders | Hatching | Markers | Lines | Spheres | Bars | Labels} Layer */
 
 /** @typedef {{ text: string, style: string, mark: number | null }} Text */
 /** @typedef {{ text: string, color: Color, sample: string }} Key */
@@ -111,6 +113,7 @@
  * @property {string} [plotly] The figure as JSON, if Plotly is to draw it.
  * @property {number | null} [n_rows]
  * @property {number | null} [aspect]
+ * @property {boolean} [fills]
  * @property {string} [room]
  * @property {Gesture | null} [event]
  * @property {string} [obstacle]
@@ -118,7 +121,7 @@
 
 /** @typedef {{ text: string, mark: number | null, color: Color, tint: number, image: Image | null, tip: string }} Cell */
 /** @typedef {{ kind: "Words", name: string, heading: Text[] }} Words */
-/** @typedef {{ kind: "Table", name: string, heading: Text[], rows: Cell[][], has_tiles: boolean }} Table */
+/** @typedef {{ kind: "Table", name: string, heading: Text[], rows: Cell[][], has_tiles: boolean, zoom: number }} Table */
 
 /**
  * @typedef {object} Grid
@@ -144,7 +147,7 @@
  * @property {boolean} is_waiting
  */
 
-/** @typedef {{ path: string, name: string, stops: number[], most: number, ahead: boolean, is_log: boolean }} SliderSpec */
+/** @typedef {{ path: string, name: string, stops: number[], most: number, ahead: boolean, is_log: boolean, last_name: string }} SliderSpec */
 /** @typedef {Record<number, Picture>} Frames The pictures by the slider's stop. −1 is a typed value. */
 
 export {};

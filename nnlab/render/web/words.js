@@ -31,6 +31,15 @@ function strokes(path, width, dashes = []) {
 }
 
 /**
+ * @param {number} opacity
+ * @param {number} place
+ */
+function shadeBox(opacity, place) {
+  const width = 28 / THEME.shadeSteps.length;
+  return `<rect x="${place * width - 14}" y="-6" width="${width}" height="12" fill="currentColor" opacity="${opacity}"/>`;
+}
+
+/**
  * @param {string} sample
  * @param {Color} color
  */
@@ -39,6 +48,7 @@ function drawingOf(sample, color) {
   if (sample === "class") return marker(classShape(Number(color)), 5, false);
   if (sample === "dots") return strokes("M-6 -5H7M-6 0H7M-6 5H7", 2, [2, 3]);
   if (sample === "hatch") return strokes("M-7 2L2 -7M-6 6L6 -6M-2 7L7 -2", 1.2);
+  if (sample === "shades") return THEME.shadeSteps.map(shadeBox).join("");
   return (THEME.samples[sample] ?? []).map((own) => marker(...own)).join("");
 }
 
@@ -49,7 +59,7 @@ function drawingOf(sample, color) {
  */
 export function sampleOf(sample, color) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  const isLine = sample in THEME.dashes;
+  const isLine = sample in THEME.dashes || sample === "shades";
   svg.setAttribute("viewBox", isLine ? "-14 -8 28 16" : "-8 -8 16 16");
   svg.setAttribute("class", `nn-sample nn-sample-${isLine ? "line" : sample}`);
   svg.ariaHidden = "true";

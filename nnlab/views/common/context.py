@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from nnlab.render.parts import Size, Slider
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import Scene
+from nnlab.scene.model import Query, Scene
 from nnlab.scene.tasks import Result, Task
 
 USUAL_MAP_SIZE = (560, 500)  # Until whoever lays the picture out has said.
@@ -48,3 +48,16 @@ class Context:
     def shared_by(self, n_maps: int) -> "Context":
         """For one of several maps, which share the picture's time."""
         return Context(self.scene, replace(self.options, seconds=self.options.seconds / n_maps), self.slider)
+
+
+def with_query_as_place(scene: Scene) -> Scene:
+    """For a view about the map's own rule. A picked row would be decided on all its features."""
+    if scene.query is None or scene.query.row is None:
+        return scene
+    x, y = SceneModels(scene).place_of(scene.query).tolist()
+    return scene.updated({"query": Query(x=x, y=y)})
+
+
+def without_query(scene: Scene) -> Scene:
+    """For a view that explains no single place."""
+    return scene.updated({"query": None})

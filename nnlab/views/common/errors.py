@@ -13,7 +13,7 @@ from nnlab.scene.fitting import FeatureView
 from nnlab.scene.rows import TEST
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
-from nnlab.views.common.sliders import K_PATH, parameter_of
+from nnlab.views.common.sliders import K_PATH, parameter_of, sets_parameter
 
 NOT_YET = "…"
 MAX_ROWS_ON_ALL_FEATURES = 10_000  # With more, a whole curve in many dimensions could take minutes.
@@ -22,7 +22,7 @@ MAX_ROWS_ON_ALL_FEATURES = 10_000  # With more, a whole curve in many dimensions
 class ErrorCurve(NamedTuple):
     """``values`` are the slider's, in ascending order, and ``now`` is the place of the present one among them.
 
-    A rule that has no slider has a single value, NaN.
+    A rule that the slider does not set has a single value, NaN.
     """
 
     values: Floats
@@ -35,7 +35,7 @@ def errors_along(
 ) -> ErrorCurve | None:
     """Of the rule that is drawn, unless ``feature_view`` says otherwise. None while they are being worked out."""
     feature_view = feature_view or context.models.shown
-    if slider is None:
+    if slider is None or not sets_parameter(slider):
         rates = context.result_of(error_rates(feature_view, spec))
         return ErrorCurve(np.array([np.nan]), rates) if rates else None
 

@@ -5,7 +5,7 @@ from nnlab.rules.catalogue import describe
 from nnlab.scene.rows import TEST, TRAIN
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
-from nnlab.views.common.errors import error_on_all_features, errors_in_words
+from nnlab.views.common.errors import bayes_error, error_on_all_features, errors_in_words
 from nnlab.views.common.sliders import parameter_of
 
 
@@ -15,9 +15,12 @@ def name_of(spec: RuleSpec, apart_from: Slider | None = None) -> str:
     return describe(spec.entry, {key: value for key, value in spec.pairs if key != left_out})
 
 
-def _about_hidden_features(context: Context, subject: str) -> str:
+def about_hidden_features(context: Context, subject: str = "Rule") -> str:
+    """Empty if the map shows all features."""
     models = context.models
     view = context.scene.view
+    if not models.hides_features:
+        return ""
     if not models.is_slice:
         return f"{subject} refitted on {models.features_in_words(models.shown)}."
     through = f"row {view.anchor}" if context.scene_data.has(view.anchor) else "the mean"
@@ -32,7 +35,7 @@ def remarks_on_data(context: Context, spec: RuleSpec | None = None, subject: str
     scene_data = context.scene_data
     remarks = []
     if models.hides_features:
-        remarks.append(_about_hidden_features(context, subject))
+        remarks.append(about_hidden_features(context, subject))
     if spec and models.hides_features and not models.is_slice:
         remarks.append(error_on_all_features(context, spec))
     if scene_data.is_sampled:
@@ -55,5 +58,7 @@ def heading(title: str, *remarks: str) -> list[Text]:
 def rule_heading(context: Context, spec: RuleSpec, remark: str = "") -> list[Text]:
     """The name and the errors of a rule that can be fitted."""
     errors = Text(errors_in_words(context, spec, context.slider))
+    if context.slider is None and (least := bayes_error(context.models.shown)) is not None:  # No chart gives it.
+        errors = Text(f"{errors.text}  ·  Bayes error {least:.1%}")
     title, *small = heading(name_of(spec), *remarks_on_data(context, spec), remark)
     return [title, errors, *small]

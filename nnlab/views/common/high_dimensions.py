@@ -20,9 +20,9 @@ from nnlab.scene.cache import cached
 from nnlab.scene.fitting import FeatureView, SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rows import GONE
-from nnlab.scene.sources import image_shape
 from nnlab.views.common.charts import axis_around, list_axis, shortened
 from nnlab.views.common.context import Context
+from nnlab.views.common.images import TINT, image_of
 
 CLOUD_POINTS = 1000
 MAX_CLOUD_DIMS = 200
@@ -170,12 +170,9 @@ def _tile(context: Context, row: int, wanted: int) -> Cell:
     label = int(scene_data.labels[row])
     name = scene_data.classes[label]
     text = shortened(name, MAX_LABEL_LENGTH)
-    image = None
-    if shape := image_shape(context.scene.data):
-        pixels = scene_data.X[:, : shape[0] * shape[1]]
-        image = np.clip(255 * pixels[row] / pixels.max(), 0, 255).astype(np.uint8).reshape(shape)
+    image = image_of(context.models, [row])
     shown = text if label == wanted else f"× {text}"
-    return Cell(shown, mark=label, color=label, tint=0.22, image=image, tip=f"row {row}: {name}")
+    return Cell(shown, mark=label, color=label, tint=TINT, image=image, tip=f"row {row}: {name}")
 
 
 def _retrieval_table(context: Context, row: int, measure: str, number: int) -> Table:

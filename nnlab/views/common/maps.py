@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlab.arrays import Codes, Floats
+from nnlab.arrays import Codes, Floats, Ints
 from nnlab.errors import InputError
 from nnlab.render.layers import Layer, Regions
 from nnlab.render.parts import Key, Map, Text
@@ -19,12 +19,11 @@ from nnlab.views.common.context import Context
 from nnlab.views.common.explanation import PlacedExplanation, Verdict, explain, verdict_of
 from nnlab.views.common.frame import MapFrame, map_frame
 from nnlab.views.common.headings import heading, name_of, remarks_on_data, rule_heading
-from nnlab.views.common.points import point_layers, query_marker
-from nnlab.views.common.references import REFERENCES, outline
+from nnlab.views.common.points import fading_all_but, point_layers, query_marker
+from nnlab.views.common.references import NO_BAYES_BOUNDARY, REFERENCES, outline
 
 SHADING_DENSITY = 0.3  # Shading is smooth, so it needs far fewer pixels than a boundary.
 TIE = Key("tie", "muted", "dots")
-NO_BAYES_BOUNDARY = Key("no Bayes boundary is known on principal components", "muted", "none")
 NARROW_MARGIN = Key("pale: a narrow margin", "muted", "none")
 
 
@@ -39,6 +38,8 @@ class MapStyle(NamedTuple):
     shading: progressive.Measure | None = None
     band: Codes | None = None
     under_points: Sequence[Layer] = ()
+    kept: Ints | None = None  # If the rule is given only these training rows, the others fade.
+    is_built: bool = True  # Whether the query's construction is drawn, or its ★ alone.
 
 
 PLAIN = MapStyle()
@@ -106,14 +107,16 @@ def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, sty
             part = with_layers(part, [], [NO_BAYES_BOUNDARY])
     part = with_layers(part, style.under_points)
 
-    is_dimmed = explanation is not None and style.step > 1
-    part = with_layers(part, *point_layers(models, frame, judged_by=spec if is_decided else None, is_dimmed=is_dimmed))
-    if explanation:
+    is_built = explanation is not None and style.is_built
+    is_dimmed = is_built and style.step > 1
+    (points, *held_out), keys = point_layers(models, frame, judged_by=spec if is_decided else None, is_dimmed=is_dimmed)
+    part = with_layers(part, [points if style.kept is None else fading_all_but(points, style.kept), *held_out], keys)
+    if explanation and is_built:
         keys = construction_keys(explanation, style.step)
         part = with_layers(part, construction(explanation, frame, style.step), keys)
     verdict = explanation.verdict if explanation else None
-    if scene.query and not explanation:
-        verdict = verdict_of(models, spec, scene.query)
+    if scene.query and not is_built:
+        verdict = verdict or verdict_of(models, spec, scene.query)
         star = query_marker(models.place_of(scene.query), verdict.winner)
         part = with_layers(part, [star], [query_key(models, scene.query)])
     return DrawnMap(part, classes, explanation, references, verdict)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
-from nnlab.render.layers import Layer, Markers
+from nnlab.render.layers import Markers
 from nnlab.render.parts import Key, Size
 from nnlab.scene.fitting import SceneModels, held_out_predictions
 from nnlab.scene.rows import TEST, TRAIN
@@ -16,6 +16,7 @@ from nnlab.views.common.frame import MapFrame
 SMALLEST_MARKER = 1.9
 LARGEST_MARKER = 5.5
 DIMMED = 0.55  # The opacity of points behind a construction.
+FADED = 0.2  # That of points that the rule is not given.
 HELD_OUT = Key("held out", "muted", "hollow")
 NEVER_A_NEIGHBOR = Key("held out: never a neighbour", "muted", "cross")
 MISTAKE = Key("the map's mistake, ringed as predicted", "muted", "ringed")
@@ -45,7 +46,7 @@ def _opacity(models: SceneModels, rows: Ints, places: Floats, is_dimmed: bool) -
 
 def _held_out(
     models: SceneModels, size: float, judged_by: RuleSpec | None, is_dimmed: bool
-) -> tuple[list[Layer], list[Key]]:
+) -> tuple[list[Markers], list[Key]]:
     """Hollow, and ringed where the rule is wrong. Beside a query they are grey crosses, so that none of them looks
     like a neighbour that was skipped."""
     scene_data = models.scene_data
@@ -60,7 +61,7 @@ def _held_out(
     if models.scene.query:
         return [replace(markers, size=0.6 * size, color="muted", shape="cross")], [NEVER_A_NEIGHBOR]
 
-    layers: list[Layer] = [replace(markers, hollow=True)]
+    layers = [replace(markers, hollow=True)]
     if predicted is None or (predicted == labels).all():
         return layers, [HELD_OUT]
     wrong = predicted != labels
@@ -78,9 +79,15 @@ def training_points(models: SceneModels, frame: MapFrame, is_dimmed: bool = Fals
     return Markers(places, scene_data.labels[rows], size=size, opacity=opacity, rows=rows, role="train")
 
 
+def fading_all_but(points: Markers, rows: Ints) -> Markers:
+    assert points.rows is not None
+    opacity = 1.0 if points.opacity is None else points.opacity
+    return replace(points, opacity=opacity * np.where(np.isin(points.rows, rows), 1, FADED))
+
+
 def point_layers(
     models: SceneModels, frame: MapFrame, *, judged_by: RuleSpec | None = None, is_dimmed: bool = False
-) -> tuple[list[Layer], list[Key]]:
+) -> tuple[list[Markers], list[Key]]:
     """The training points and the held-out ones, and what the legend says of them."""
     held_out, keys = _held_out(models, marker_size(models, frame), judged_by, is_dimmed)
     return [training_points(models, frame, is_dimmed), *held_out], keys

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nnlab.arrays import Codes
+from nnlab.arrays import Codes, Floats
 from nnlab.render.contours import boundaries
 from nnlab.render.layers import Lines
 from nnlab.render.parts import Key
@@ -15,7 +15,7 @@ from nnlab.rules.maps import map_on
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
-from nnlab.scene.population import class_names, densities, likeliest
+from nnlab.scene.population import chances, class_names, densities, in_order_of, likeliest
 from nnlab.scene.progressive import TIED, Shape, essentials, grid_places, pixel_centres, regions
 from nnlab.scene.projection import Window
 from nnlab.scene.rule_spec import RuleSpec
@@ -33,14 +33,30 @@ def _centroid_classes(scene: Scene, window: Window, shape: Shape) -> Codes:
     return classes[drawn.winner].astype(np.uint8)
 
 
+def _in_own_units(models: SceneModels, places: Floats) -> Floats | None:
+    """The values of ``models.shown.columns`` at these places. None if the densities are not known there."""
+    if densities(models.scene.data) is None or not (models.projection.columns or models.is_slice):
+        return None
+    if not models.is_slice:
+        return places
+    scene_data = models.scene_data
+    return models.rows_at(places) * np.nan_to_num(scene_data.span, posinf=0) + scene_data.shift
+
+
+def true_chances(models: SceneModels, places: Floats) -> Floats | None:
+    """Places × the scene's classes: the chance of each label."""
+    X = _in_own_units(models, places)
+    if X is None:
+        return None
+    recipe = models.scene.data
+    return in_order_of(models.scene_data.classes, recipe, chances(recipe, X, models.shown.columns))
+
+
 def _bayes_classes(scene: Scene, window: Window, shape: Shape) -> Codes | None:
     models = SceneModels(scene)
-    if densities(scene.data) is None or not (models.projection.columns or models.is_slice):
+    X = _in_own_units(models, grid_places(*pixel_centres(window, shape)))
+    if X is None:
         return None
-    X = grid_places(*pixel_centres(window, shape))
-    if models.is_slice:
-        scene_data = models.scene_data
-        X = models.rows_at(X) * np.nan_to_num(scene_data.span, posinf=0) + scene_data.shift
     class_of_column = pd.Index(models.scene_data.classes).get_indexer(pd.Index(class_names(scene.data)))
     return class_of_column[likeliest(scene.data, X, models.shown.columns)].astype(np.uint8).reshape(shape)
 
@@ -60,6 +76,7 @@ REFERENCES = {
     "centroid": Reference(Key("Nearest centroid", "red", "dashdots"), _centroid_classes),
     "bayes": Reference(Key("Bayes boundary", "black", "long"), _bayes_classes),
 }
+NO_BAYES_BOUNDARY = Key("no Bayes boundary is known on principal components", "muted", "none")
 
 
 class Outline(NamedTuple):

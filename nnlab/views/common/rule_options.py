@@ -26,13 +26,13 @@ def parameter_option(parameter: Parameter) -> Option:
     return Number(label, path, low=low, high=high, step=step, help=parameter.help)
 
 
-def parameter_options(specs: Iterable[RuleSpec]) -> list[Option]:
-    """For these rules, every parameter in effect that the stage's slider does not set."""
+def parameter_options(specs: Iterable[RuleSpec], *, has_slider: bool = True) -> list[Option]:
+    """For these rules, every parameter in effect, less the one that the stage ``has_slider`` for."""
     in_effect = {parameter.name for spec in specs for parameter in parameters_in_effect(spec.entry, spec.settings)}
     return [
         parameter_option(parameter)
         for parameter in PARAMETERS.values()
-        if parameter.name in in_effect and not parameter.live_high
+        if parameter.name in in_effect and not (has_slider and parameter.live_high)
     ]
 
 

@@ -50,6 +50,19 @@ def at_both_ends(spec: RuleSpec) -> tuple[RuleSpec, ...]:
     return tuple(spec.at(**{parameter.name: stop}) for stop in (parameter.stops[0], parameter.stops[-1]))
 
 
+def up_to(slider: Slider | None, largest_k: int) -> Slider | None:
+    """The same slider, for a rule that is given fewer rows than the scene has."""
+    if slider is None or slider.path != K_PATH:
+        return slider
+    stops = [k for k in slider.stops if k <= max(largest_k, 1)]
+    return slider._replace(stops=stops, most=stops[-1])
+
+
+def sets_parameter(slider: Slider) -> bool:
+    """Whether it sets a rule's parameter, and not something that only the view knows."""
+    return slider.path.startswith("settings.")
+
+
 def parameter_of(slider: Slider) -> str:
     return slider.path.removeprefix("settings.")
 
@@ -59,7 +72,7 @@ def rules_with_sliders(
 ) -> list[tuple[RuleSpec, Slider | None]]:
     """Each rule, with the slider if that changes it."""
     specs = rules(scene)
-    if slider is None:
+    if slider is None or not sets_parameter(slider):
         return [(spec, None) for spec in specs]
     other_stop = slider.stops[0] if scene.get(slider.path) != slider.stops[0] else slider.stops[-1]
     elsewhere = rules(scene.updated({slider.path: other_stop}))

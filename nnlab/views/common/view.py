@@ -22,4 +22,6 @@ class View:
     on_event: Callable[[Scene, Event], Scene] = apply_event
     on_first_visit: Callable[[Scene], Scene] = lambda scene: scene  # By a visitor who brings data of their choice.
     on_leave: Callable[[Scene], Scene] = lambda scene: scene  # Takes back what makes sense in this view alone.
-    shows_data_as_loaded: bool = False  # Without the noise and the edits that other views have added.
+    # What its options make of the scene, such as a stretched feature. The picture and all exports get that scene.
+    as_drawn: Callable[[Scene], Scene] = lambda scene: scene
+    uses_data: bool = True  # If not, it brings its own, and the visitor's is left alone.

@@ -1,3 +1,0 @@
-from nnlab.app.pages import view
-
-view.show("hyperspheres")
