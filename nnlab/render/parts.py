@@ -157,6 +157,7 @@ class Picture:
     main: Sequence[Part]
     aside: Sequence[Part] = ()
     main_share: float = 0.6  # Of the width.
+    needs_aside: bool = False  # Whether even a slide must have it, since ``main`` alone would not make the point.
     legend: Sequence[Key] = ()
     names_classes: bool = True  # Whether the legend starts with the data's classes.
     caption: str = ""

@@ -21,6 +21,7 @@ from nnlab.scene.view_catalogue import N_SAMPLES
 from nnlab.views.common.context import Context, without_query
 from nnlab.views.common.error_charts import rule_key
 from nnlab.views.common.errors import NOT_YET
+from nnlab.views.common.events import Event, apply_event
 from nnlab.views.common.frame import MapFrame, map_frame
 from nnlab.views.common.headings import about_hidden_features, heading, name_of
 from nnlab.views.common.maps import empty_map, with_layers
@@ -36,6 +37,7 @@ from nnlab.views.common.view import View
 LARGEST_K = 100
 OVERLAY_DENSITY = 0.5  # Of the picture's own. Twenty maps must take little longer than a few.
 LEAST_ROWS_IN_A_CLASS = 2
+DRAW_AGAIN = {"type": "draw again"}
 OTHER_BOUNDARIES = Key(f"the boundaries of all {N_SAMPLES} samples", "muted", "solid")
 MAJORITY = Key("the majority's boundary", "ink", "solid")
 UNSTABLE = Key("unstable: the samples disagree", "magenta", "shades")
@@ -60,10 +62,15 @@ def draw_again(scene: Scene) -> Scene:
     return scene.updated({"show.sample": scene.show.sample % N_SAMPLES + 1, "show.spread": "boundaries"})
 
 
+def on_event(scene: Scene, event: Event) -> Scene:
+    """On a phone the button is out of sight, so a tap on the map does the same."""
+    return draw_again(scene) if event == DRAW_AGAIN else apply_event(scene, event)
+
+
 def hint(scene: Scene) -> str:
     if scene.show.spread == "ground":
         return "Drag the slider, and watch unstable ground give way to ground that is steadily wrong."
-    return "Draw the training set again, and watch the boundary jump. Then drag the slider."
+    return "Click the map to draw the training set again, and watch the boundary jump. Then drag the slider."
 
 
 def options(scene: Scene) -> list[Option]:
@@ -115,7 +122,9 @@ def _boundaries(context: Context, spec: RuleSpec, frame: MapFrame, overlay: Over
     layers: list[Layer] = [Regions(codes, frame.window)]
     layers += [Lines(xy, "ink", width=0.8, opacity=0.22) for xy in overlay.boundaries]
     layers.append(replace(training_points(SceneModels(sample), frame), rows=None))
-    return with_layers(replace(empty_map(frame, "map"), progress=progress), layers, [OTHER_BOUNDARIES])
+    return with_layers(
+        replace(empty_map(frame, "map"), progress=progress, event=DRAW_AGAIN), layers, [OTHER_BOUNDARIES]
+    )
 
 
 def _wrong_rows(context: Context, frame: MapFrame, measured: Measured) -> list[Layer]:
@@ -239,5 +248,6 @@ VIEW = View(
     rules=rules,
     picture=picture,
     slider=slider,
+    on_event=on_event,
     as_drawn=without_query,
 )

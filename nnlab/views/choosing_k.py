@@ -123,6 +123,7 @@ def _in_a_fold(context: Context, candidates: Candidates, found: Mistakes) -> Pic
         main=[_map(context, spec, title, f"{name_of(spec)}: {_count(found, fold - 1, chosen)} in this fold")],
         aside=[words("choice", Text(verdict), Text(how, "small")), _chart(context, candidates, series, chosen)],
         main_share=0.56,
+        needs_aside=True,
         caption=f"{title}: {name_of(spec)}",
     )
 
@@ -178,6 +179,7 @@ def _at_the_test(context: Context, candidates: Candidates, found: Mistakes) -> P
         main=[_map(context, spec, "The test", f"{name_of(spec)}, on all training rows: {_count(found, -1, chosen)}")],
         aside=[_verdict(context, candidates, found, true_errors), replace(chart, layers=[*chart.layers, peeked])],
         main_share=0.56,
+        needs_aside=True,
         caption=f"The test of {name_of(spec)}, as {N_FOLDS} folds chose it",
     )
 

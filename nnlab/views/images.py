@@ -51,6 +51,7 @@ def picture(context: Context) -> Picture:
         main=[query_table(models, zoom=3), words("about", Text(ABOUT, "small"))],
         aside=tables,
         main_share=0.24,
+        needs_aside=True,
         names_classes=False,
         caption=f"Row {query_row(models)} of Digits {among}, k = {k}, seed {models.scene.data.seed}.",
     )

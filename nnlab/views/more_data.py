@@ -91,6 +91,7 @@ def picture(context: Context) -> Picture:
         main=[replace(drawn.part, heading=[title, Text(f"mean error at this size {error}"), *small])],
         aside=[_chart(context, [name_of(own) for own in specs], size, sizes, curve)],
         main_share=0.52,
+        needs_aside=True,
         caption=f"{caption} that are {'drawn anew' if outlines else 'among the training rows'}",
     )
 

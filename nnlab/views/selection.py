@@ -16,13 +16,14 @@ class PartNames(NamedTuple):
 
     main: tuple[str, ...] = ()
     aside: tuple[str, ...] = ()
+    needs_aside: bool = False
 
     @property
     def offered(self) -> tuple[str, ...]:
         return (*self.main, *self.aside, *FRAMING)
 
     def usual(self, has_aside: bool) -> tuple[str, ...]:
-        return self.offered if has_aside else (*self.main, *FRAMING)
+        return self.offered if has_aside or self.needs_aside else (*self.main, *FRAMING)
 
 
 def _name_of(part: Part) -> str:
@@ -35,7 +36,7 @@ def _names(parts: Sequence[Part]) -> tuple[str, ...]:
 
 
 def part_names(picture: Picture) -> PartNames:
-    return PartNames(_names(picture.main), _names(picture.aside))
+    return PartNames(_names(picture.main), _names(picture.aside), picture.needs_aside)
 
 
 def check_parts(picture: Picture, names: Collection[str]) -> None:

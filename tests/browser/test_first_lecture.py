@@ -41,6 +41,7 @@ def test_the_training_set_is_drawn_again(new_tab):
     text, after, *_ = tab.press("Draw the training set again").picture()
     assert "Sample 2 is in colour" in text
     assert after != before
+    assert "Sample 3 is in colour" in tab.click(2, 3).text
 
 
 def test_the_last_stops_have_names(new_tab):

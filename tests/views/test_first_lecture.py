@@ -477,3 +477,8 @@ def test_each_picture_can_be_exported_with_its_parts(name):
     first_word = re.search(r"\w+", draw(opening(name), COARSE).text)[0]
     assert first_word in svg
     assert "…" not in svg  # No figure is still being worked out.
+
+
+@pytest.mark.parametrize(("name", "words"), [("images", "MAPNN says"), ("more_data", "Cover–Hart bound")])
+def test_a_slide_has_the_parts_that_make_the_point(name, words):
+    assert words in export(opening(name), "svg", PRESETS["slide"]).decode()

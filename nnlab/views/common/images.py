@@ -127,7 +127,8 @@ def enlarged(table: Table) -> Table:
         return table
     (row,) = table.rows
     half = len(row) // 2
-    return replace(table, rows=[row[:half], row[half:]], zoom=1.5)
+    rows = [cells for cells in (row[:half], row[half:]) if cells[0].image is not None]
+    return replace(table, rows=rows, zoom=1.5)
 
 
 def built_table(placed: PlacedExplanation, spec: RuleSpec) -> Table:
