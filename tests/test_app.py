@@ -26,7 +26,7 @@ def test_a_page_opens(page):
     app.run()
     assert not app.exception
     assert app.session_state.visit.scene.page == (page if page in VIEWS else "explore")
-    assert len(app.sidebar.children) > 0
+    assert len(app.button) + len(app.sidebar.children) > 0
 
 
 def test_every_rule_of_the_catalogue_can_be_chosen():

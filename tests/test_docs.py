@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import nnlab
-from nnlab.lessons import read_lesson
+from nnlab.lessons.reading import read_lesson
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -24,7 +24,7 @@ from nnlab.app.kept_work import PieceNames
 from nnlab.app.visit import Visit
 from nnlab.cli import main
 from nnlab.kernels.jit import COMPILING
-from nnlab.lessons import read_lesson
+from nnlab.lessons.reading import read_lesson
 from nnlab.rules.catalogue import OFFERED
 from nnlab.rules.own_files import offer_rules_in
 from nnlab.scene import storage

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from nnlab.data.catalogue import DATASETS
-from nnlab.rules.catalogue import PARAMETERS, RULES
+from nnlab.rules.catalogue import BASELINES, PARAMETERS, RULES
 
 DATA_HELP = f"a table file, openml:ID, openml:NAME or a built-in set ({', '.join(DATASETS)})"
 RULES_FILE_HELP = "a Python file of your own, whose classifiers become rules"
+LESSON_HELP = "a lesson file, or the name of a built-in lesson"
 USUAL_RULES = ("knn", "mapnn", "hc")
 EXAMPLES = {
     "": ["nnlab", "nnlab --rules mine.py", "nnlab --host 0.0.0.0 --port 8600 --no-browser", "nnlab map --help"],
@@ -26,6 +27,8 @@ EXAMPLES = {
         "nnlab compare wine --rules knn:k=1,mapnn:k=tuned,svm --protocol halves",
         "nnlab compare iris wine --rules mine.py,knn,mapnn -o table.tex",
     ],
+    "lesson": ["nnlab lesson mine.toml -o lesson.html", "nnlab lesson choosing-k -o k.html", "nnlab lesson -o course"],
+    "grade": ["nnlab grade mine.toml handed-in -o marks.csv", "nnlab grade choosing-k a.json b.json -o marks.xlsx"],
     "reproduce": [
         "nnlab reproduce mapnn --data uci -o results",
         "nnlab reproduce ibt --data uci --scheduler tcp://127.0.0.1:8786 -o results",
@@ -62,6 +65,8 @@ def parser() -> Parser:
     _add_map_options(command("map", "Draw a rule's decision map, or a scene file."))
     _add_predict_options(command("predict", "Train on all rows of one table, and label the rows of another."))
     _add_compare_options(command("compare", "Compare rules on the same splits of one or more data sets."))
+    _add_lesson_options(command("lesson", "Write a lesson as one HTML file, or the whole course as a folder."))
+    _add_grade_options(command("grade", "Mark the answers that students handed in."))
     _add_reproduce_options(command("reproduce", "Run a paper's experiments, and write tables, figures and a report."))
     return top
 
@@ -124,7 +129,7 @@ def _add_compare_options(command: Parser) -> None:
         "--rules",
         action="append",
         default=[],
-        help=f"of {', '.join(RULES)}, centroid, svm and tree, each perhaps with :NAME=VALUE; or FILE.py, for its "
+        help=f"of {', '.join([*RULES, *BASELINES])}, each perhaps with :NAME=VALUE; or FILE.py, for its "
         f"classifiers (default: {','.join(USUAL_RULES)})",
     )
     command.add_argument("--protocol", choices=["kfold", "halves", "loo"], default="kfold")
@@ -136,6 +141,19 @@ def _add_compare_options(command: Parser) -> None:
         "-o", "--output", type=Path, help=".csv, .tsv, .xlsx, .parquet, or .tex for a paper's table (default: CSV)"
     )
     _add_scheduler_option(command)
+
+
+def _add_lesson_options(command: Parser) -> None:
+    command.add_argument("lesson", metavar="LESSON", nargs="?", help=f"{LESSON_HELP} (default: all that are built in)")
+    command.add_argument("-o", "--output", type=Path, required=True, help="ending in .html; or a folder, for all")
+    command.add_argument("--rules", action="append", default=[], metavar="FILE.py", help=RULES_FILE_HELP)
+
+
+def _add_grade_options(command: Parser) -> None:
+    command.add_argument("lesson", metavar="LESSON", help=LESSON_HELP)
+    command.add_argument("answers", metavar="ANSWERS", nargs="+", type=Path, help="students' files, or folders of them")
+    command.add_argument("-o", "--output", type=Path, help=".csv, .tsv or .xlsx (default: standard output)")
+    command.add_argument("--rules", action="append", default=[], metavar="FILE.py", help=RULES_FILE_HELP)
 
 
 def _add_reproduce_options(command: Parser) -> None:

@@ -1,9 +1,11 @@
 """The tables that a command names."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from nnlab.data.dataset import Dataset
 from nnlab.data.sources import is_builtin
 from nnlab.data.tables import Ambiguous, ReadOptions, Table, open_table
 from nnlab.errors import InputError
+from nnlab.lessons import course
+from nnlab.lessons.model import Lesson
+from nnlab.lessons.reading import read_lesson
 
 _FLAGS = {
     "kinds": "--numeric or --nominal",
@@ -62,3 +67,15 @@ def load(source: str, options: Namespace, remarks: list[str]) -> Dataset:
         notes.append("Gaps were filled from the training rows.")
     remarks.append(f"{source}: {' '.join(notes)}")
     return data
+
+
+def load_lesson(source: str) -> Lesson:
+    """A file, or a built-in lesson by its name."""
+    name = course.FORMER_NAMES.get(source, source)
+    if name in course.NAMES and not os.path.isfile(source):
+        return course.builtin_lesson(name)
+    if not os.path.isfile(source):
+        raise InputError(f"There is no file {source}, and no such lesson. Those built in: {', '.join(course.NAMES)}.")
+    if source.lower().endswith((".html", ".htm")):
+        raise InputError(f"{source} is the students' file. Name the .toml file or the built-in lesson that made it.")
+    return read_lesson(Path(source).read_bytes())

@@ -6,6 +6,7 @@ from nnlab.cli.inputs import load
 from nnlab.cli.outputs import check_output, say
 from nnlab.cli.settings import one_rule, rule_settings
 from nnlab.data.sources import is_builtin
+from nnlab.render.web import iframe_for
 from nnlab.rules.catalogue import known_rules, metric_for_p
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.storage import load_scene
@@ -45,4 +46,6 @@ def run(options: Namespace) -> None:
     scene = scene.updated({path: value for path, value in changes.items() if value is not None})
     parts = None if options.parts is None else [name.strip() for name in options.parts.split(",")]
     save_figure(scene, options.output, options.preset, theme=options.theme, parts=parts)
+    if options.output.suffix.lower() == ".html":
+        remarks.append(f"To show it inside a page: {iframe_for(options.output.name, 'Nearest Neighbor Lab')}")
     say(remarks)

@@ -76,7 +76,7 @@ class StageWidget(anywidget.AnyWidget):
     def _take_message(self, _: object, content: dict[str, Any], buffers: object) -> None:
         view = content["view"]
         if view not in self._stages:
-            self._stages[view] = StageState(self._bench, page_settings={"fills": True, "isPresenting": False})
+            self._stages[view] = StageState(self._bench, page_settings={"fills": True})
         stage = self._stages[view]
 
         refusal = ""

@@ -3,8 +3,8 @@
 A part says what it shows, and not where it goes. The browser lays parts out with CSS, and Matplotlib does so in print.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from nnlab.arrays import Codes
@@ -77,6 +77,7 @@ class Chart(Plot):
     """A plot with a grid, and its ``keys`` above it."""
 
     n_rows: int | None = None  # If it is a list of bars or dots, it is as tall as they need.
+    is_along_slider: bool = False  # If so, it tells what the slider's other stops would show.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,6 +108,13 @@ class Solid(Plot):
     is_still: bool = True
 
 
+@dataclass(frozen=True, kw_only=True)
+class Photo(Part):
+    """A part that has been drawn already, as the bytes of a PNG file."""
+
+    png: Codes
+
+
 class Cell(NamedTuple):
     text: str = ""
     mark: int | None = None
@@ -134,6 +142,24 @@ class Grid(Part):
     narrow_columns: int = 1  # On a phone, or in a paper's column.
 
 
+class Figure(NamedTuple):
+    """One result of a picture, which a lesson can show large or ask for. ``value`` is the number in ``text``."""
+
+    label: str
+    text: str
+    value: float | None = None
+
+
+def percent(label: str, share: float) -> Figure:
+    text = f"{share:.1%}"
+    return Figure(label, text, float(text.removesuffix("%")))
+
+
+def rounded(label: str, value: float) -> Figure:
+    text = f"{value:.3g}"
+    return Figure(label, text, float(text))
+
+
 class Slider(NamedTuple):
     """Moves the scene's value at ``path``. Values up to ``most`` can be typed."""
 
@@ -158,6 +184,7 @@ class Picture:
     aside: Sequence[Part] = ()
     main_share: float = 0.6  # Of the width.
     needs_aside: bool = False  # Whether even a slide must have it, since ``main`` alone would not make the point.
+    figures: Mapping[str, Figure] = field(default_factory=dict)  # Besides those of its rules: see ``views/figures.py``.
     legend: Sequence[Key] = ()
     names_classes: bool = True  # Whether the legend starts with the data's classes.
     caption: str = ""

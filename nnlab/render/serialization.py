@@ -5,18 +5,26 @@
 
 import hashlib
 import json
+import math
 import struct
 import zlib
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nnlab.render.layers import Layer
+from nnlab.render.layers import Bars, Labels, Layer, Lines, Markers
 from nnlab.render.parts import Grid, Part, Picture, Plot
 
 _ARRAY_TYPES = {"u": "u1", "b": "u1", "i": "i4", "f": "f8"}
 _ALIGNMENT = 8  # A typed array in JavaScript must start at a multiple of its item size.
+# A map travels as runs of equal pixels.
+_LONGEST_RUN = 2**16 - 1
+_LEAST_MEAN_RUN = 8
+_LEAST_PIXELS = 1000
+_MOST_LISTED = 600  # Numbers in a layer.
+_STEPS_IN_A_PLOT = 3000  # At least. Half a step is then far less than a pixel.
 
 
 def _digest(content: bytes) -> str:
@@ -27,20 +35,75 @@ def _padded(content: bytes) -> bytes:
     return content + bytes(-len(content) % _ALIGNMENT)
 
 
+def _runs(image: NDArray[np.uint8]) -> bytes | None:
+    """Each run's value, then each length's low byte, then each one's high byte. None if it has too many runs."""
+    pixels = image.ravel()
+    is_start = np.empty(len(pixels), np.bool_)
+    np.not_equal(pixels[1:], pixels[:-1], out=is_start[1:])
+    is_start[:: _LONGEST_RUN // image.shape[1] * image.shape[1]] = True
+    starts = np.flatnonzero(is_start)
+    if len(starts) > len(pixels) // _LEAST_MEAN_RUN:
+        return None
+    high, low = np.divmod(np.diff(starts, append=len(pixels)), 256)
+    return np.concatenate([pixels[starts], low, high]).astype(np.uint8).tobytes()
+
+
+def _is_small(layer: Layer) -> bool:
+    """And not of the data's own rows, whose tips show their values in full."""
+    n_numbers = sum(value.size for value in vars(layer).values() if isinstance(value, np.ndarray))
+    return (
+        n_numbers <= _MOST_LISTED
+        and isinstance(layer, Lines | Markers | Bars | Labels)
+        and getattr(layer, "rows", None) is None
+    )
+
+
+def _listed(array: NDArray[Any], plot: Plot) -> dict[str, Any]:
+    """As numbers in the JSON, with only the digits that a screen can show."""
+    item_type = _ARRAY_TYPES[array.dtype.kind]
+    if array.dtype.kind == "f":
+        extent = min(abs(axis.high - axis.low) for axis in (plot.x, plot.y))
+        decimals = max(math.ceil(math.log10(_STEPS_IN_A_PLOT / extent)), 2)
+        array = array.round(decimals)
+    numbers = [number if math.isfinite(number) else None for number in array.ravel().tolist()]  # JSON has no NaN.
+    return {"list": numbers, "type": item_type, "shape": array.shape}
+
+
 class Packet:
     """``plotly_mode`` is the theme in which Plotly draws the plots that stand still. With None, the canvas does."""
 
     def __init__(self, plotly_mode: str | None = None) -> None:
         self.frames: dict[int, Any] = {}
+        self._variants: dict[int, dict[int, Any]] = defaultdict(dict)  # By stop: those of one stop are most alike.
         self._plotly_mode = plotly_mode
         self._layers: dict[str, Any] = {}
         self._arrays: dict[str, bytes] = {}
+        self._pointers: dict[int, tuple[NDArray[Any], dict[str, Any]]] = {}  # Holding an array keeps its id its own.
 
     def add(self, stop: int, picture: Picture) -> None:
         """The picture at one stop of its slider."""
-        self.frames[stop] = {
-            "main": [self._part(part) for part in picture.main],
-            "aside": [self._part(part) for part in picture.aside],
+        self.frames[stop] = self._frame(picture, is_variant=False)
+
+    def add_variant(self, place: int, stop: int, picture: Picture) -> None:
+        """The same with the query at another place. Variants are many, so what is new in one is written small."""
+        self._variants[stop][place] = self._frame(picture, is_variant=True)
+
+    def pack(self, level: int = 1, **header: Any) -> bytes:
+        """``level`` is zlib's: 1 is quick, and 9 is small."""
+        content = self._plain(header) | {"frames": self.frames, "variants": self._variants, "layers": self._layers}
+        content["offsets"] = {}
+        offset = 0
+        for name, array in self._arrays.items():
+            content["offsets"][name] = offset
+            offset += len(array)
+        text = json.dumps(content, separators=(",", ":")).encode()
+        pieces = [struct.pack("<Q", len(text)), _padded(text), *self._arrays.values()]
+        return zlib.compress(b"".join(pieces), level)
+
+    def _frame(self, picture: Picture, is_variant: bool) -> dict[str, Any]:
+        return {
+            "main": [self._part(part, is_variant) for part in picture.main],
+            "aside": [self._part(part, is_variant) for part in picture.aside],
             "main_share": picture.main_share,
             "legend": self._plain(picture.legend),
             "caption": picture.caption,
@@ -49,29 +112,27 @@ class Packet:
             "is_waiting": picture.is_waiting,
         }
 
-    def pack(self, **header: Any) -> bytes:
-        content = self._plain(header) | {"frames": self.frames, "layers": self._layers, "offsets": {}}
-        offset = 0
-        for name, array in self._arrays.items():
-            content["offsets"][name] = offset
-            offset += len(array)
-        text = json.dumps(content).encode()
-        pieces = [struct.pack("<Q", len(text)), _padded(text), *self._arrays.values()]
-        return zlib.compress(b"".join(pieces), level=1)
-
-    def _part(self, part: Part) -> dict[str, Any]:
+    def _part(self, part: Part, is_variant: bool) -> dict[str, Any]:
         fields = {"kind": type(part).__name__, **vars(part)}
         if isinstance(part, Grid):
-            cells = [self._part(cell) if cell else None for cell in fields.pop("parts")]
+            cells = [self._part(cell, is_variant) if cell else None for cell in fields.pop("parts")]
             return self._plain(fields) | {"parts": cells}
-        if isinstance(part, Plot) and part.is_still and self._plotly_mode:
+        if not isinstance(part, Plot):
+            return self._plain(fields)
+        fields["layers"] = []
+        if part.is_still and self._plotly_mode:
             from nnlab.render.plotly import figure_of  # Only a page that has such a plot pays for Plotly.
 
-            fields["layers"] = []
-            fields["plotly"] = figure_of(part, self._plotly_mode).to_json()
-        elif isinstance(part, Plot):
-            fields["layers"] = [self._layer(layer) for layer in part.layers]
-        return self._plain(fields)
+            return self._plain(fields) | {"plotly": figure_of(part, self._plotly_mode).to_json()}
+        return self._plain(fields) | {"layers": [self._layer_in(part, layer, is_variant) for layer in part.layers]}
+
+    def _layer_in(self, plot: Plot, layer: Layer, is_variant: bool) -> str | dict[str, Any]:
+        if not is_variant:
+            return self._layer(layer)
+        # A layer is named after its content, so a packet of its own can tell whether this one has it already.
+        if _is_small(layer) and Packet()._layer(layer) not in self._layers:
+            return self._small_layer(layer, plot)
+        return self._layer(layer)
 
     def _layer(self, layer: Layer) -> str:
         plain = {"kind": type(layer).__name__, **self._plain(vars(layer))}
@@ -79,12 +140,28 @@ class Packet:
         self._layers[name] = plain
         return name
 
+    def _small_layer(self, layer: Layer, plot: Plot) -> dict[str, Any]:
+        """Written out in its place, since a name would take more room than its numbers."""
+        plain: dict[str, Any] = {"kind": type(layer).__name__}
+        for name, value in vars(layer).items():
+            plain[name] = _listed(value, plot) if isinstance(value, np.ndarray) else self._plain(value)
+        return plain
+
     def _array(self, array: NDArray[Any]) -> dict[str, Any]:
+        if id(array) in self._pointers:
+            return self._pointers[id(array)][1]
         item_type = "f4" if array.dtype == np.float32 else _ARRAY_TYPES[array.dtype.kind]
-        content = array.astype(f"<{item_type}", copy=False).tobytes()
-        name = _digest(content)
-        self._arrays[name] = _padded(content)
-        return {"array": name, "type": item_type, "shape": array.shape}
+        pointer: dict[str, Any] = {"type": item_type, "shape": array.shape}
+        is_image = array.dtype == np.uint8 and array.ndim == 2 and array.size >= _LEAST_PIXELS
+        content = _runs(array) if is_image else None
+        if content is None:
+            content = array.astype(f"<{item_type}", copy=False).tobytes()
+        else:
+            pointer["runs"] = len(content) // 3
+        pointer["array"] = _digest(content)
+        self._arrays[pointer["array"]] = _padded(content)
+        self._pointers[id(array)] = (array, pointer)
+        return pointer
 
     def _plain(self, value: Any) -> Any:
         """The value in JSON's own types."""

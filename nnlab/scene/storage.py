@@ -79,23 +79,15 @@ def from_file(content: bytes, kind: str = "scene file") -> Scene:
         raise InputError(f"This {kind} is not valid. {error}") from None
 
 
-def to_link(scene: Scene) -> str | None:
-    """The value of the address's ``scene`` parameter. None if the scene holds an upload or is too large."""
-    if scene.data.table:
+def to_token(content: bytes) -> str | None:
+    """For a parameter of an address. None if it is too large."""
+    if len(content) > LARGEST_UNPACKED_LINK:
         return None
-    content = scene.model_dump_json().encode()
     token = base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
-    if len(token) > LONGEST_LINK or len(content) > LARGEST_UNPACKED_LINK:
-        return None
-    return token
+    return token if len(token) <= LONGEST_LINK else None
 
 
-def from_link(link: str, needs_data: bool = True) -> Scene:
-    """From a whole address, or the value of its ``scene`` parameter."""
-    if needs_data and _PARTIAL_PARAMETER.search(link):
-        raise InputError(PARTIAL_LINK)
-    parameter = _SCENE_PARAMETER.search(link)
-    token = parameter[1] if parameter else link
+def from_token(token: str) -> bytes:
     refuse_above(LONGEST_LINK, len(token), "characters for a link")
     unpacker = zlib.decompressobj()
     try:
@@ -105,7 +97,20 @@ def from_link(link: str, needs_data: bool = True) -> Scene:
         raise InputError(BROKEN_LINK) from None
     if not unpacker.eof:
         raise InputError(BROKEN_LINK)
-    return from_file(content, kind="link")
+    return content
+
+
+def to_link(scene: Scene) -> str | None:
+    """The value of the address's ``scene`` parameter. None if the scene holds an upload or is too large."""
+    return None if scene.data.table else to_token(scene.model_dump_json().encode())
+
+
+def from_link(link: str, needs_data: bool = True) -> Scene:
+    """From a whole address, or the value of its ``scene`` parameter."""
+    if needs_data and _PARTIAL_PARAMETER.search(link):
+        raise InputError(PARTIAL_LINK)
+    parameter = _SCENE_PARAMETER.search(link)
+    return from_file(from_token(parameter[1] if parameter else link), kind="link")
 
 
 def without_own_data(scene: Scene) -> Scene:

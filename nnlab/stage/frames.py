@@ -66,6 +66,7 @@ class StageState:
 
     bench: Workbench
     draw: Draw = draw
+    is_exported: bool = True  # Whether exports are of its picture.
     version: object = None  # Whatever else ``draw`` depends on.
     page_settings: dict[str, Any] = field(default_factory=dict)  # Passed on to the browser.
     viewport: Viewport = field(default_factory=Viewport)
@@ -144,7 +145,7 @@ def _add_present_frame(packet: Packet, stage: StageState, scene: Scene, options:
         picture = stage.picture(scene, options)
         stage.slider = picture.slider
         packet.add(stage.stop_of(scene), picture)
-    if stage.draw is draw and not is_preview:
+    if stage.is_exported and not is_preview:
         stage.bench.on_screen.has_slider = picture.slider is not None
         stage.bench.on_screen.obstacle = picture.obstacle
         stage.bench.on_screen.parts = part_names(picture)
@@ -154,7 +155,7 @@ def _note_screen(stage: StageState, request: Request) -> None:
     stage.viewport = request.viewport
     on_screen = stage.bench.on_screen
     on_screen.mode = request.viewport.mode
-    if request.size and stage.draw is draw:
+    if request.size and stage.is_exported:
         least, most = EXPORT_SIDES
         width, height = (min(max(side, least), most) for side in request.size)
         on_screen.size = (width, height)

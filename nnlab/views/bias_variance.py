@@ -7,7 +7,7 @@ import numpy as np
 
 from nnlab.errors import InputError
 from nnlab.render.layers import Borders, Hatching, Layer, Lines, Markers, Regions, Shades
-from nnlab.render.parts import Chart, Grid, Key, Map, Part, Picture, Slider, Text, words
+from nnlab.render.parts import Chart, Figure, Grid, Key, Map, Part, Picture, Slider, Text, percent, words
 from nnlab.render.theme import DEEPEST_SHADE
 from nnlab.rules.catalogue import BASELINES, RULES, known_rules, short_name
 from nnlab.scene import progressive
@@ -112,6 +112,14 @@ def _in_words(context: Context, measured: Measured) -> str:
     found = measured.spread
     error, variance, bias = (f"{rates[measured.now]:.1%}" for rates in found[:3]) if found else [NOT_YET] * 3
     return f"mean error {error}  ·  variance {variance}  ·  {_bias_name(context)} {bias}"
+
+
+def _figures(context: Context, measured: Measured) -> dict[str, Figure]:
+    """Of the first rule."""
+    if measured.spread is None:
+        return {}
+    labels = {"error": "mean error", "variance": "variance", "bias": _bias_name(context)}
+    return {name: percent(label, getattr(measured.spread, name)[measured.now]) for name, label in labels.items()}
 
 
 def _boundaries(context: Context, spec: RuleSpec, frame: MapFrame, overlay: Overlay) -> Map:
@@ -235,6 +243,7 @@ def picture(context: Context) -> Picture:
         main=[main],
         aside=_aside(context, all_measured),
         main_share=0.6 if is_one else 0.72,
+        figures=_figures(context, all_measured[0]),
         caption=f"{names} on {_about_samples(context)}",
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.errors import InputError
 from nnlab.render.layers import Markers
-from nnlab.render.parts import Chart, Key, Map, Picture, Slider, Text, Words, words
+from nnlab.render.parts import Chart, Key, Map, Picture, Slider, Text, Words, percent, words
 from nnlab.rules.catalogue import known_rules
 from nnlab.scene.choosing import Mistakes, mistakes, peeking
 from nnlab.scene.error_rates import error_rates
@@ -97,7 +97,8 @@ def _chart(context: Context, candidates: Candidates, series: list[Series] | None
     slider = candidates.slider
     keys = list(dict.fromkeys(own.key for own in series or []))
     titles = [Text(f"Error against {slider.name}{on_which_features(context)}")]
-    return slider_chart("errors", titles, slider, slider.stops[chosen], series, keys)
+    chart = slider_chart("errors", titles, slider, slider.stops[chosen], series, keys)
+    return replace(chart, is_along_slider=False)  # This view's slider is that of the folds.
 
 
 def _count(found: Mistakes, row: int, number: int) -> str:
@@ -124,6 +125,7 @@ def _in_a_fold(context: Context, candidates: Candidates, found: Mistakes) -> Pic
         aside=[words("choice", Text(verdict), Text(how, "small")), _chart(context, candidates, series, chosen)],
         main_share=0.56,
         needs_aside=True,
+        figures={"error": percent("error in the folds so far", found.pooled(fold)[chosen])},
         caption=f"{title}: {name_of(spec)}",
     )
 
@@ -170,8 +172,13 @@ def _at_the_test(context: Context, candidates: Candidates, found: Mistakes) -> P
         candidates.line(TEST_ROWS, on_test),
     ]
     true_errors = _true_errors(context, candidates)
+    figures = {
+        "error": percent("error on the test rows", on_test[chosen]),
+        "peeking claims": percent("peeking claims", on_test.min()),
+    }
     if true_errors is not None:
         series.append(candidates.line(TRUE_ERROR, true_errors))
+        figures["peeking gets"] = percent("the true error of its choice", true_errors[on_test.argmin()])
     chart = _chart(context, candidates, series, chosen)
     lowest = np.array([[along(candidates.slider, candidates.slider.stops)[on_test.argmin()], on_test.min()]])
     peeked = Markers(lowest, np.zeros(1, int), size=4.5, color=TEST_ROWS.color, shape="diamond")
@@ -180,6 +187,7 @@ def _at_the_test(context: Context, candidates: Candidates, found: Mistakes) -> P
         aside=[_verdict(context, candidates, found, true_errors), replace(chart, layers=[*chart.layers, peeked])],
         main_share=0.56,
         needs_aside=True,
+        figures=figures,
         caption=f"The test of {name_of(spec)}, as {N_FOLDS} folds chose it",
     )
 
@@ -189,7 +197,9 @@ def picture(context: Context) -> Picture:
     found = context.result_of(mistakes(essentials(context.scene), candidates.specs))
     if found is None:
         waiting = _map(context, None, f"{N_FOLDS} folds", f"Every {candidates.slider.name} is being scored…")
-        return Picture(main=[waiting], aside=[_chart(context, candidates, None)], main_share=0.56)
+        return Picture(
+            main=[replace(waiting, is_pending=True)], aside=[_chart(context, candidates, None)], main_share=0.56
+        )
     draw = _at_the_test if context.scene.show.fold == THE_TEST else _in_a_fold
     return draw(context, candidates, found)
 

@@ -7,7 +7,7 @@ from nnlab.arrays import Floats
 from nnlab.errors import InputError
 from nnlab.limits import MAX_NEIGHBORS
 from nnlab.render.layers import Bars, Lines
-from nnlab.render.parts import Axis, Chart, CloseUp, Key, Picture, Slider, Text
+from nnlab.render.parts import Axis, Chart, CloseUp, Key, Picture, Slider, Text, percent
 from nnlab.rules.catalogue import PARAMETERS
 from nnlab.rules.dissimilarity import dissimilarity
 from nnlab.rules.metrics import METRICS
@@ -58,14 +58,16 @@ def relative_distances(n_points: int, dims: int, metric: str, p: float) -> Float
     return distances / means
 
 
-def _histogram(scene: Scene, dims: int, title: str) -> Chart:
-    distances = relative_distances(scene.show.n_points, dims, scene.settings.metric, scene.settings.p)
+def _nearest_and_farthest(distances: Floats) -> tuple[float, float]:
+    return distances.min(axis=1).mean(), distances.max(axis=1).mean()
+
+
+def _histogram(distances: Floats, title: str) -> Chart:
     edges = np.linspace(0, max(distances.max(), LEAST_REACH), N_BINS + 1)
     shares = np.histogram(distances, edges)[0] / distances.size
     top = max(1.15 * shares.max(), LEAST_HEIGHT)
     bars = Bars(np.column_stack([edges[:-1], edges[1:], np.zeros(len(shares)), shares]), [0] * len(shares), opacity=0.8)
-    nearest = distances.min(axis=1).mean()
-    farthest = distances.max(axis=1).mean()
+    nearest, farthest = _nearest_and_farthest(distances)
     ends = {Key("the nearest point", "ink", "solid"): nearest, Key("the farthest", "ink", "dash"): farthest}
     lines = [Lines(np.array([[x, 0], [x, top]]), key.color, dash=key.sample) for key, x in ends.items()]
     first, *small = heading(
@@ -112,9 +114,15 @@ def picture(context: Context) -> Picture:
     dims = min(scene.show.dims, DIMENSIONS[-1])
     k = min(scene.settings.n_neighbors, n_points)
     title = f"{n_points:,} uniform points in {dims} {'dimension' if dims == 1 else 'dimensions'}"
+    distances = relative_distances(n_points, dims, scene.settings.metric, scene.settings.p)
+    nearest, farthest = _nearest_and_farthest(distances)
     return Picture(
-        main=[_histogram(scene, dims, title)],
+        main=[_histogram(distances, title)],
         aside=[_cube(k, n_points, dims), _side_chart(k, n_points, dims)],
+        figures={
+            "nearest over farthest": percent("nearest over farthest", nearest / farthest),
+            "side": percent("side of the cube", float(cube_side(k, n_points, dims))),
+        },
         names_classes=False,
         caption=f"{title}, {METRICS[scene.settings.metric].title} distances, k = {k}, seed 0.",
     )

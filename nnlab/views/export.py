@@ -1,6 +1,5 @@
-"""A scene's picture to take away: PNG, SVG, PDF, and the slider's sweep as a GIF or an offline page."""
+"""A scene's picture to take away: PNG, SVG, PDF, the slider's sweep as a GIF, and an offline page."""
 
-import base64
 import io
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,16 +16,17 @@ from nnlab.errors import InputError
 from nnlab.files import write_whole
 from nnlab.render import web
 from nnlab.render.parts import Map, Picture, Size, Slider, Solid, Text, Words, words
-from nnlab.render.serialization import Packet
 from nnlab.render.theme import PALETTES
 from nnlab.scene.model import Scene
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
+from nnlab.views.offline import OfflinePicture, evenly
 from nnlab.views.selection import check_parts, part_names, with_only
 
 FORMATS = ("png", "svg", "pdf", "gif", "html")
 MAX_GIF_FRAMES = 26
 GIF_MILLISECONDS = 160 * MAX_GIF_FRAMES  # For the way there.
+ROOM_FOR_A_PICTURE = 4_500_000  # Bytes of an offline page.
 N_KEPT_COLORS = 40
 PRINT_DENSITY = 2
 SWEEP_DENSITY = 1.5
@@ -78,13 +78,13 @@ class _Printer:
         self._scene = scene
         self._parts = [name for name in parts if (name, kind) != ("caption", "gif")]  # It would flicker.
         self._is_slide = page.is_slide and kind != "html"  # That is laid out by the browser that opens it.
-        self._draft = self._arranged(whole)
+        self.draft = self._arranged(whole)
 
         self.size = page.size
         if self._is_slide:
-            self.size = next((size for size in SLIDE_SIZES if fits(self._draft, size)), page.size)
+            self.size = next((size for size in SLIDE_SIZES if fits(self.draft, size)), page.size)
         self.zoom = page.size[0] / self.size[0]
-        self._options = RenderOptions(map_sizes=map_sizes(self._draft, self.size), density=density * self.zoom)
+        self._options = RenderOptions(map_sizes=map_sizes(self.draft, self.size), density=density * self.zoom)
 
     def _arranged(self, picture: Picture) -> Picture:
         chosen = with_only(picture, self._parts)
@@ -95,9 +95,11 @@ class _Printer:
 
     @property
     def slider(self) -> Slider:
-        if self._draft.slider is None:
-            raise InputError("This picture has no slider, so there is nothing to sweep. Export it as PNG, SVG or PDF.")
-        return self._draft.slider
+        if self.draft.slider is None:
+            raise InputError(
+                "This picture has no slider, so there is nothing to sweep. Export it as PNG, SVG, PDF or HTML."
+            )
+        return self.draft.slider
 
     def sweep(self, stops: Sequence[float]) -> dict[float, Picture]:
         """The picture at each stop, less those where it cannot be drawn, such as a k above the number of rows."""
@@ -106,12 +108,6 @@ class _Printer:
             with suppress(InputError):
                 pictures[stop] = self.picture(self._scene.updated({self.slider.path: stop}))
         return pictures
-
-
-def _few_stops(slider: Slider) -> Sequence[float]:
-    """With the first and the last."""
-    places = np.linspace(0, len(slider.stops) - 1, min(len(slider.stops), MAX_GIF_FRAMES))
-    return [slider.stops[round(place)] for place in places]
 
 
 def _shared_palette(frame: Image.Image) -> Image.Image:
@@ -128,7 +124,7 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
 
     printer = _Printer(scene, page, SWEEP_DENSITY, "gif")
     frames = []
-    for picture in printer.sweep(_few_stops(printer.slider)).values():
+    for picture in printer.sweep(evenly(printer.slider.stops, MAX_GIF_FRAMES)).values():
         png = render(picture, printer.size, "png", mode, scale=printer.zoom)
         frames.append(Image.open(io.BytesIO(png)).convert("RGB"))
     palette = _shared_palette(frames[0])
@@ -145,29 +141,10 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
 
 def _offline_page(scene: Scene, page: PageFormat, mode: str) -> bytes:
     printer = _Printer(scene, page, SWEEP_DENSITY, "html")
-    slider = printer.slider
-    value = scene.get(slider.path)  # It may have been typed, and be none of the stops.
-    stops = slider.stops if slider.ahead else _few_stops(slider)
-    pictures = printer.sweep(sorted({*stops, value}))
     # The canvas draws everything flat, so Plotly's megabytes come along only for three dimensions.
-    is_solid = any(isinstance(part, Solid) for part in pictures[value].parts())
-    packet = Packet(plotly_mode=mode if is_solid else None)
-    for number, picture in enumerate(pictures.values()):
-        packet.add(number, replace(picture, tools=""))
-    packed = packet.pack(slider=slider._replace(stops=list(pictures), most=max(pictures)), value=value, mode=mode)
-
-    html = (web.FOLDER / "offline.html").read_text(encoding="utf-8")
-    fillings = {
-        "STYLE": web.style_sheet(),
-        "PAPER": PALETTES[mode]["paper"],
-        "MUTED": PALETTES[mode]["muted"],
-        "PACKET": base64.b64encode(packed).decode(),
-        "SCRIPT": web.bundle(),
-        "PLOTLY": f"<script>{web.plotly_script().read_text(encoding='utf-8')}</script>" if is_solid else "",
-    }
-    for name, text in fillings.items():
-        html = html.replace(f"@{name}@", text)
-    return html.encode()
+    is_solid = any(isinstance(part, Solid) for part in printer.draft.parts())
+    packet = OfflinePicture(scene, printer.picture, mode if is_solid else None).as_text(ROOM_FOR_A_PICTURE)
+    return web.offline_page("Nearest Neighbor Lab", "offline_picture", packet, mode, has_plotly=is_solid)
 
 
 def export(scene: Scene, kind: str, page: PageFormat, mode: str = "light") -> bytes:
@@ -199,8 +176,8 @@ def save_figure(
     scene : Scene
         What to draw.
     path : str or path
-        Its ending chooses the format: ``.png``, ``.svg`` or ``.pdf``; or, for the slider's whole sweep, ``.gif`` or
-        ``.html``.
+        Its ending chooses the format: ``.png``, ``.svg`` or ``.pdf``; ``.gif`` for the slider's whole sweep; or
+        ``.html`` for a page whose slider works, and on which a tap explains.
     preset : {"screen", "slide", "column"}, default="screen"
         As on a laptop; 16:9 with large type; or 3.5 inches wide. The last two have the map alone.
     size : tuple of int, default=None

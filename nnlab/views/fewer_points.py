@@ -8,7 +8,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
 from nnlab.limits import MAX_NEIGHBORS, refuse_above
-from nnlab.render.parts import Key, Part, Picture, Slider, Text, Words, words
+from nnlab.render.parts import Figure, Key, Part, Picture, Slider, Text, Words, words
 from nnlab.rules.catalogue import known_rules
 from nnlab.rules.thinning import condensed_rows, edited_rows
 from nnlab.scene.fitting import FeatureView, SceneModels, training_rows
@@ -132,7 +132,8 @@ def picture(context: Context) -> Picture:
     main = replace(drawn.part, heading=lines)
     if kept is not None and not drawn.is_fitted and spec.settings.get("n_neighbors", 0) > len(kept):
         main = replace(main, obstacle=f"Only {len(kept)} points are kept, which is fewer than k. Choose a smaller k.")
-    return Picture(main=[main], aside=aside, legend=[DROPPED], caption=caption, tools="edit")
+    figures = {} if kept is None else {"points kept": Figure("points kept", f"{len(kept):,}", len(kept))}
+    return Picture(main=[main], aside=aside, figures=figures, legend=[DROPPED], caption=caption, tools="edit")
 
 
 VIEW = View(
@@ -144,6 +145,5 @@ VIEW = View(
     rules=rules,
     picture=picture,
     slider=slider,
-    on_first_visit=lambda scene: scene.updated({"settings.n_neighbors": 1}),  # Condensing is made for 1-NN.
     as_drawn=as_drawn,
 )

@@ -10,7 +10,7 @@ from nnlab.data.preparation import fit_scaling
 from nnlab.errors import InputError
 from nnlab.render.contours import level_lines
 from nnlab.render.layers import Bars, Layer, Lines, Markers, joined
-from nnlab.render.parts import Axis, Key, Picture, Text
+from nnlab.render.parts import Axis, Figure, Key, Picture, Text
 from nnlab.rules.catalogue import MASS_PAPER, PARAMETERS
 from nnlab.rules.explanation import format_number
 from nnlab.rules.fitted_metric import FittedMetric
@@ -215,12 +215,15 @@ def _contours(context: Context) -> Picture:
     partner = chosen[0] if len(chosen) else cloud.by_nearness(mass)[len(cloud.points) // 4]
 
     maps = []
+    figures = {}
     for measure in measures:
         frame = _frame(context, cloud, warp, "map" if measure is mass else "small map")
         title = measure.title
         if show.warp != "none":
             kept = np.intersect1d(plain.by_nearness(measure)[:N_NEAREST], cloud.by_nearness(measure)[:N_NEAREST])
             title += f": {len(kept)} of the {N_NEAREST} nearest stay"
+            label = f"neighbours that stay, {measure.metric.capitalize()}"
+            figures[label] = Figure(label, f"{len(kept)} of {N_NEAREST}", len(kept))
         if measure.metric == "cosine" and np.ptp(cloud.distances(measure, cloud.points)) == 0:
             title = "Cosine: from the origin, every point is equally far"
         layers = _contour_layers(context, cloud, measure, partner, frame.window)
@@ -240,6 +243,7 @@ def _contours(context: Context) -> Picture:
         main=[replace(mass_map, heading=[mass_map.heading[0]._replace(style="title"), *formula])],
         aside=others,
         main_share=0.62,
+        figures=figures,
         legend=legend,
         caption=f"Contours of mass and Minkowski at p = {p:g}, and of cosine",
         tools="query",

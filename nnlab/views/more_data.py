@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nnlab.errors import InputError
-from nnlab.render.parts import Chart, Key, Picture, Slider, Text
+from nnlab.render.parts import Chart, Key, Picture, Slider, Text, percent
 from nnlab.rules.catalogue import known_rules
 from nnlab.scene.error_rates import within
 from nnlab.scene.fitting import SceneModels
@@ -84,7 +84,10 @@ def picture(context: Context) -> Picture:
     outlines = ["bayes"] if context.models.full.can_draw_again else []
     spec_on_map = within(spec, size)
     drawn = draw_map(sample, spec_on_map, map_frame(context), MapStyle(outlines=outlines))
-    error = f"{curve.errors[0, sizes.index(size)]:.1%}" if curve else NOT_YET
+    figures = {"error": percent("mean error", curve.errors[0, sizes.index(size)])} if curve else {}
+    error = figures["error"].text if curve else NOT_YET
+    if outlines and (least := bayes_error(context.models.shown)) is not None:
+        figures["Bayes error"] = percent("Bayes error", least)
     caption = f"{name_of(spec_on_map)}, on {size:,} points"
     title, *small = heading(caption, *remarks_on_data(sample))
     return Picture(
@@ -92,6 +95,7 @@ def picture(context: Context) -> Picture:
         aside=[_chart(context, [name_of(own) for own in specs], size, sizes, curve)],
         main_share=0.52,
         needs_aside=True,
+        figures=figures,
         caption=f"{caption} that are {'drawn anew' if outlines else 'among the training rows'}",
     )
 

@@ -26,13 +26,13 @@ class PartNames(NamedTuple):
         return self.offered if has_aside or self.needs_aside else (*self.main, *FRAMING)
 
 
-def _name_of(part: Part) -> str:
+def group_of(part: Part) -> str:
     """Parts that differ only in a number at the end go together."""
     return part.name.rstrip(" 0123456789")
 
 
 def _names(parts: Sequence[Part]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_name_of(part) for part in parts if part.name != ONLY_ON_STAGE))
+    return tuple(dict.fromkeys(group_of(part) for part in parts if part.name != ONLY_ON_STAGE))
 
 
 def part_names(picture: Picture) -> PartNames:
@@ -48,7 +48,7 @@ def check_parts(picture: Picture, names: Collection[str]) -> None:
 
 
 def with_only(picture: Picture, names: Collection[str]) -> Picture:
-    main, aside = ([part for part in parts if _name_of(part) in names] for parts in (picture.main, picture.aside))
+    main, aside = ([part for part in parts if group_of(part) in names] for parts in (picture.main, picture.aside))
     return replace(
         picture,
         main=main or aside,

@@ -464,7 +464,7 @@ AWKWARD = {
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_awkward_data_gives_a_picture_or_says_what_is_missing(name, kind):
     view = view_named(name)
-    scene = view.on_first_visit(AWKWARD[kind].updated({"page": name}))
+    scene = AWKWARD[kind].updated({"page": name, "settings.n_neighbors": 1})
     picture = draw(scene, RenderOptions(density=0.05, tool="query"))
     assert bool(picture.obstacle) == (view.uses_data and kind in ("empty", "one class"))
     assert view.options(scene)

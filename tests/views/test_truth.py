@@ -53,7 +53,9 @@ def test_the_ball_is_the_metrics_own_through_the_kth_neighbour(metric):
     places = pixels(layers(picture, Regions)[0])
     reach = np.sort(nnlab.dissimilarity(query, X, **metric))[0, 8]
     fitted = nnlab.KNNClassifier(**metric).fit(X, np.arange(len(X)) % 2).training_.fitted_metric
-    inside = fitted.distances(query, fitted.columns(places.T))[0] <= reach * (1 + 1e-9)
+    inside = fitted.distances(fitted.features(query), fitted.columns(fitted.features(places).T))[0] <= reach * (
+        1 + 1e-9
+    )
 
     rings = [ring[~np.isnan(ring[:, 0])] for ring in np.split(ball, np.flatnonzero(np.isnan(ball[:, 0])))]
     drawn = np.sum([Path(ring).contains_points(places) for ring in rings if len(ring)], axis=0) % 2

@@ -1,12 +1,20 @@
 """The browser's side of drawing, and the way in which its ES modules travel as one script."""
 
+import html
 import json
+import re
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import quote
 
 from nnlab.render import glossary, theme
 
 FOLDER = Path(__file__).parent
+
+
+def _for_script(value: object) -> str:
+    """JSON in which nothing can end a script element."""
+    return json.dumps(value).replace("<", "\\u003c")
 
 
 def bundle(*more_folders: Path) -> str:
@@ -19,12 +27,33 @@ def bundle(*more_folders: Path) -> str:
     loader = sources.pop("loader.js")
     sources["theme.js"] = sources["theme.js"].replace('"@THEME@"', json.dumps(json.dumps(theme.FOR_BROWSER)))
     sources["terms.js"] = sources["terms.js"].replace('"@GLOSSARY@"', json.dumps(json.dumps(glossary.FOR_BROWSER)))
-    as_json = json.dumps(sources).replace("<", "\\u003c")  # Nothing in it can then end a script element.
-    return f"{loader}\nconst load = loaderOf({as_json});\n"
+    return f"{loader}\nconst load = loaderOf({_for_script(sources)});\n"
 
 
 def style_sheet() -> str:
-    return (FOLDER / "viewer.css").read_text(encoding="utf-8")
+    return "".join(path.read_text(encoding="utf-8") for path in (FOLDER / "viewer.css", FOLDER / "lesson.css"))
+
+
+def offline_page(title: str, module: str, content: object, mode: str | None = None, has_plotly: bool = False) -> bytes:
+    """A whole HTML file, which hands ``content`` to ``show`` in this module. With no ``mode``, the reader's holds."""
+    fillings = {
+        "TITLE": html.escape(title),
+        "STYLE": style_sheet(),
+        "PLOTLY": f"<script>{plotly_script().read_text(encoding='utf-8')}</script>" if has_plotly else "",
+        "CONTENT": _for_script({"content": content, "mode": mode}),
+        "SCRIPT": bundle(),
+        "MODULE": module,
+    }
+    template = (FOLDER / "offline.html").read_text(encoding="utf-8")
+    return re.sub(
+        r"@([A-Z]+)@", lambda name: fillings[name[1]], template
+    ).encode()  # In one pass: a title may hold one.
+
+
+def iframe_for(file_name: str, title: str) -> str:
+    """What to paste into a course's page."""
+    source = html.escape(quote(file_name))
+    return f'<iframe src="{source}" title="{html.escape(title)}" width="100%" height="700" allow="fullscreen"></iframe>'
 
 
 def plotly_script() -> Path:

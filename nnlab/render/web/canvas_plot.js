@@ -16,6 +16,7 @@ import { Painter, SPILL } from "./painter.js";
  * @property {number} unit The size of one of a plot's pixels on the page. It grows with the type.
  * @property {Limits | null} zoom The maps' limits during a zoom, until Python has drawn them.
  * @property {Highlight | null} highlight
+ * @property {Point | null} tapped The place that a student gave as an answer.
  * @property {() => void} onResize
  */
 
@@ -79,15 +80,16 @@ export class CanvasPlot {
     const { mode, unit } = this.surroundings;
     const zoom = plot.kind === "Map" ? this.surroundings.zoom : null;
     const highlight = plot.kind === "Chart" ? null : this.surroundings.highlight;
+    const tapped = plot.kind === "Map" ? this.surroundings.tapped : null;
     const content = [plot.x, plot.y, plot.aspect, plot.obstacle, plot.layers.map((layer) => layer.id)];
-    const setting = [this.#size, mode, unit, devicePixelRatio, zoom, highlight?.spot, highlight?.sphere?.n];
+    const setting = [this.#size, mode, unit, devicePixelRatio, zoom, highlight?.spot, highlight?.sphere?.n, tapped];
     if (!this.#size.width || !this.#size.height || !this.#painted.isNew([content, setting])) return;
 
     const size = { width: this.#size.width / unit, height: this.#size.height / unit };
     this.painter.begin({ ...size, scale: unit * devicePixelRatio, mode });
     this.mapping = this.#layOut(size, zoom);
     this.#clear(this.mapping, size);
-    this.#paint(this.mapping, highlight);
+    this.#paint(this.mapping, highlight, tapped);
     this.hint.textContent = plot.obstacle ?? "";
   }
 
@@ -130,8 +132,9 @@ export class CanvasPlot {
   /**
    * @param {Mapping} mapping
    * @param {Highlight | null} highlight
+   * @param {Point | null} tapped
    */
-  #paint(mapping, highlight) {
+  #paint(mapping, highlight, tapped) {
     const { plot, painter } = this;
     const { pen } = painter;
     const { x, y, width, height } = mapping.box;
@@ -143,6 +146,7 @@ export class CanvasPlot {
     pen.clip();
     plot.layers.forEach((layer, place) => painter.layer(layer, place, mapping));
     if (highlight) this.#paintHighlight(highlight, mapping);
+    if (tapped) this.#paintTarget(mapping.x(tapped[0]), mapping.y(tapped[1]));
     pen.restore();
     if (plot.kind !== "Chart") painter.stroke({ color: "muted", width: 1 }, () => pen.rect(x, y, width, height));
   }
@@ -165,6 +169,19 @@ export class CanvasPlot {
       });
     }
     painter.stroke({ color: "ink", width: 2.5 }, () => pen.arc(x, y, 10, 0, 2 * Math.PI));
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #paintTarget(x, y) {
+    const { painter } = this;
+    const { pen } = painter;
+    for (const [color, width] of /** @type {const} */ ([["paper", 6], ["magenta", 2.5]])) {
+      painter.stroke({ color, width }, () => pen.arc(x, y, 11, 0, 2 * Math.PI));
+    }
+    painter.stroke({ color: "magenta", width: 0, fill: 1 }, () => pen.arc(x, y, 2.5, 0, 2 * Math.PI));
   }
 
   /**

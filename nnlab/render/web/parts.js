@@ -2,7 +2,7 @@
 
 /** @import { Surroundings } from "./canvas_plot.js" */
 /** @import { Steadier } from "./dom.js" */
-/** @import { Grid, Part, Plot } from "./types.js" */
+/** @import { Grid, Part, Photo, Plot } from "./types.js" */
 import { CanvasPlot } from "./canvas_plot.js";
 import { element } from "./dom.js";
 import { PlotlyPlot } from "./plotly_plot.js";
@@ -30,6 +30,8 @@ class PartElement {
   table;
   /** @type {PartList | undefined} */
   cells;
+  /** @type {HTMLImageElement | undefined} */
+  photo;
 
   /**
    * @param {Part | null} part
@@ -54,9 +56,19 @@ class PartElement {
     } else if (part.kind === "Table") {
       this.table ??= new TableContent(this.element);
       this.table.show(part);
+    } else if (part.kind === "Photo") {
+      this.#showPhoto(part);
     } else if (part.kind !== "Words") {
       this.#showPlot(part, Boolean(part.is_pending));
     }
+  }
+
+  /** @param {Photo} photo */
+  #showPhoto({ png, heading }) {
+    this.photo ??= element("img", element("div", this.element, "nn-plot"));
+    URL.revokeObjectURL(this.photo.src);
+    this.photo.src = URL.createObjectURL(new Blob([png], { type: "image/png" }));
+    this.photo.alt = heading[0]?.text ?? "";
   }
 
   /** @param {Grid} grid */

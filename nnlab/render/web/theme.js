@@ -9,7 +9,8 @@
  *   classShapes: string[],
  *   dashes: Record<string, number[]>,
  *   samples: Record<string, [string, number, boolean][]>,
- *   regionOpacity: number, shadeSteps: number[],
+ *   regionOpacity: number,
+ *   shadeSteps: number[],
  *   ramp: string[],
  *   bandColors: string[],
  * }}
@@ -21,4 +22,15 @@ export const FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif';
 /** @param {number} number */
 export function classShape(number) {
   return THEME.classShapes[number % THEME.classShapes.length];
+}
+
+/**
+ * Gives an element the theme's colours, as CSS variables.
+ * @param {HTMLElement} target
+ * @param {Mode} mode
+ */
+export function applyPalette(target, mode) {
+  target.dataset.mode = mode;
+  target.style.colorScheme = mode;
+  for (const [name, color] of Object.entries(THEME.palettes[mode])) target.style.setProperty(`--nn-${name}`, color);
 }

@@ -121,6 +121,7 @@
 
 /** @typedef {{ text: string, mark: number | null, color: Color, tint: number, image: Image | null, tip: string }} Cell */
 /** @typedef {{ kind: "Words", name: string, heading: Text[] }} Words */
+/** @typedef {{ kind: "Photo", name: string, heading: Text[], png: Uint8Array<ArrayBuffer> }} Photo */
 /** @typedef {{ kind: "Table", name: string, heading: Text[], rows: Cell[][], has_tiles: boolean, zoom: number }} Table */
 
 /**
@@ -133,7 +134,7 @@
  * @property {number} narrow_columns
  */
 
-/** @typedef {(Words | Table | Grid | Plot) & { is_pending?: boolean }} Part */
+/** @typedef {(Words | Photo | Table | Grid | Plot) & { is_pending?: boolean }} Part */
 
 /**
  * @typedef {object} Picture
@@ -149,5 +150,32 @@
 
 /** @typedef {{ path: string, name: string, stops: number[], most: number, ahead: boolean, is_log: boolean, last_name: string }} SliderSpec */
 /** @typedef {Record<number, Picture>} Frames The pictures by the slider's stop. −1 is a typed value. */
+
+// A lesson, as `views/teaching/slides.py` describes it. All HTML comes from `lessons/markup.py`.
+
+/** @typedef {{ id: string, title: string, slides: number[], nSteps: number, nMarked: number, questions: { step: number, question: string }[] }} Outline */
+/** @typedef {string | number | Point | null} Reply */
+
+/**
+ * @typedef {object} Question
+ * @property {"text" | "choice" | "number" | "tap"} kind
+ * @property {string} html
+ * @property {{ text: string, html: string }[]} choices
+ * @property {string} unit
+ * @property {{ window: Limits, side: number }} grid
+ */
+
+/** @typedef {{ right: string, low: number, high: number, text: string, tolerance: number, turns: number[] }} Solution */
+
+/**
+ * @typedef {object} Slide
+ * @property {number} number
+ * @property {"tell" | "ask" | "answer" | "end"} phase
+ * @property {string} [text]
+ * @property {Question | null} [question]
+ * @property {string} [answer]
+ * @property {Solution} solution
+ * @property {{ label: string, before: string, after: string }[]} [figures]
+ */
 
 export {};

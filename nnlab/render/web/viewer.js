@@ -6,7 +6,7 @@ import { element, Memo, Steadier } from "./dom.js";
 import { PartList } from "./parts.js";
 import { Slider } from "./slider.js";
 import { termOf } from "./terms.js";
-import { THEME } from "./theme.js";
+import { applyPalette } from "./theme.js";
 import { tipAt } from "./tips.js";
 import { Legend } from "./words.js";
 
@@ -32,7 +32,7 @@ export class Viewer {
   /** @param {HTMLElement} parent */
   constructor(parent) {
     /** @type {Shared} */
-    this.shared = { mode: "light", unit: 1, zoom: null, highlight: null, steadier: new Steadier(), onResize: () => this.onResize() };
+    this.shared = { mode: "light", unit: 1, zoom: null, highlight: null, tapped: null, steadier: new Steadier(), onResize: () => this.onResize() };
     this.root = element("div", parent, "nn-stage");
     this.bar = element("div", this.root, "nn-bar");
     this.legend = new Legend(element("div", this.bar, "nn-legend"));
@@ -91,7 +91,7 @@ export class Viewer {
     const picture = this.nearestFrame();
     this.picture = picture;
     if (!picture) return;
-    this.#applyTheme();
+    if (this.#palette.isNew(this.shared.mode)) applyPalette(this.root, this.shared.mode);
     if (this.legend.show(picture.legend, picture.tools === "edit")) this.onLegend();
     this.main.show(picture.main);
     this.aside.show(picture.aside);
@@ -109,11 +109,13 @@ export class Viewer {
     this.onShow(picture);
   }
 
-  #applyTheme() {
-    const { mode } = this.shared;
-    if (!this.#palette.isNew(mode)) return;
-    this.root.dataset.mode = mode;
-    for (const [name, color] of Object.entries(THEME.palettes[mode])) this.root.style.setProperty(`--nn-${name}`, color);
+  /**
+   * The map that a click or a tap fell on, and the place on its axes.
+   * @param {MouseEvent} event
+   */
+  placeUnder(event) {
+    const map = this.maps.find((own) => own.mapping?.contains(own.pointOf(event)));
+    return map?.mapping ? { mapping: map.mapping, place: map.mapping.place(map.pointOf(event)) } : null;
   }
 
   /** @param {Event} event */

@@ -22,7 +22,6 @@ const TEXT_FIELDS = "textarea, input:not([type=range], [type=radio], [type=check
 export class Keyboard {
   /** @type {Point | null} Where the arrows have taken the query, until Python has drawn it there. */
   cursor = null;
-  isPresenting = false; // Then plain arrows step through the lesson.
   hasWholePage = true; // Otherwise Undo is the stage's only while the focus is in it.
 
   /**
@@ -59,7 +58,7 @@ export class Keyboard {
     if (!map || !mapping || !this.viewer.picture?.tools || event.ctrlKey || event.metaKey || event.altKey) return;
     const point = this.cursor ?? queryPoint(map, mapping);
 
-    if (event.key in ARROWS && (event.shiftKey || !this.isPresenting)) {
+    if (event.key in ARROWS) {
       const [right, down] = ARROWS[event.key];
       const step = event.shiftKey ? LONG_STEP : STEP;
       this.cursor = mapping.clamp([point[0] + step * right, point[1] + step * down], STAR_SIZE);

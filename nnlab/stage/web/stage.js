@@ -23,6 +23,7 @@ import { Zoom } from "./zoom.js";
  * @property {(viewer: Viewer) => number} heightFor The pixels that the picture may take.
  * @property {(request: Request) => void} post The answer comes to `receive`.
  * @property {(request: Request) => Promise<Uint8Array | null>} [postQuickly] Null if that route is closed.
+ * @property {(packet: any) => void} [onPacket] Before its picture is shown.
  */
 
 /**
@@ -46,7 +47,6 @@ import { Zoom } from "./zoom.js";
  * @property {string} message
  * @property {string} revision
  * @property {boolean} fills
- * @property {boolean} isPresenting
  */
 
 // In milliseconds.
@@ -58,7 +58,7 @@ const WAIT_FOR_NUMBERS = 600; // Before frames ahead are fetched without them, a
 
 const MAX_WANTED = 40;
 const PIXEL_BUDGET = 900_000; // For all maps of a picture together.
-const REPLACED_BY_NEXT = ["slide", "query", "window", "line"];
+const REPLACED_BY_NEXT = ["slide", "query", "window", "line", "turn"];
 const WORKING = "Working…";
 const NO_SERVER = "The server does not answer. Your change will be made when it is back.";
 
@@ -171,13 +171,12 @@ export class Stage {
   }
 
   /** @param {Packet} packet */
-  #fitWindow({ fills, isPresenting }) {
+  #fitWindow({ fills }) {
     const { viewer } = this;
     const mode = this.host.themeMode();
     if (mode !== viewer.shared.mode) viewer.redraw();
     viewer.shared.mode = mode;
     viewer.root.classList.toggle("nn-fills", fills);
-    viewer.root.classList.toggle("nn-presenting", isPresenting);
     viewer.slider.element.hidden = !fills;
     viewer.measureType();
     this.#size = [viewer.root.clientWidth, viewer.root.clientHeight].map((side) => Math.round(side / viewer.shared.unit));
@@ -333,6 +332,7 @@ export class Stage {
     if (packet.token !== before?.token) this.#joinSession(packet);
     else if (packet.serial < before.serial) return this.#ask(); // Overtaken on the other route.
     this.packet = packet;
+    this.host.onPacket?.(packet);
 
     if (!this.#request?.event && !this.#queue.length) {
       this.#letGo();
@@ -375,7 +375,6 @@ export class Stage {
     for (const [tool, hint] of Object.entries(packet.toolHints)) toolbar.buttons[tool].title = hint;
     toolbar.refresh();
     viewer.body.tabIndex = viewer.picture?.tools ? 0 : -1;
-    this.keyboard.isPresenting = packet.isPresenting;
     if (isNew) this.#fitWindow(packet);
   }
 }

@@ -15,7 +15,7 @@ from nnlab.experiments.measures import (
     relative_contrast,
 )
 from nnlab.render.layers import Bars, Labels
-from nnlab.render.parts import Axis, Cell, Chart, Grid, Picture, Slider, Table, Text, words
+from nnlab.render.parts import Axis, Cell, Chart, Figure, Grid, Picture, Slider, Table, Text, rounded, words
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import FeatureView, SceneModels
 from nnlab.scene.model import Scene
@@ -111,6 +111,16 @@ def _occurrence_chart(title: str, occurrences: Ints, color: int, tallest: float)
     )
 
 
+def _figures(found: dict[str, Hubness]) -> dict[str, Figure]:
+    figures = []
+    for title, (contrast, occurrences) in found.items():
+        measure = title.partition(",")[0]
+        n_left_out = int((occurrences == 0).sum())
+        figures.append(rounded(f"contrast, {measure}", contrast))
+        figures.append(Figure(f"never a neighbour, {measure}", f"{n_left_out:,}", n_left_out))
+    return {figure.label: figure for figure in figures}
+
+
 def dimension_slider(scene: Scene) -> Slider:
     max_dims = SceneModels(scene).scene_data.X.shape[1] if scene.show.cloud == "own" else MAX_CLOUD_DIMS
     return Slider("show.dims", "dimension", range(1, max_dims + 1), most=max_dims, ahead=False)
@@ -141,6 +151,7 @@ def concentration(context: Context) -> Picture:
             _contrast_chart(found),
             Grid(name="hubs", parts=charts, columns=3),
         ],
+        figures=_figures(found),
         names_classes=False,
         caption=caption,
     )

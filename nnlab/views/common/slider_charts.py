@@ -67,4 +67,6 @@ def slider_chart(
     y = _y_axis(known, starts_at_zero)
     layers = [] if series is None else series_layers(known, y, cursor=float(along(slider, [value])[0]))
     x = _x_axis(slider, ends_of(slider, value))
-    return Chart(name=name, heading=heading, x=x, y=y, layers=layers, keys=keys, is_pending=series is None)
+    return Chart(
+        name=name, heading=heading, x=x, y=y, layers=layers, keys=keys, is_pending=series is None, is_along_slider=True
+    )
