@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from nnlab.app.glossary_menu import glossary_menu
+from nnlab.app.lesson_editor import show_step_dialog, step_buttons
+from nnlab.app.share_menu import share_menu
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import choices, guarded
+from nnlab.app.widgets import choices, download, guarded
 from nnlab.files import csv_bytes
-from nnlab.scene import storage
+from nnlab.render.web import iframe_for
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
@@ -22,11 +23,6 @@ from nnlab.views.export import PRESETS, PageFormat, export
 from nnlab.views.selection import FRAMING, PartNames
 
 SIZES = {"screen": "As on screen", "slide": "Slide", "column": "Paper column"}
-
-
-def download(label: str, make: Callable[[], bytes], file_name: str, place: str = "", **options: Any) -> None:
-    """The file is made on the click, from the scene as it is then. ``place`` tells equal buttons apart."""
-    st.download_button(label, make, file_name, on_click="ignore", key=f"download {file_name} {place}", **options)
 
 
 def _mode(visit: Visit, size: str) -> str:
@@ -76,14 +72,16 @@ def _export_menu(visit: Visit) -> None:
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
             download(kind.upper(), partial(make, kind), f"{scene.page}.{kind}", disabled=not has_picture)
-    st.caption("The slider's whole sweep")
+    st.caption("The slider's sweep, or a page on which the slider and a tap still work")
     with st.container(horizontal=True):
-        for label, kind in (("GIF", "gif"), ("Offline HTML", "html")):
-            download(label, partial(make, kind), f"sweep.{kind}", disabled=not has_sweep)
+        download("GIF", partial(make, "gif"), "sweep.gif", disabled=not has_sweep)
+        download("Offline HTML", partial(make, "html"), "picture.html", disabled=not has_picture)
     st.caption("Numbers, as CSV")
     with st.container(horizontal=True):
         download("Data", lambda: csv_bytes(rows_table(as_drawn(visit.scene))), "data.csv", disabled=not has_data)
         download("Explanation", partial(_explanation_file, visit), "explanation.csv", disabled=not has_explanation)
+    with st.expander("Put the offline page into a course's page"):
+        st.code(iframe_for("picture.html", "Nearest Neighbor Lab"), "html", wrap_lines=True)
     with st.expander("Show the code"):
         is_usual = not has_picture or tuple(parts) == visit.on_screen.parts.usual(PRESETS[size].has_aside)
         page_size = visit.on_screen.size if size == "screen" else size
@@ -91,34 +89,27 @@ def _export_menu(visit: Visit) -> None:
 
 
 def _share_menu(visit: Visit) -> None:
-    def open_file() -> None:
-        if file := st.session_state["scene file"]:
-            visit.go(storage.from_file(file.getvalue()))
-            st.session_state.go_to = visit.scene.page
-
-    if link := storage.to_link(visit.scene):
-        st.caption("The address bar always holds this scene. This link opens it for anyone:")
-        st.code(f"{st.context.url or ''}?scene={link}", None, width=380)
-    else:
-        reason = (
-            "An uploaded table never enters a link."
-            if visit.scene.data.table
-            else "These points are too many for a link."
-        )
-        st.info(f"{reason} The scene file holds everything.")
-    download("Save a scene file", lambda: storage.to_file(visit.scene), "scene.json", type="primary")
-    st.file_uploader("Open a scene file", key="scene file", on_change=guarded(open_file))
+    share_menu(visit)
+    if visit.place is None and visit.draft is None:  # Once there is a draft, the button stands above the picture.
+        st.caption("To write a lesson, start with this picture:")
+        step_buttons(visit)
 
 
-def export_menus(visit: Visit) -> None:
+def menu(label: str, fill: Callable[[Visit], None], visit: Visit) -> None:
+    """It is filled only while it is open."""
+    if (popover := st.popover(label, key=f"{label} menu", on_change="rerun")).open:
+        st.session_state["open menus"].append(f"{label} menu")
+        with popover:
+            fill(visit)
+
+
+def export_menus(visit: Visit, has_export: bool = True) -> None:
     for key in st.session_state.pop("menus to close", []):
         st.session_state[key] = False
     st.session_state["open menus"] = []
-    for label, fill in (("Export", _export_menu), ("Share", _share_menu)):
-        if (menu := st.popover(label, key=f"{label} menu", on_change="rerun")).open:
-            st.session_state["open menus"].append(f"{label} menu")
-            with menu:
-                fill(visit)
+    if has_export:
+        menu("Export", _export_menu, visit)
+    menu("Share", _share_menu, visit)
 
 
 def close_menus() -> bool:
@@ -136,5 +127,8 @@ def top_line(visit: Visit, hint: str, for_newcomers: Callable[[], None] | None =
         st.markdown(hint if visit.tool == "query" else TOOL_HINTS[visit.tool], width="stretch")
         if for_newcomers:
             st.button("New here?", on_click=guarded(for_newcomers), type="primary", help="Start the first lesson.")
+        if visit.draft:
+            step_buttons(visit)
         glossary_menu()
         export_menus(visit)
+    show_step_dialog(visit)

@@ -8,9 +8,9 @@ import joblib
 import pandas as pd
 import streamlit as st
 
-from nnlab.app.export_menu import download
 from nnlab.app.markdown import literal
 from nnlab.app.stage import stage
+from nnlab.app.widgets import download
 from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
@@ -69,7 +69,13 @@ def _show_charts(finding: Finding, name: str) -> None:
     page = st.pagination(n_pages, key=f"{name} page of charts") if n_pages > 1 else 1
     first = CHARTS_AT_A_TIME * (page - 1)
     shown = finding.charts[first : first + CHARTS_AT_A_TIME]
-    stage(lambda scene, options: results_picture(shown), name="charts", version=(finding, first), fills=False)
+    stage(
+        lambda scene, options: results_picture(shown),
+        name="charts",
+        version=(finding, first),
+        fills=False,
+        is_exported=False,
+    )
     if any(map(has_standard_errors, shown)):
         st.caption("Bands and whiskers reach one standard error to each side.")
     with st.container(horizontal=True):

@@ -19,8 +19,9 @@ from nnlab.app.visit import Visit
 from nnlab.data.tables import ReadOptions
 from nnlab.errors import InputError
 from nnlab.experiments.records import finding_from_json, finding_to_json
-from nnlab.lessons import read_lesson
-from nnlab.rules.catalogue import known_rules, parse_rule
+from nnlab.lessons.reading import read_draft, read_lesson
+from nnlab.lessons.writing import write_lesson
+from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.packing import StoredTable
 from nnlab.stage.history import History, has_same_points
@@ -59,6 +60,7 @@ class _Index(BaseModel):
     study: StudyForm
     findings: dict[str, str]
     study_tables: dict[str, str] = {}
+    draft: str | None = None
 
 
 def _scene_bytes(scene: Scene) -> bytes:
@@ -75,7 +77,7 @@ def _with_known_rules(fields: dict[str, Any]) -> dict[str, Any]:
     if fields["rule"] not in known:
         del fields["rule"]
     names = [text.partition(":")[0] for text in fields["compared"]]
-    if any(parse_rule(name)[0] not in known for name in names):
+    if any(parse_rule(name)[0] not in known | BASELINES for name in names):
         del fields["compared"]
     return fields
 
@@ -91,7 +93,7 @@ class PieceNames:
         scenes = [*visit.history.past[-UNDOS_KEPT:], visit.scene]
         has_points = any(scene.edits.points for scene in scenes)
         has_tables = visit.own_table or visit.new_rows or visit.study_tables
-        if not (has_points or has_tables or visit.own_lesson or visit.findings):
+        if not (has_points or has_tables or visit.own_lesson or visit.draft or visit.findings):
             return {}
         packer = _Packer(self.known)
         tables = {scene.data.table for scene in scenes} | {visit.own_table and visit.own_table.table}
@@ -104,6 +106,7 @@ class PieceNames:
             },
             new_rows=packer.upload(visit.new_rows) if visit.new_rows else None,
             own_lesson=packer.add(visit.own_lesson, bytes) if visit.own_lesson else None,
+            draft=packer.add(visit.draft, write_lesson) if visit.draft else None,
             study=visit.study,
             findings={key: packer.add(finding, finding_to_json) for key, finding in visit.findings.items()},
             study_tables={key: packer.table(table) for key, table in visit.study_tables.items()},
@@ -208,8 +211,10 @@ def _restore(visit: Visit, index: _Index, unpacker: _Unpacker, is_in_address: bo
         visit.own_table = Recipe(name="table", table=unpacker.table(index.own_table))
     if index.new_rows:
         visit.new_rows = unpacker.upload(index.new_rows)
-    if index.own_lesson:
+    if index.own_lesson and not visit.own_lesson:  # One that came with the address stays.
         content = unpacker.get(index.own_lesson, bytes)
         read_lesson(content)  # Refuses a damaged one.
         visit.own_lesson = content
     visit.findings |= {key: unpacker.get(name, finding_from_json) for key, name in index.findings.items()}
+    if index.draft:
+        visit.draft = unpacker.get(index.draft, read_draft)

@@ -27,10 +27,6 @@ SIDEBAR_WIDTH = 290
 USUAL_COMPILE_SECONDS = 12
 
 
-def style(name: str) -> None:
-    st.html(f"<style>{web_file(f'{name}.css')}</style>")
-
-
 def _wait_for_kernels() -> None:
     place = st.empty()
     start = time.monotonic()
@@ -59,7 +55,7 @@ def open_page(name: str) -> Visit:
     st.set_page_config(
         f"{PAGES[name].title} · Nearest Neighbor Lab", icon, layout="wide", initial_sidebar_state=SIDEBAR_WIDTH
     )
-    style("page")
+    st.html(f"<style>{web_file('page.css')}</style>")
     st.logo(web_file("logo.svg"), icon_image=icon, size="large")
     _wait_for_kernels()
 
@@ -74,10 +70,9 @@ def open_page(name: str) -> Visit:
         st.switch_page(st.session_state.pages[target])
     if name != "lessons":
         visit.history.n_locked = 0
-    if is_view:
-        visit.place = {}
-        if visit.scene.page != name:
-            visit.turn_to(name)
+        visit.place = None
+    if is_view and visit.scene.page != name:
+        visit.turn_to(name)
     _show_problem(visit)
     visit.write_address()
     return visit

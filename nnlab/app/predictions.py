@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from nnlab.app.export_menu import download
 from nnlab.app.markdown import literal
 from nnlab.app.table_controls import TableControls, file_box
 from nnlab.app.uploads import Upload
 from nnlab.app.visit import Visit
+from nnlab.app.widgets import download
 from nnlab.data.tables import Queries, read_queries
 from nnlab.errors import InputError
 from nnlab.scene.sources import as_loaded, dataset

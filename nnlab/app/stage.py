@@ -1,5 +1,6 @@
 """The stage: the browser component that shows a picture. Finished gestures come here; the rest goes to ``server``."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
@@ -15,7 +16,7 @@ from nnlab.views.catalogue import draw as draw_view
 
 
 def _shown_by_controls(visit: Visit) -> object:
-    return visit.scene.data, visit.scene.view, visit.tool
+    return visit.scene.data, visit.scene.view, visit.tool, visit.place
 
 
 def _take_request(name: str, state: StageState) -> None:
@@ -53,11 +54,14 @@ def stage(
     name: str = "stage",
     version: object = None,
     fills: bool = True,
-    is_presenting: bool = False,
+    is_exported: bool = True,
+    module: str = "app_stage",
+    for_module: Mapping[str, object] | None = None,
 ) -> None:
     """Shows what ``draw`` gives, by default the picture of the scene's view.
 
     ``version`` stands for whatever else that depends on. A stage that ``fills`` takes the rest of the window.
+    ``module`` is the script that hosts it, which finds ``for_module`` in every packet.
     """
     visit = current()
     if f"{name} state" not in st.session_state:
@@ -68,10 +72,11 @@ def stage(
         st.rerun()
 
     state.draw = draw
+    state.is_exported = is_exported
     state.version = version
-    state.page_settings = {"fills": fills, "isPresenting": is_presenting, "revision": current_keeper().revision()}
+    state.page_settings = {"fills": fills, "revision": current_keeper().revision(), **(for_module or {})}
     packet = answer(state, state.unanswered, state.refusal)
     state.unanswered = None
     state.refusal = ""
-    component("app_stage")(key=name, data=packet, on_request_change=partial(_take_request, name, state))
+    component(module)(key=name, data=packet, on_request_change=partial(_take_request, name, state))
     visit.write_address()

@@ -1,7 +1,9 @@
 """One visitor's scene, their own work, and the address that holds the scene."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -9,18 +11,33 @@ from nnlab.app.study_form import StudyForm
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.errors import InputError
 from nnlab.experiments.findings import Finding
+from nnlab.lessons import course
+from nnlab.lessons.model import Lesson
+from nnlab.lessons.reading import read_lesson
 from nnlab.scene import storage
+from nnlab.scene.cache import cached
 from nnlab.scene.model import OPENING, Recipe, Scene
 from nnlab.scene.packing import StoredTable
 from nnlab.scene.sources import image_shape
 from nnlab.stage.history import History, has_same_points, with_points_of
 from nnlab.stage.workbench import Workbench
 from nnlab.views.catalogue import check_k, view_named
+from nnlab.views.common.events import Event
+
+OWN = "own"  # In place of a built-in lesson's name.
+NO_SUCH_LESSON = "This link names a lesson that it does not hold, and that is not built in. Ask for the lesson's file."
+
+_read_once = cached(read_lesson)
+
+
+class Place(NamedTuple):
+    lesson: str
+    slide: int = 0
 
 
 @dataclass
 class Visit(Workbench):
-    place: dict[str, str] = field(default_factory=dict)  # The lesson and slide, which the address holds too.
+    place: Place | None = None  # The address holds it too.
     problem: str = ""  # Shown once, at the top of the page.
 
     # Until the visitor has chosen data, each view has a scene of its own.
@@ -34,7 +51,8 @@ class Visit(Workbench):
     uploads: dict[StoredTable, Upload] = field(default_factory=dict)  # What each table was read from.
     refusal: Refusal | None = None
     new_rows: Upload | None = None
-    own_lesson: bytes | None = None
+    own_lesson: bytes | None = None  # From a file, a link or a preview.
+    draft: Lesson | None = None  # The lesson that they are writing.
     study: StudyForm = field(default_factory=StudyForm)
     has_touched_study: bool = False
     study_tables: dict[str, StoredTable] = field(default_factory=dict)
@@ -79,6 +97,33 @@ class Visit(Workbench):
     def use_data(self, recipe: Recipe) -> None:
         self.go(self.scene.with_data(recipe).updated({"show.images": image_shape(recipe) is not None}))
 
+    def lesson_named(self, name: str) -> Lesson:
+        if name == OWN and self.own_lesson:
+            return _read_once(self.own_lesson)
+        if name not in course.NAMES:
+            raise InputError(NO_SUCH_LESSON)
+        return course.builtin_lesson(name)
+
+    def open_slide(self, name: str, slide: int = 0) -> None:
+        """A slide that the lesson lacks means the one before it."""
+        lesson = self.lesson_named(name)
+        slide = max(number for number in lesson.slides if number <= max(slide, 0))
+        self.go(lesson.scene_of(slide))
+        self.history.lock()
+        self.tool = "query"
+        self.place = Place(name, slide)
+
+    def carry_out(self, event: Event) -> None:
+        match event:
+            case {"type": "turn", "slide": int(slide)} if self.place:
+                self.open_slide(self.place.lesson, slide)
+            case {"type": "open", "lesson": ""}:
+                self.place = None
+            case {"type": "open", "lesson": str(name)}:
+                self.open_slide(name)
+            case _:
+                super().carry_out(event)
+
     def _show(self, scene: Scene) -> None:
         is_other_data = scene.data != self.scene.data
         super()._show(scene)
@@ -96,30 +141,59 @@ class Visit(Workbench):
             if table != self.scene.data.table:
                 upload.close()
 
+    def _scene_in_address(self) -> dict[str, str]:
+        if link := storage.to_link(self.scene):
+            return {"scene": link}
+        settings = storage.to_link(storage.without_own_data(self.scene)) or ""
+        return {"scene": settings, "partial": "1", "work": self.work_id}
+
+    def address(self) -> dict[str, str]:
+        """Its parameters. With ``work``, it needs what this tab's browser has kept."""
+        if self.place is None:
+            return self._scene_in_address()
+        name, slide = self.place
+        wanted = {"lesson": name, "slide": str(slide)}
+        if name == OWN and not self.own_lesson:
+            return wanted
+        lesson = self.lesson_named(name)
+        if name == OWN:
+            # A table never enters a link.
+            text = None if lesson.tables else storage.to_token(self.own_lesson or b"")
+            wanted |= {"text": text} if text else {"work": self.work_id}
+        return wanted if self.scene == lesson.scene_of(slide) else wanted | self._scene_in_address()
+
     def write_address(self) -> None:
-        wanted = {"scene": storage.to_link(self.scene) or ""}
-        if not wanted["scene"]:
-            settings = storage.to_link(storage.without_own_data(self.scene)) or ""
-            wanted = {"scene": settings, "partial": "1", "work": self.work_id}
-        wanted |= self.place
-        if st.query_params.to_dict() != wanted:
+        if st.query_params.to_dict() != (wanted := self.address()):
             st.query_params.from_dict(wanted)
 
 
-def _place_in_address() -> dict[str, str]:
-    return {key: st.query_params[key] for key in ("lesson", "slide") if key in st.query_params}
+def _follow_lesson(visit: Visit) -> None:
+    """To the slide that the address names, if it names one."""
+    visit.place = None
+    if "lesson" not in st.query_params:
+        return
+    name = course.FORMER_NAMES.get(st.query_params["lesson"], st.query_params["lesson"])
+    slide = re.fullmatch("[0-9]{1,4}", st.query_params.get("slide", ""))
+    place = Place(name, int(slide[0]) if slide else 0)
+    if "text" in st.query_params:
+        content = storage.from_token(st.query_params["text"])
+        _read_once(content)  # Refuses a faulty one.
+        visit.own_lesson = content
+    if name == OWN and not visit.own_lesson:
+        visit.place = place  # The browser may yet bring the lesson back.
+    else:
+        visit.open_slide(*place)
 
 
 def _arrive(opening: Scene) -> Visit:
     visit = Visit(opening)
-    if "scene" in st.query_params:
-        try:
+    try:
+        _follow_lesson(visit)
+        if "scene" in st.query_params:
             visit.return_to(storage.from_link(st.query_params["scene"]))
-            visit.history = History()
-            # Only with its scene: a step's words must not stand over another picture.
-            visit.place = _place_in_address()
-        except InputError as error:
-            visit.problem = str(error)
+    except InputError as error:
+        visit.problem = str(error)
+    visit.history = History()
     if "partial" in st.query_params:
         visit.problem = storage.PARTIAL_LINK
     return visit
@@ -127,15 +201,14 @@ def _arrive(opening: Scene) -> Visit:
 
 def follow_address(visit: Visit) -> None:
     """After Back or Forward. What an address leaves out comes from the latest scene that had such points."""
-    visit.place = {}
+    latest_first = [visit.scene, *reversed(visit.history.past)]
+    _follow_lesson(visit)
     if "scene" not in st.query_params:
         return
     scene = storage.from_link(st.query_params["scene"])
     if "partial" in st.query_params:
-        latest_first = [visit.scene, *reversed(visit.history.past)]
         scene = with_points_of(next((old for old in latest_first if not storage.to_link(old)), visit.scene), scene)
     visit.return_to(scene)
-    visit.place = _place_in_address()
 
 
 def current(opening: Scene = OPENING) -> Visit:

@@ -41,3 +41,8 @@ def choices(names: Mapping[Any, str]) -> dict[str, Any]:
 def folded(label: str) -> Any:
     """An expander whose ``open`` says whether it is worth filling."""
     return st.expander(label, key=f"folded {label}", on_change="rerun")
+
+
+def download(label: str, make: Callable[[], bytes], file_name: str, place: str = "", **options: Any) -> None:
+    """The file is made on the click, from the scene as it is then. ``place`` tells equal buttons apart."""
+    st.download_button(label, make, file_name, on_click="ignore", key=f"download {file_name} {place}", **options)

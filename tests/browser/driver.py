@@ -84,7 +84,7 @@ class Tab:
         """Until the script has ended and the stage, if there is one, has nothing left to wait for."""
         calm = """(states) => {
             const stages = [...document.querySelectorAll('[data-testid=stMain] .stBidiComponent')]
-                .filter((own) => !own.closest('.st-key-keeper'));
+                .filter((own) => !own.closest('.st-key-keeper, .st-key-course'));
             const isCalm = document.querySelector('[data-test-script-state=notRunning]')
                 && document.querySelector('[data-testid=stSidebarUserContent] :is(button, summary), .st-key-lesson')
                 && window.nnlabKeeper?.isBusy === false && !window.nnlabKeeper.isBehind
@@ -139,6 +139,11 @@ class Tab:
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
+        return self.settle()
+
+    def open_lesson(self, title):
+        self.page.get_by_role("link", name=title, exact=True).click()
+        self.page.locator(".nn-lesson-top", has_text=title).wait_for()
         return self.settle()
 
     def click(self, x, y):

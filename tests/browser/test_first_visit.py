@@ -18,8 +18,7 @@ FEW_POINTS = view_named("hyperspheres").opening
 def test_the_first_screen_is_a_vote_with_its_errors_and_leads_to_the_first_lesson(tab):
     assert "3 of the 5 nearest points are A" in tab.open().text
     assert all(words in tab.text for words in ("true error 16.", "training error", "Bayes error"))
-    assert "k: from noisy to smooth" in tab.press("New here?").page.get_by_role("combobox").first.input_value()
-    assert "Predict first" in tab.main_text
+    assert "What is a nearest neighbour?" in tab.press("New here?").main_text
 
 
 def test_a_terms_meaning_is_a_tap_away_and_the_glossary_has_them_all(new_tab):

@@ -71,7 +71,7 @@ def test_ctrl_z_undoes_the_choice_of_other_data(tab):
 
 def test_a_lesson_has_nothing_to_undo_and_costs_no_painting(tab):
     painted = tab.open(THREE_BLOBS).press("Add").click(2, 2).scene.edits
-    tab.visit("Lessons").press("k: from noisy to smooth")
+    tab.visit("Lessons").open_lesson("k: from noisy to smooth").press("Skip")
     expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
     tab.press("Add").click(1, 1).press("Undo")
     expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()

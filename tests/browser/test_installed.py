@@ -28,7 +28,7 @@ def test_the_app_compiles_with_progress_and_starts_safely_with_nowhere_to_write(
         tab.page.set_default_timeout(120_000)
         tab.page.goto(f"{server.url}/lessons")
         tab.page.get_by_text("Compiling the rules").wait_for()
-        assert "KNN, k = 1" in tab.press("k: from noisy to smooth").text
+        assert "KNN, k = 1" in tab.open_lesson("k: from noisy to smooth").text
         assert tab.page.get_by_text("Deploy").count() == 0
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {own.laddr.ip for own in sockets} == {"127.0.0.1"}

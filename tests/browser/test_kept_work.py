@@ -83,7 +83,7 @@ def test_all_of_a_visitors_work_comes_back(new_tab, forgetful_server, mishap):
     laptop = Laptop(tab)
     happen = {"reload": tab.reload, "sleep": laptop.sleep, "restart": lambda: restart(tab)}[mishap]
 
-    tab.open(path="lessons").unfold("Your own lesson").upload("Open a lesson file", "own.toml", LESSON)
+    tab.open(path="lessons").press("Your own lesson").upload("Open a lesson file", "own.toml", LESSON)
     tab.page.get_by_role("button", name="Reveal").click()
     tab.settle().visit("Experiments").select("Sweep", "Nothing").press("Run")
     result = tab.main_text

@@ -115,7 +115,8 @@ def test_no_text_overlaps_or_leaves_the_screen(new_tab, width):
         )
     for path in ("experiments", "papers"):
         faults[path] = faults_in_text(tab.open(path=path))
-    faults["lesson"] = faults_in_text(tab.open(path="lessons").press("From Adaptive NN to HC"))
+    faults["course"] = faults_in_text(tab.open(path="lessons"))
+    faults["lesson"] = faults_in_text(tab.open_lesson("From Adaptive NN to HC").press("Skip"))
     assert {where: own for where, own in faults.items() if own} == {}
 
 

@@ -171,29 +171,12 @@ def test_an_experiment_runs_downloads_and_can_be_stopped(tab):
     assert "Digits" not in tab.settle().main_text
 
 
-def test_a_lesson_is_presented_with_the_arrow_keys(tab):
-    tab.open(path="lessons").press("k: from noisy to smooth")
-    assert "Predict first" in tab.main_text
-    small = tab.page.locator(".nn-title").first.bounding_box()["height"]
-    assert tab.press("Present").page.locator(".nn-title").first.bounding_box()["height"] > 1.2 * small
-    tab.page.keyboard.press("ArrowRight")
-    assert "k = 15" in tab.settle().text
-    tab.page.reload()
-    assert "Answer" in tab.settle().main_text
+def test_a_lesson_of_version_1_shows_its_words_as_typed(tab):
     own = (
         b'title = "Mine"\n[[steps]]\ntext = "$5-$9 :red[x] ![](x.png) <b>y</b> a@b.org www.a.org :smile: a->b"\n'
         b'scene.rule = "tbc"'
     )
-    tab.unfold("Your own lesson").upload("Open a lesson file", "own.toml", own)
+    tab.open(path="lessons").press("Your own lesson").upload("Open a lesson file", "own.toml", own)
     assert own.decode().split('"')[3] in tab.main_text
-    assert tab.page.locator(".st-key-words :is(a, img)").count() == 0
+    assert tab.page.locator(".nn-lesson-words :is(a, img, b, math)").count() == 0
     assert "TBC" in tab.text
-
-
-def test_a_lessons_link_opens_its_step_unless_the_scene_is_cut_off(new_tab):
-    address = new_tab().open(path="lessons").press("From Adaptive NN to HC").page.url
-    whole = new_tab().open(path=address.rsplit("/", 1)[1])
-    assert "Predict first" in whole.main_text
-    assert "λ = 0," in whole.text
-    cut = new_tab().open(path="lessons?lesson=4-ann-to-hc&slide=0")
-    assert "Each step asks you" in cut.main_text

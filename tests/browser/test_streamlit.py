@@ -21,15 +21,15 @@ def call(tab, name):
 
 
 def test_every_element_that_a_style_sheet_names_exists(tab):
-    sheets = "".join(web_file(f"{name}.css") for name in ("page", "lesson", "presentation"))
+    sheets = web_file("page.css")
     selectors = set(re.findall(r'\[data-testid="\w+"\]|\.st-key-\w+|\.katex-display', sheets))
-    assert len(selectors) > 10
+    assert len(selectors) > 8
     for path in ("", "papers", "lessons"):
         tab.open(path=path)
         if not path:
             tab.unfold("The formula")
         if path == "lessons":
-            tab.press("From Adaptive NN to HC")
+            tab.open_lesson("From Adaptive NN to HC")
         selectors = {selector for selector in selectors if not tab.page.locator(selector).count()}
     assert selectors == set()
 

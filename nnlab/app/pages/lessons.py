@@ -1,110 +1,109 @@
-"""The Lessons page. Each step of a lesson has two slides: its question, and its answer."""
+"""The Lessons page: the course's cards and the visitor's own lessons, or one slide."""
 
-from importlib.resources import files
+from functools import partial
 
 import streamlit as st
 
-from nnlab.app.export_menu import download, export_menus
+from nnlab.app.export_menu import export_menus, menu
+from nnlab.app.glossary_menu import glossary_menu
+from nnlab.app.lesson_editor import NEW_LESSON, replace_draft, save_buttons, show_editor
 from nnlab.app.markdown import literal
-from nnlab.app.page import open_page, style
+from nnlab.app.page import open_page
 from nnlab.app.stage import stage
-from nnlab.app.visit import Visit
-from nnlab.app.widgets import choices, controlled, guarded
-from nnlab.lessons import Lesson, builtin_lessons, read_lesson
-
-OWN = "own"
-
-
-def _go_to(visit: Visit, name: str, lesson: Lesson, slide: int = 0) -> None:
-    step_number, is_answer = divmod(slide, 2)
-    step = lesson.steps[step_number]
-    visit.go(step.revealed if is_answer else step.asked)
-    visit.history.lock()
-    visit.tool = "query"
-    visit.place = {"lesson": name, "slide": str(slide)}
+from nnlab.app.visit import OWN, Place, Visit
+from nnlab.app.web_files import component
+from nnlab.app.widgets import guarded
+from nnlab.errors import InputError
+from nnlab.lessons import course
+from nnlab.lessons.model import Lesson
+from nnlab.lessons.reading import LARGEST_LESSON, read_lesson
+from nnlab.limits import MEGABYTE
+from nnlab.views.teaching.cards import course_packet
+from nnlab.views.teaching.slides import check_pictures, drawing_of, outline_of, words_of
 
 
 def start_first_lesson(visit: Visit) -> None:
-    name, lesson = next(iter(builtin_lessons().items()))
-    _go_to(visit, name, lesson)
+    visit.open_slide(course.NAMES[0])
     st.session_state.go_to = "lessons"
 
 
-def _show_list(visit: Visit, lessons: dict[str, Lesson]) -> None:
-    st.subheader("Lessons")
-    st.markdown("Each step asks you to predict first, and then shows the answer. The picture stays live throughout.")
-    for name, lesson in lessons.items():
+def _leave(visit: Visit) -> None:
+    visit.place = None
+
+
+def _edit(visit: Visit, lesson: Lesson) -> None:
+    replace_draft(visit, lesson)
+    visit.place = None
+    st.session_state["Save menu"] = False
+
+
+def _save_menu(visit: Visit, name: str) -> None:
+    lesson = visit.lesson_named(name)
+    save_buttons(lesson, visit.own_lesson if name == OWN and visit.own_lesson else course.file_of(name))
+    st.button("Edit a copy", on_click=_edit, args=(visit, lesson))
+
+
+def _show_slide(visit: Visit, place: Place) -> None:
+    name, slide = place
+    lesson = visit.lesson_named(name)
+    following = course.following(name)
+    for_player = {
+        "lesson": outline_of(lesson),
+        "words": words_of(lesson, slide),
+        "next": following and {"name": following, "title": course.builtin_lesson(following).title},
+    }
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
         st.button(
-            literal(lesson.title), on_click=guarded(_go_to), args=(visit, name, lesson), width=420, key=f"start {name}"
+            "Back to the editor" if name == OWN and visit.draft else "All lessons", on_click=_leave, args=(visit,)
         )
+        st.space("stretch")
+        glossary_menu()
+        export_menus(visit, has_export=not lesson.is_asking(slide))  # An export would show what is hidden.
+        menu("Save", partial(_save_menu, name=name), visit)
+    stage(drawing_of(lesson, slide), name="slide", version=(lesson, slide), module="app_lesson", for_module=for_player)
 
 
-def _show_words(lesson: Lesson, slide: int) -> None:
-    step_number, is_answer = divmod(slide, 2)
-    step = lesson.steps[step_number]
-    lead, reply = ("Answer", step.answer) if is_answer else ("Predict first", step.question)
-    with st.container(gap=None, key="words"):
-        st.markdown(literal(step.question if is_answer else step.text))
-        st.markdown(f"**{lead}:** {literal(reply)}" if reply else "")
-
-
-def _set_presenting(is_presenting: bool) -> None:
-    st.session_state.presenting = is_presenting
-
-
-def _show_slide(visit: Visit, lessons: dict[str, Lesson], name: str, slide: int) -> None:
-    def turn(step: int) -> None:
-        _go_to(visit, name, lesson, slide + step)
-
-    def start(other: str) -> None:
-        _go_to(visit, other, lessons[other])
-
-    lesson = lessons[name]
-    n_slides = 2 * len(lesson.steps)
-    is_presenting = st.session_state.get("presenting", False)
-    style("presentation" if is_presenting else "lesson")
-    with st.container(horizontal=True, key="lesson"):
-        _show_words(lesson, slide)
-        st.button("Back", shortcut="Left", on_click=guarded(turn), args=(-1,), disabled=slide == 0)
-        st.button(
-            "Next" if slide % 2 else "Reveal",
-            shortcut="Right",
-            type="primary",
-            on_click=guarded(turn),
-            args=(1,),
-            disabled=slide == n_slides - 1,
-            key="forward",
-        )
-        st.button("Leave" if is_presenting else "Present", on_click=_set_presenting, args=(not is_presenting,))
-    stage(is_presenting=is_presenting)
-    with st.sidebar:
-        titles = {own_name: own.title for own_name, own in lessons.items()}
-        controlled(st.selectbox, "Lesson", "lesson name", name, start, **choices(titles))
-        st.progress((slide + 1) / n_slides, f"Step {slide // 2 + 1} of {len(lesson.steps)}")
-        with st.container(horizontal=True):
-            export_menus(visit)
-
-
-def _own_lesson_controls(visit: Visit) -> None:
+def _own_lessons(visit: Visit) -> None:
     def load() -> None:
         if file := st.session_state["lesson file"]:
-            _go_to(visit, OWN, read_lesson(file.getvalue()))
+            check_pictures(read_lesson(file.getvalue()))
             visit.own_lesson = file.getvalue()
+            visit.open_slide(OWN)
 
-    with st.sidebar, st.expander("Your own lesson"):
-        st.file_uploader("Open a lesson file", key="lesson file", on_change=guarded(load), max_upload_size=1)
-        download("An example to edit", (files("nnlab.lessons") / "1-choosing-k.toml").read_bytes, "lesson.toml")
+    def start() -> None:
+        visit.draft = NEW_LESSON
+
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
+        st.markdown("Each lesson asks you to predict first, and then shows the answer.", width="stretch")
+        if visit.own_lesson:
+            st.button(literal(visit.lesson_named(OWN).title), on_click=guarded(visit.open_slide), args=(OWN,))
+        if visit.draft is None:
+            st.button("Write a lesson", on_click=start)
+        with st.popover("Your own lesson"):
+            most = LARGEST_LESSON // MEGABYTE
+            st.file_uploader("Open a lesson file", key="lesson file", on_change=guarded(load), max_upload_size=most)
+
+
+def _show_list(visit: Visit) -> None:
+    def open_card() -> None:
+        if name := st.session_state.course.get("opened"):
+            visit.open_slide(str(name))
+
+    _own_lessons(visit)
+    with st.container():  # Always there, so that the cards keep their place.
+        show_editor(visit)
+    component("app_course")(key="course", data=course_packet(), on_opened_change=guarded(open_card))
+    st.space()
 
 
 def show() -> None:
     visit = open_page("lessons")
-    lessons = dict(builtin_lessons())
-    if visit.own_lesson:
-        lessons[OWN] = read_lesson(visit.own_lesson)
-    name = visit.place.get("lesson", "")
-    slide = visit.place.get("slide", "")
-    if name in lessons and slide in map(str, range(2 * len(lessons[name].steps))):
-        _show_slide(visit, lessons, name, int(slide))
-    else:
-        _show_list(visit, lessons)
-    _own_lesson_controls(visit)
+    if visit.place:
+        try:
+            _show_slide(visit, visit.place)
+            return
+        except InputError as error:
+            st.warning(literal(error))
+            visit.place = None
+            visit.write_address()
+    _show_list(visit)

@@ -26,14 +26,23 @@ function heightFor(viewer) {
 /** @type {WeakMap<HTMLElement, Stage>} */
 const stages = new WeakMap();
 
-/** @param {Component<Uint8Array>} component */
-export function mount({ parentElement, data, setStateValue }) {
+/**
+ * Hands a packet to the component's stage, which `build` makes if there is none yet.
+ * @param {Component<Uint8Array>} component
+ * @param {(host: Host) => Stage} build
+ */
+export function mountStage({ parentElement, data, setStateValue }, build) {
   const post = (/** @type {Request} */ request) => setStateValue("request", request);
   let stage = stages.get(parentElement);
   if (!stage?.viewer.root.isConnected) {
-    stage = new Stage(parentElement, { isWholePage: true, isConnected, themeMode, heightFor, post, postQuickly });
+    stage = build({ isWholePage: true, isConnected, themeMode, heightFor, post, postQuickly });
     stages.set(parentElement, stage);
   }
   stage.host.post = post;
   stage.receive(data);
+}
+
+/** @param {Component<Uint8Array>} component */
+export function mount(component) {
+  mountStage(component, (host) => new Stage(component.parentElement, host));
 }

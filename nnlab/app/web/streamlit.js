@@ -2,10 +2,12 @@
 
 /** @import { Mode } from "../../render/web/types.js" */
 
+/** @typedef {(name: string, value: unknown) => void} Report */
+
 /**
  * What Streamlit gives a component, each time that Python sends new data.
  * @template Data
- * @typedef {{ parentElement: HTMLElement, data: Data, setStateValue: (name: string, value: unknown) => void }} Component
+ * @typedef {{ parentElement: HTMLElement, data: Data, setStateValue: Report, setTriggerValue: Report }} Component
  */
 
 const CONNECTION = "data-test-connection-state";
