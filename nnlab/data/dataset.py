@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.columns import from_codes
-from nnlab.data.lazy import lazy_property
 from nnlab.data.spelling import TableSpelling
 from nnlab.display import html_of
+from nnlab.lazy import lazy_property
 
 
 def natural_order(text: str) -> tuple[Any, ...]:

@@ -5,11 +5,11 @@ Nothing heavy is imported, so that ``nnlab --help`` can read it at once.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nnlab.errors import InputError
+from nnlab.lazy import lazy_property
 from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
 from nnlab.rules.metrics import DEFAULT_METRIC, DEFAULT_SCENE_METRIC, METRICS, METRICS_WITH_P
 
@@ -195,7 +195,7 @@ class RuleEntry:
         """The largest k that the app takes."""
         return MAX_VOTERS if self.votes else MAX_NEIGHBORS
 
-    @cached_property
+    @lazy_property
     def estimator_class(self) -> "type[Rule]":
         """The class, which is imported on first use."""
         module, class_name = self.estimator.split(".")
@@ -214,7 +214,7 @@ class RuleEntry:
         """The same for rows with these columns. The seed is for a classifier that draws at random."""
         return self.build(nominal=layout.nominal, **settings)
 
-    @cached_property
+    @lazy_property
     def defaults(self) -> dict[str, Any]:
         """The estimator's own default for each of its parameters."""
         estimator = self.build()

@@ -4,7 +4,6 @@ The ways are a scan of every point, a k-d tree, a matrix product that shortlists
 The thresholds that choose between them only affect speed.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from nnlab.kernels.search import UNCORRECTED, Correction, Nearest, scan
 from nnlab.kernels.shortlist import STRIPES, Floats32
 from nnlab.kernels.threads import serial_blas
 from nnlab.kernels.tree import Tree, descend, grow, node_minima
+from nnlab.lazy import lazy_property
 
 LEAF_SIZE = 64
 
@@ -105,7 +105,7 @@ class Index:
             and n_points * (n_coordinates + k / 2) > PRODUCT_WORK_PER_QUERY
         )
 
-    @cached_property
+    @lazy_property
     def _columns(self) -> Floats:
         return np.ascontiguousarray(self.points.T)
 
@@ -121,7 +121,7 @@ class Index:
         out.rows[:, :n_found] = self.rows[order[:, :n_found]]
         out.distances[:, :n_found] = ascending[:, :n_found]
 
-    @cached_property
+    @lazy_property
     def _tree(self) -> _GrownTree:
         points = self.points.copy()  # Growing reorders both.
         rows = self.rows.copy()
@@ -143,7 +143,7 @@ class Index:
             node_minima(nodes, of_points.offset, of_nodes.offset)
         descend(self.metric, queries, columns, rows, nodes, (of_points, of_nodes), out)
 
-    @cached_property
+    @lazy_property
     def _centre_and_scale(self) -> tuple[Floats, float]:
         """These keep the points well inside the range of float32. Any centre is correct, so a sample's will do."""
         sample = self.points[:: len(self.points) // 64 + 1]
@@ -159,7 +159,7 @@ class Index:
         shortlist.factors(points, centre, scale, of_queries, factors)
         return factors
 
-    @cached_property
+    @lazy_property
     def _point_factors(self) -> Floats32:
         n_padding = -len(self.points) % STRIPES
         return self._factors(self.points, len(self.points) + n_padding, of_queries=False)

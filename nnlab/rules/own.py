@@ -4,7 +4,6 @@ import inspect
 import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from sklearn.base import BaseEstimator, clone
@@ -15,6 +14,7 @@ from nnlab import checks
 from nnlab.columns import Layout, nominal_columns
 from nnlab.errors import InputError
 from nnlab.files import free_name
+from nnlab.lazy import lazy_property
 from nnlab.rules.base import Rule
 from nnlab.rules.catalogue import RuleEntry
 from nnlab.rules.outsider import Outsider, blaming, deep_parameters
@@ -37,7 +37,7 @@ class OwnRule(RuleEntry):
         keeps_our_ways = issubclass(kind, Rule) and kind.fit is Rule.fit and kind.predict is Rule.predict
         return keeps_our_ways and "nominal" in deep_parameters(self.template)
 
-    @cached_property
+    @lazy_property
     def defaults(self) -> dict[str, Any]:
         values = deep_parameters(self.template)
         return {parameter: values[path] for parameter, path in self.paths.items()}

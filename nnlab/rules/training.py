@@ -1,7 +1,6 @@
 """Training rows under one dissimilarity, with what rules share: search indexes and sphere radii."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest
 from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.lazy import lazy_property
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.index import Index
 
@@ -87,14 +87,14 @@ class TrainingSet:
         self.features = fitted_metric.features(X)
         self.coordinates = fitted_metric.coordinates(self.features)
 
-    @cached_property
+    @lazy_property
     def members(self) -> list[Ints]:
         """The rows of each class, in ascending order."""
         rows_by_class = np.argsort(self.labels, kind="stable").astype(np.int32)
         class_ends = np.cumsum(self.counts)
         return np.split(rows_by_class, class_ends[:-1])
 
-    @cached_property
+    @lazy_property
     def columns(self) -> Floats:
         """The coordinates, stored feature by feature."""
         return self.fitted_metric.by_feature(self.coordinates)
@@ -121,11 +121,11 @@ class TrainingSet:
     def _index_of(self, rows: Ints) -> Index:
         return self.fitted_metric.index(self.coordinates, rows)
 
-    @cached_property
+    @lazy_property
     def _index(self) -> Index:
         return self._index_of(np.arange(len(self.labels)))
 
-    @cached_property
+    @lazy_property
     def _class_indexes(self) -> list[Index]:
         return [self._index_of(rows) for rows in self.members]
 
@@ -164,7 +164,7 @@ class TrainingSet:
         nearest_first = np.lexsort((rows, distances))  # By distance, and then by row.
         return np.argsort(nearest_first).astype(np.int32)
 
-    @cached_property
+    @lazy_property
     def rivals(self) -> Nearest:
         """Each row's nearest point of another class, whose distance is the radius of the row's sphere.
 
@@ -206,7 +206,7 @@ class TrainingSet:
         best.distances[rows[is_nearer]] = distances[is_nearer]
         best.rows[rows[is_nearer]] = rivals[is_nearer]
 
-    @cached_property
+    @lazy_property
     def has_many_copies(self) -> bool:
         """Whether a sample suggests that many rows lie at the same place."""
         if len(self.features) <= MAX_SMALL_ROWS:
@@ -215,7 +215,7 @@ class TrainingSet:
         hashes = sample @ np.sqrt(np.arange(sample.shape[1]) + 2)  # With roots as weights, places seldom collide.
         return len(np.unique(hashes)) < len(sample) / 2
 
-    @cached_property
+    @lazy_property
     def copy_number(self) -> Ints:
         """How many earlier rows of its class lie at the same place. Past the k-th copy, none can be a neighbour."""
         keys = np.column_stack([self.features, self.labels])

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.columns import Layout
-from nnlab.data.lazy import lazy_property
 from nnlab.errors import InputError
+from nnlab.lazy import lazy_property
 from nnlab.limits import refuse_above
 from nnlab.rules.base import SHARING_RULES, Rule
 from nnlab.rules.batch_predict import fit_together, predict_together

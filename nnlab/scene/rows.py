@@ -10,10 +10,10 @@ import numpy as np
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.data.dataset import Dataset
 from nnlab.data.fisher import fisher_scores
-from nnlab.data.lazy import lazy_property
 from nnlab.data.preparation import Scaling, fit_scaling
 from nnlab.data.sampling import stratified_order
 from nnlab.errors import InputError
+from nnlab.lazy import lazy_property
 from nnlab.limits import MAX_CLASSES, MAX_EDITS, refuse_above
 from nnlab.scene.cache import cached
 from nnlab.scene.model import Edits, Handling, Recipe

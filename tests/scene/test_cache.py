@@ -1,11 +1,14 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
-from nnlab.data.lazy import lazy_property
+from nnlab import AdaptiveNNClassifier
+from nnlab.lazy import lazy_property
+from nnlab.rules.training import TrainingSet
 from nnlab.scene import cache
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit
@@ -137,3 +140,38 @@ def test_a_lazy_property_is_computed_once_and_holds_up_no_other_object():
     with ThreadPoolExecutor(2) as pool:
         summaries = list(pool.map(lambda table: table.summary, tables))
     assert [table.summary for table in tables] == summaries
+
+
+def test_callers_of_one_lazy_property_share_the_work():
+    all_have_started = threading.Barrier(4, timeout=PATIENCE)
+    computed = []
+
+    class Table:
+        @lazy_property
+        def summary(self):
+            computed.append(object())
+            time.sleep(0.05)  # So that the others arrive meanwhile.
+            return computed[-1]
+
+    def read(table):
+        all_have_started.wait()
+        return table.summary
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(read, [Table()] * 4)) == computed * 4
+
+
+def test_one_tables_spheres_do_not_hold_up_anothers(monkeypatch):
+    both_inside = threading.Barrier(2, timeout=PATIENCE)
+    searches_between = TrainingSet._searches_between
+
+    def meet_and_search(*arguments):
+        both_inside.wait()
+        return searches_between(*arguments)
+
+    def radii(gap):
+        return AdaptiveNNClassifier(n_neighbors=1).fit([[0.0], [gap]], ["a", "b"]).training_.rivals.distances.tolist()
+
+    monkeypatch.setattr(TrainingSet, "_searches_between", meet_and_search)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(radii, [1.0, 3.0])) == [[1, 1], [3, 3]]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ import pyarrow as pa
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.data.tables.grid import Declaration, plain_name
 from nnlab.errors import InputError
+from nnlab.lazy import lazy_property
 
 BLANK = ("", "?")
 MISSING = (*BLANK, "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>")  # In any column of features.
@@ -80,7 +80,7 @@ class Column:
     declared: Declaration = field(default_factory=Declaration)
     _matched: dict[str, Bools] = field(default_factory=dict, repr=False)
 
-    @cached_property
+    @lazy_property
     def plain_numbers(self) -> Floats | None:
         """The values, if every cell is a number as a program would write it. Most columns are, and skip the rest."""
         try:
@@ -89,7 +89,7 @@ class Column:
             return None
         return values if np.isfinite(values).all() else None
 
-    @cached_property
+    @lazy_property
     def _factors(self) -> tuple[Ints, pd.Series]:
         """Text is examined once for each distinct value, and not for each cell."""
         codes, distinct = pd.factorize(self.cells)
@@ -105,12 +105,12 @@ class Column:
             self._matched[pattern] = distinct.str.fullmatch(pattern).to_numpy(dtype=bool)[codes]
         return self._matched[pattern]
 
-    @cached_property
+    @lazy_property
     def filled(self) -> Bools:
         """The cells that are no mark for a missing number."""
         return ~self.among(NO_NUMBER)
 
-    @cached_property
+    @lazy_property
     def found_kind(self) -> str:
         """The kind by the values alone. A few words among many different numbers are slips, not categories."""
         if self.plain_numbers is not None:
@@ -131,14 +131,14 @@ class Column:
         """``numeric``, ``date``, ``time`` or ``nominal``: as the file declares, or else as the values show."""
         return self.declared.kind or self.found_kind
 
-    @cached_property
+    @lazy_property
     def n_distinct(self) -> int:
         if self.plain_numbers is not None:
             return len(pd.unique(self.plain_numbers))
         gaps = self.among(BLANK if self.kind == "nominal" else NO_NUMBER)
         return int(self.cells[~gaps].nunique())
 
-    @cached_property
+    @lazy_property
     def is_whole(self) -> bool:
         if self.kind != "numeric":
             return False
