@@ -60,6 +60,20 @@ def test_a_kernel_is_cached_in_the_given_folder_and_loaded_from_there(tmp_path):
     assert again.stats.cache_hits.total() == 1
 
 
+@pytest.mark.parametrize("ending", ["nbc", "nbi"])
+@pytest.mark.parametrize("share_left", [0, 0.5])
+def test_a_kernel_whose_file_is_cut_short_is_compiled_and_saved_again(tmp_path, ending, share_left):
+    def start():
+        kernel = compile_for_python(first_value, cache_folder=str(tmp_path), frees_gil=True)
+        return kernel(np.full(2, 7.0)), kernel.stats.cache_hits.total()
+
+    start()
+    (file,) = tmp_path.rglob(f"*.{ending}")
+    whole = file.read_bytes()
+    file.write_bytes(whole[: int(share_left * len(whole))])
+    assert [start(), start()] == [(7, 0), (7, 1)]
+
+
 def test_other_peoples_functions_keep_their_cache_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "theirs"))
     compile_for_python(first_value, cache_folder=str(tmp_path / "ours"), frees_gil=True)

@@ -3,6 +3,7 @@
 ``tests/test_numba_workarounds.py`` checks the effect of each. Run it before raising the bound on numba's version.
 """
 
+import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -42,16 +43,28 @@ def _caching_in(folder: str) -> Iterator[None]:
         _numba.config.CACHE_DIR = usual_folder
 
 
+class _ForgivingCache(import_module("numba.core.caching").FunctionCache):  # type: ignore[misc]
+    """A full disk or a power cut can leave half a file, on which numba would fail at every start."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (pickle.UnpicklingError, EOFError):
+            self.flush()  # The kernel is then compiled and saved again.
+            return None
+
+
 def compile_for_python(function: Function, *, cache_folder: str, frees_gil: bool) -> Function:
     """Compile on the first call, and keep the machine code in ``cache_folder``."""
     decorator = _numba.njit(
-        cache=True,
         nogil=frees_gil,
         error_model="numpy",  # Dividing by zero gives infinity, with no check that would stop a loop vectorising.
         no_cfunc_wrapper=True,  # An entry point for C, which would only take time to compile.
     )
+    kernel = decorator(function)
     with _caching_in(cache_folder):
-        return cast(Function, decorator(function))
+        kernel._cache = _ForgivingCache(function)  # In place of the one that cache=True would give it.
+    return cast(Function, kernel)
 
 
 def compile_for_kernels(function: Function, *, inline: bool) -> Function:
