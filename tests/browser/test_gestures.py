@@ -75,7 +75,7 @@ def test_a_lesson_has_nothing_to_undo_and_costs_no_painting(tab):
     expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
     tab.press("Add").click(1, 1).press("Undo")
     expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
-    assert tab.scene.data.name == "moons"
+    assert "scene=" not in tab.page.url  # The slide is as the lesson has it.
     assert tab.visit("Explore").press("Undo").scene.edits == painted
 
 
@@ -110,7 +110,7 @@ def test_a_drag_closes_a_menu_that_it_would_outdate(new_tab):
     tab = new_tab(viewport={"width": 1180, "height": 820}, has_touch=True).open(THREE_BLOBS).press("Share")
     tab.touch(upwards(tab, (0, 0)))
     expect(tab.page.locator("code")).to_have_count(0)
-    assert storage.from_link(tab.press("Share").page.locator("code").inner_text()) == tab.scene != THREE_BLOBS
+    assert storage.from_link(tab.press("Share").page.locator("code").first.inner_text()) == tab.scene != THREE_BLOBS
 
 
 def test_the_offline_page_opens_at_a_typed_value_and_its_caption_follows(tab, tmp_path):
