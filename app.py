@@ -11,7 +11,13 @@ def main() -> None:
     navigation().run()
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan, on_script_error=failures.show_script_error)
+app = st.App(
+    main,
+    routes=server.routes(),
+    middleware=server.middleware(),
+    lifespan=server.lifespan,
+    on_script_error=failures.show_script_error,
+)
 
 if __name__ == "__main__":  # Run as a plain script, as by Streamlit's AppTest.
     main()

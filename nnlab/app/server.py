@@ -11,11 +11,12 @@ from importlib import import_module
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from nnlab.app import streamlit_workarounds
+from nnlab.app import hosts, streamlit_workarounds
 from nnlab.cli import warmup
 
 LARGEST_REQUEST = 1_000_000
@@ -89,6 +90,10 @@ def routes() -> list[Route]:
     ]
 
 
+def middleware() -> list[Middleware]:
+    return [Middleware(hosts.WrongHostPage)]
+
+
 def _get_ready() -> None:
     """While the browser opens, load the code and draw the first picture once."""
     from nnlab.scene.model import OPENING
@@ -103,6 +108,7 @@ def _get_ready() -> None:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     warmup.progress()
+    hosts.allow_named_hosts()
     streamlit_workarounds.send_replies_at_once()
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
     threading.Thread(target=_get_ready, daemon=True).start()

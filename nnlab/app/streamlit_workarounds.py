@@ -6,8 +6,9 @@ What depends on Streamlit's page is in ``web/streamlit.js`` and in the style she
 import socket
 
 import psutil
-from streamlit import net_util
+from streamlit import config, net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 
 def never_look_up_external_address() -> None:
@@ -21,6 +22,17 @@ def send_replies_at_once() -> None:
         if connection.status == psutil.CONN_LISTEN and connection.fd >= 0:
             with socket.fromfd(connection.fd, connection.family, connection.type) as listener:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def allow_host(name: str) -> None:
+    """``st.set_option`` refuses the server's settings. An empty list allows every name already."""
+    if names := config.get_option("server.allowedHosts"):
+        config.set_option("server.allowedHosts", [*names, name])
+
+
+def answers_to(host: str) -> bool:
+    """Streamlit's own check of a Host header, which it makes for WebSockets alone."""
+    return is_host_allowed(host)
 
 
 def came_by_back_or_forward() -> bool:

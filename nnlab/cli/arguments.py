@@ -98,7 +98,7 @@ def _add_app_options(command: Parser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="another name under which visitors reach this server",
+        help="another name under which visitors reach this server, besides those in NNLAB_ALLOW_HOST",
     )
     command.add_argument(
         "--data", dest="folder", type=Path, metavar="DIR", help="the papers' data sets, for the Papers page"

@@ -58,9 +58,11 @@ class Server:
 
 
 def launch_chromium(playwright):
-    return playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-    )
+    return launch(playwright.chromium)
+
+
+def launch(chromium, *flags):
+    return chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-background-networking", *flags])
 
 
 class Tab:
