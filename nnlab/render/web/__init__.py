@@ -45,9 +45,8 @@ def offline_page(title: str, module: str, content: object, mode: str | None = No
         "MODULE": module,
     }
     template = (FOLDER / "offline.html").read_text(encoding="utf-8")
-    return re.sub(
-        r"@([A-Z]+)@", lambda name: fillings[name[1]], template
-    ).encode()  # In one pass: a title may hold one.
+    # In one pass, since a title may itself hold such a name.
+    return re.sub(r"@([A-Z]+)@", lambda name: fillings[name[1]], template).encode()
 
 
 def iframe_for(file_name: str, title: str) -> str:

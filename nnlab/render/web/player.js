@@ -189,7 +189,10 @@ export class Player {
         download.disabled = !name.value.trim();
       };
       const again = button(handIn, "Start again", () => {
-        if (again.textContent === "Start again") return void (again.textContent = "Erase my answers?");
+        if (again.textContent === "Start again") {
+          again.textContent = "Erase my answers?";
+          return;
+        }
         sheet.clear();
         this.turnTo(slides[0]);
       }, "nn-quiet");

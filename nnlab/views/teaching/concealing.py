@@ -98,16 +98,10 @@ def asking_picture(step: Step, scene: Scene, options: RenderOptions) -> Picture:
 def _next_question_along(slider: Slider, shown: Scene, later: Sequence[Step]) -> Step | None:
     """The first that asks what another of its stops does to the same points."""
     for step in later:
-        is_same_picture = (step.asked.page, step.asked.data) == (
-            shown.page,
-            shown.data,
-        ) and step.asked.page == step.revealed.page
-        if (
-            step.question
-            and not step.live
-            and is_same_picture
-            and step.asked.get(slider.path) != step.revealed.get(slider.path)
-        ):
+        stays_on_the_page = shown.page == step.asked.page == step.revealed.page
+        is_same_picture = stays_on_the_page and step.asked.data == shown.data
+        moves_slider = step.asked.get(slider.path) != step.revealed.get(slider.path)
+        if step.question and not step.live and is_same_picture and moves_slider:
             return step
     return None
 

@@ -95,8 +95,6 @@ def course_files() -> Iterator[tuple[str, bytes]]:
     """The name and the content of each. Drawing is mostly Python's own work, so each core gets a process."""
     from joblib import Parallel, delayed
 
-    yield (
-        INDEX,
-        web.offline_page("Nearest neighbours: a course", "offline_course", base64.b64encode(course_packet()).decode()),
-    )
+    cards = base64.b64encode(course_packet()).decode()
+    yield INDEX, web.offline_page("Nearest neighbours: a course", "offline_course", cards)
     yield from Parallel(n_jobs=-1, return_as="generator_unordered")(map(delayed(_course_lesson_file), course.NAMES))
