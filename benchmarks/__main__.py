@@ -3,7 +3,18 @@
 import argparse
 from importlib import import_module
 
-PARTS = ("library", "browser", "lecture", "estimators", "wide", "controls", "tables", "commands", "classroom")
+PARTS = (
+    "library",
+    "browser",
+    "lecture",
+    "estimators",
+    "wide",
+    "controls",
+    "tables",
+    "commands",
+    "classroom",
+    "stopping",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -14,6 +14,8 @@ from nnlab.scene.tasks import Task
 from nnlab.stage import scheduling
 from nnlab.stage.background import Background
 from nnlab.stage.frames import StageState, answer, answer_directly
+from nnlab.stopping import checkpoint
+from nnlab.views.catalogue import draw
 from tests.samples import THREE_BLOBS
 
 VIEWPORT = {"map_sizes": {"map": [200, 100]}, "density": 1, "mode": "light"}
@@ -109,6 +111,7 @@ def errors_in(packet):
 def test_the_map_comes_before_its_errors_and_they_follow_on_a_poll(stage, monkeypatch):
     may_work = threading.Event()
     monkeypatch.setattr(scheduling, "give_way", may_work.wait)
+    monkeypatch.setattr(scheduling, "give_way_now_and_then", lambda: None)
     stage.bench.change({"data.seed": 987_654})  # No other test has worked these out.
     packet = ask(stage)
     assert errors_in(packet) == ("true error …  ·  training error …", True)
@@ -139,11 +142,66 @@ def test_slow_work_ends_when_nobody_wants_it(reason, monkeypatch):
             threads.put(threading.current_thread())
             yield
 
-    background = Background()
-    assert background.add([Task(endless())])
+    background = Background(lambda: True)
+    assert background.add([Task(endless)])
     background.go_on()
     worker = threads.get()
     if reason == "dropped":
         background.drop_tasks()
     worker.join(timeout=60)
     assert not worker.is_alive()
+
+
+@pytest.mark.parametrize("reason", ["dropped", "off screen"])
+def test_slow_work_ends_within_a_step_too(reason):
+    has_started, is_gone = threading.Event(), threading.Event()
+    threads = []
+
+    def one_endless_step():
+        threads.append(threading.current_thread())
+        has_started.set()
+        while True:
+            checkpoint()
+        yield
+
+    background = Background(lambda: not is_gone.is_set())
+    background.add([Task(one_endless_step)])
+    background.go_on()
+    assert has_started.wait(60)
+    background.drop_tasks() if reason == "dropped" else is_gone.set()
+    threads[0].join(timeout=60)
+    assert not threads[0].is_alive()
+
+
+def test_a_slow_answer_about_an_old_scene_gives_way_to_one_about_the_new(stage):
+    def draw_for_ever_at_first(scene, options):
+        if scene.rule == "mapnn":
+            stage.bench.change({"rule": "knn"})
+            while True:
+                checkpoint()
+        return draw(scene, options)
+
+    stage.draw = draw_for_ever_at_first
+    assert titles(ask(stage, want=[4], key=stage.key))[4].startswith("KNN")
+
+
+def test_a_slow_answer_ends_when_its_stage_has_gone(stage):
+    def draw_for_ever(scene, options):
+        while True:
+            checkpoint()
+
+    stage.draw = draw_for_ever
+    stage.is_on_screen = lambda: False
+    assert ask(stage) == b""
+
+
+def test_a_picture_that_takes_long_no_longer_holds_up_frames_ahead(monkeypatch):
+    with scheduling.in_front():
+        assert scheduling.someone_waits()
+        monkeypatch.setattr(scheduling.time, "monotonic", lambda: float("1e18"))
+        assert not scheduling.someone_waits()
+
+
+def test_a_preview_keeps_to_the_apps_limits(stage):
+    packet = ask(stage, event={"type": "slide", "path": "settings.n_neighbors", "value": 101}, live=True)
+    assert "too many neighbours" in packet["message"]

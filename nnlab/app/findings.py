@@ -10,6 +10,7 @@ import streamlit as st
 
 from nnlab.app.markdown import literal
 from nnlab.app.stage import stage
+from nnlab.app.wanted import until_this_run_ends
 from nnlab.app.widgets import download
 from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
@@ -18,7 +19,6 @@ from nnlab.experiments.study import paper_table
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
 from nnlab.rules.catalogue import short_name
-from nnlab.stage import scheduling
 from nnlab.views.results import has_standard_errors, print_results, results_picture
 
 BADGES = {
@@ -34,19 +34,24 @@ RULE_COLUMNS = ("rule", "other")  # A CSV file keeps the names that the library 
 
 
 def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
-    """Any click, such as on Stop, makes Streamlit end this run at the next report of progress."""
+    """Any click, such as on Stop, makes Streamlit end this run."""
     place = st.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0, "Running")
         st.button("Stop")
 
+    share_done = 0.0
+
     def report(done: int, total: int) -> None:
-        bar.progress(done / total, f"Running: {done / total:.0%}")
-        scheduling.give_way()
+        nonlocal share_done
+        share_done = done / total
+
+    def run() -> Finding:
+        with joblib.parallel_config(n_jobs=max(CORES // 2, 1)):  # The other half stay free for other visitors.
+            return work(report)
 
     try:
-        with joblib.parallel_config(n_jobs=max(CORES // 2, 1)):  # The other half stay free for other visitors.
-            finding = work(report)
+        finding = until_this_run_ends(run, lambda _: bar.progress(share_done, f"Running: {share_done:.0%}"))
     except InputError as error:
         place.warning(literal(error))
         return None

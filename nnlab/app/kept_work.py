@@ -24,6 +24,7 @@ from nnlab.lessons.writing import write_lesson
 from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.packing import StoredTable
+from nnlab.scene.sources import check_size
 from nnlab.stage.history import History, has_same_points
 
 UNDOS_KEPT = 20
@@ -175,7 +176,9 @@ class _Unpacker:
         def read(content: bytes) -> Scene:
             fields = json.loads(content)
             fields["data"]["table"] = self.table(kept.table) if kept.table else None
-            return Scene.from_fields(_with_known_rules(fields))
+            scene = Scene.from_fields(_with_known_rules(fields))
+            check_size(scene)
+            return scene
 
         return self.get(kept.scene, read)
 

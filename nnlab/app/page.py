@@ -61,6 +61,7 @@ def open_page(name: str) -> Visit:
 
     is_view = name in VIEWS
     visit = current(view_named(name if is_view else HOME).opening)
+    visit.page = name
     visit.has_stale_controls = False
     keep_work()
     if came_by_back_or_forward():

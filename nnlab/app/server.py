@@ -1,5 +1,6 @@
 """What the app adds to Streamlit's server: routes of its own, and an early start on the first picture."""
 
+import asyncio
 import gc
 import re
 import sys
@@ -20,6 +21,7 @@ from nnlab.app import hosts, streamlit_workarounds
 from nnlab.cli import warmup
 
 LARGEST_REQUEST = 1_000_000
+TIDY_SECONDS = 60  # Giving memory back holds up every visitor for a moment, so it is rare.
 
 KEPT_FOR_EVER = {"cache-control": "max-age=31536000, immutable"}
 
@@ -34,7 +36,7 @@ def _is_at_most(n_bytes: int, request: Request) -> bool:
 def _bytes_response(content: bytes | None) -> Response:
     # Naming an encoding keeps the server from compressing what is already compressed.
     headers = {"content-encoding": "identity", "cache-control": "no-store"}
-    return Response(content, 200 if content else 404, headers, "application/octet-stream")
+    return Response(content, 404 if content is None else 200, headers, "application/octet-stream")
 
 
 async def _stage(request: Request) -> Response:
@@ -105,6 +107,14 @@ def _get_ready() -> None:
     gc.freeze()  # Or a collection walks through every imported module, in the middle of a drag.
 
 
+async def _keep_tidy() -> None:
+    """On the server's event loop, which alone may touch its sessions."""
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        streamlit_workarounds.forget_expired_sessions()
+        await run_in_threadpool(lambda: import_module("nnlab.app.memory").give_back())
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     warmup.progress()
@@ -112,7 +122,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_workarounds.send_replies_at_once()
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
     threading.Thread(target=_get_ready, daemon=True).start()
+    tidying = asyncio.create_task(_keep_tidy())
     if not st.get_option("server.headless"):
         host = st.get_option("server.address").replace("0.0.0.0", "127.0.0.1")
         threading.Timer(0.3, webbrowser.open, [f"http://{host}:{st.get_option('server.port')}"]).start()
     yield
+    tidying.cancel()

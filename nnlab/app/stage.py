@@ -1,6 +1,6 @@
 """The stage: the browser component that shows a picture. Finished gestures come here; the rest goes to ``server``."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import streamlit as st
@@ -8,7 +8,9 @@ from pydantic import ValidationError
 
 from nnlab.app.export_menu import close_menus
 from nnlab.app.keeper import current_keeper
+from nnlab.app.streamlit_workarounds import connection_of_this_tab
 from nnlab.app.visit import Visit, current
+from nnlab.app.wanted import with_progress_bar
 from nnlab.app.web_files import component
 from nnlab.stage.failures import message_for
 from nnlab.stage.frames import Draw, Request, StageState, answer
@@ -17,6 +19,12 @@ from nnlab.views.catalogue import draw as draw_view
 
 def _shown_by_controls(visit: Visit) -> object:
     return visit.scene.data, visit.scene.view, visit.tool, visit.place
+
+
+def _while_on_this_page(visit: Visit) -> Callable[[], bool]:
+    is_connected = connection_of_this_tab()
+    page = visit.page
+    return lambda: is_connected() and visit.page == page
 
 
 def _take_request(name: str, state: StageState) -> None:
@@ -75,7 +83,8 @@ def stage(
     state.is_exported = is_exported
     state.version = version
     state.page_settings = {"fills": fills, "revision": current_keeper().revision(), **(for_module or {})}
-    packet = answer(state, state.unanswered, state.refusal)
+    state.is_on_screen = _while_on_this_page(visit)
+    packet = with_progress_bar(partial(answer, state, state.unanswered, state.refusal))
     state.unanswered = None
     state.refusal = ""
     component(module)(key=name, data=packet, on_request_change=partial(_take_request, name, state))

@@ -4,9 +4,10 @@ What depends on Streamlit's page is in ``web/streamlit.js`` and in the style she
 """
 
 import socket
+from collections.abc import Callable
 
 import psutil
-from streamlit import config, net_util
+from streamlit import config, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
@@ -33,6 +34,21 @@ def allow_host(name: str) -> None:
 def answers_to(host: str) -> bool:
     """Streamlit's own check of a Host header, which it makes for WebSockets alone."""
     return is_host_allowed(host)
+
+
+def connection_of_this_tab() -> Callable[[], bool]:
+    """A function that tells any thread whether the tab of this run is still connected."""
+    context = get_script_run_ctx()
+    if context is None or not runtime.exists():
+        return lambda: True
+    server = runtime.get_instance()
+    session = context.session_id
+    return lambda: server.is_active_session(session)
+
+
+def forget_expired_sessions() -> None:
+    """Streamlit drops those of closed tabs only when it next looks at them, which on a quiet server is never."""
+    runtime.get_instance()._session_mgr.list_sessions()
 
 
 def came_by_back_or_forward() -> bool:

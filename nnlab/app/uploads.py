@@ -5,12 +5,16 @@ from typing import Any
 
 import pandas as pd
 
+from nnlab.app import memory
 from nnlab.data.dataset import Dataset
 from nnlab.data.tables import ReadOptions, Table, open_table
 from nnlab.errors import InputError
+from nnlab.scene.cache import LARGE_TABLE
 from nnlab.scene.model import Recipe
 from nnlab.scene.packing import StoredTable
 from nnlab.scene.sources import dataset
+
+BYTES_TO_READ_A_BYTE = 12  # Measured on CSV files of numbers.
 
 
 def _frame_of(stored: StoredTable) -> pd.DataFrame:
@@ -52,6 +56,8 @@ class Upload:
 
     def table(self) -> Table:
         if self._table is None:
+            if isinstance(self.source, bytes) and len(self.source) >= LARGE_TABLE:
+                memory.require_room(BYTES_TO_READ_A_BYTE * len(self.source))
             source = _frame_of(self.source) if isinstance(self.source, StoredTable) else self.source
             self._table = open_table(source, self.name, app_limits=True, **self.opening)
         return self._table

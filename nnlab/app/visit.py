@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from nnlab.app import memory
 from nnlab.app.study_form import StudyForm
 from nnlab.app.uploads import Refusal, Upload
 from nnlab.errors import InputError
@@ -15,10 +16,11 @@ from nnlab.lessons import course
 from nnlab.lessons.model import Lesson
 from nnlab.lessons.reading import read_lesson
 from nnlab.scene import storage
-from nnlab.scene.cache import cached
+from nnlab.scene.cache import cached, shelf_for
 from nnlab.scene.model import OPENING, Recipe, Scene
 from nnlab.scene.packing import StoredTable
-from nnlab.scene.sources import image_shape
+from nnlab.scene.shelf import Shelf
+from nnlab.scene.sources import check_size, image_shape
 from nnlab.stage.history import History, has_same_points, with_points_of
 from nnlab.stage.workbench import Workbench
 from nnlab.views.catalogue import check_k, view_named
@@ -37,6 +39,10 @@ class Place(NamedTuple):
 
 @dataclass
 class Visit(Workbench):
+    has_limits = True
+
+    shelf: Shelf | None = None  # What is worked out for a large table is kept while a visit holds this.
+    page: str = ""  # Of the app. It may be one that shows no scene.
     place: Place | None = None  # The address holds it too.
     problem: str = ""  # Shown once, at the top of the page.
 
@@ -69,8 +75,11 @@ class Visit(Workbench):
         return self.uploads[table] if table else None
 
     def go(self, scene: Scene) -> None:
+        check_size(scene)
         has_new_points = not has_same_points(scene, self.scene)
+        shelf = memory.reserve_shelf(scene.data)  # Before the data is generated or unpacked.
         super().go(scene)
+        self.shelf = shelf
         self.has_chosen_data |= has_new_points
 
     def turn_to(self, name: str) -> None:
@@ -127,6 +136,7 @@ class Visit(Workbench):
     def _show(self, scene: Scene) -> None:
         is_other_data = scene.data != self.scene.data
         super()._show(scene)
+        self.shelf = shelf_for(scene.data)  # Undo may bring a table back whatever the budget.
         if scene.data.table:
             self.own_table = scene.data
         if is_other_data:

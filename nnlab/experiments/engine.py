@@ -11,6 +11,7 @@ import joblib
 
 from nnlab.errors import InputError
 from nnlab.experiments.trial import Outcome, Trial
+from nnlab.stopping import under_this_watch
 
 Progress = Callable[[int, int], object]
 LIGHT_WORK = 15_000_000  # Rows² × features, below which threads spend more on taking turns than they gain.
@@ -75,8 +76,9 @@ def run(trials: Sequence[Trial], n_jobs: int | None = None, progress: Progress |
     tasks = _tasks(trials)
     outcomes: list[list[Outcome]] = [[] for _ in trials]
     n_jobs = n_jobs or _default_jobs(trials, tasks, outcomes)
+    run_splits = under_this_watch(_run_splits)
     # The data rides inside the function: Dask would scatter an argument, and lose it with the worker that held it.
-    calls = (joblib.delayed(partial(_run_splits, trials[task.trial]))(task.splits) for task in tasks)
+    calls = (joblib.delayed(partial(run_splits, trials[task.trial]))(task.splits) for task in tasks)
     parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
     results = parallel(calls)
     try:

@@ -11,12 +11,16 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
+from nnlab.stopping import checkpoint, is_watched, under_this_watch
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 CORES: int = cpu_count()
 BLOCK_BYTES = 1 << 22  # The working memory of one job.
 MIN_SHARED_WORK = 400_000  # Fewer operations than this are done before a second thread could help.
+MAX_WATCHED_WORK = 20_000_000  # In one job, if the work may be stopped. The slowest metric does that in under a second.
+MIN_JOBS_FOR_PROGRESS = 20  # Fewer may be the parts of one job of a longer list.
 _thread = threading.local()
 
 
@@ -51,8 +55,13 @@ def one_core() -> AbstractContextManager[None]:
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True) -> list[Result]:
     """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
+
+    def do_if_wanted(number: int) -> Result:
+        checkpoint(number / len(jobs) if len(jobs) >= MIN_JOBS_FOR_PROGRESS else None)
+        return work(jobs[number])
+
     if len(jobs) < 2 or not is_worth_it or _cores_allowed() == 1:
-        return [work(job) for job in jobs]
+        return [do_if_wanted(number) for number in range(len(jobs))]
     results: list[Any] = [None] * len(jobs)
     waiting = iter(range(len(jobs)))
 
@@ -60,11 +69,11 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it
         with one_core():
             try:
                 for number in waiting:
-                    results[number] = work(jobs[number])
+                    results[number] = do_if_wanted(number)
             finally:
-                list(waiting)  # After an error or Ctrl-C, leave nothing for the other threads to start.
+                list(waiting)  # After an error or a stop, leave nothing for the other threads to start.
 
-    assistants = [_pool().submit(drain) for _ in range(min(_cores_allowed(), len(jobs)) - 1)]
+    assistants = [_pool().submit(under_this_watch(drain)) for _ in range(min(_cores_allowed(), len(jobs)) - 1)]
     drain()
     for assistant in assistants:
         if not assistant.cancel():
@@ -75,6 +84,8 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it
 def blocks(count: int, item_bytes: int, item_work: int = 0) -> list[slice]:
     """Cut ``count`` items into slices of bounded memory, with a share for each core if the work is worth it."""
     pieces = -(-count * item_bytes // BLOCK_BYTES)
+    if is_watched():
+        pieces = max(pieces, count * item_work // MAX_WATCHED_WORK)
     if pieces > 1 or count * item_work > MIN_SHARED_WORK:
         pieces = -(-pieces // CORES) * CORES
     size = max(-(-count // max(pieces, 1)), 1)

@@ -8,6 +8,7 @@ from nnlab.lessons.mistakes import blamed_on
 from nnlab.rules.catalogue import metric_for_p
 from nnlab.scene.model import Recipe, Scene, Settings
 from nnlab.scene.packing import StoredTable
+from nnlab.scene.sources import check_size
 from nnlab.scene.view_catalogue import Show
 
 Written = dict[str, Any]
@@ -64,6 +65,8 @@ def changed(scene: Scene, written: Written, tables: Mapping[str, StoredTable], s
             scene = scene.updated(
                 {f"{name}.{key}": part for key, part in value.items()} if is_section else {name: value}
             )
+    with blamed_on(step, field):
+        check_size(scene)
     return scene
 
 

@@ -1,56 +1,109 @@
-"""One bounded cache for all visitors. Keys hold the data itself, so only who has that data can find an entry."""
+"""One bounded cache for all visitors. Keys hold the data itself, so only who has that data can find an entry.
+
+All small data shares one shelf. Each large table has its own, so that work on it pushes out nobody else's.
+"""
 
 import threading
+from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import wraps
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
-import cachetools
-import numpy as np
-from cachetools import TTLCache
 from cachetools.keys import hashkey
 
 from nnlab.limits import MEGABYTE
+from nnlab.scene.model import Recipe, Scene
+from nnlab.scene.shelf import Shelf
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-CAPACITY = 256 * MEGABYTE
-LIFETIME_SECONDS = 30 * 60
-MIN_WEIGHT = 50_000  # Stands for all that is not an array, and so bounds the number of entries.
-MAX_WEIGHT = CAPACITY // 24  # So that the several stages of one large table fit together.
+SHARED_CAPACITY = 256 * MEGABYTE
+LARGE_TABLE = MEGABYTE
 
-# How far the search for arrays goes, into a value's parts and along a list.
-SEARCH_DEPTH = 4
-SEARCH_WIDTH = 100
+# A large table's shelf has room for its pictures, and for its rows as they are split, scaled and indexed.
+PICTURE_BYTES = 80 * MEGABYTE
+COPIES_OF_A_TABLE = 6
 
-
-def _array_bytes(value: Any, depth: int = SEARCH_DEPTH) -> int:
-    """The size of the arrays that a value holds."""
-    if isinstance(value, np.ndarray):
-        return value.nbytes
-    if depth == 0:
-        return 0
-    if isinstance(value, tuple | list):
-        parts = value[:SEARCH_WIDTH]
-    else:
-        attributes = getattr(value, "__dict__", {})
-        parts = list(attributes.values())  # A copy, as another thread may add a lazy property.
-    return sum(_array_bytes(part, depth - 1) for part in parts)
-
-
-def _weight(value: Any) -> int:
-    return min(MIN_WEIGHT + _array_bytes(value), MAX_WEIGHT)
-
-
-_entries: TTLCache[Any, Any] = TTLCache(CAPACITY, ttl=LIFETIME_SECONDS, getsizeof=_weight)
+_shared_shelf = Shelf(SHARED_CAPACITY)
+_own_shelves: WeakValueDictionary[Recipe, Shelf] = WeakValueDictionary()  # Each lives while somebody holds it.
+_latest_shelves: deque[Shelf] = deque(maxlen=2)  # The library has no visitors to hold them.
+_under_way: set[object] = set()
 _computing = threading.Condition()
+
+
+def _table_bytes(recipe: Recipe) -> int:
+    n_rows, n_features = recipe.shape
+    return 8 * n_rows * (n_features + 1)
+
+
+def is_large(recipe: Recipe) -> bool:
+    return _table_bytes(recipe) >= LARGE_TABLE
+
+
+def own_capacity(recipe: Recipe) -> int:
+    """The bytes on a large table's shelf."""
+    return PICTURE_BYTES + COPIES_OF_A_TABLE * _table_bytes(recipe)
+
+
+def shelf_for(recipe: Recipe | None) -> Shelf:
+    if recipe is None or not is_large(recipe):
+        return _shared_shelf
+    with _computing:
+        shelf = _own_shelves.setdefault(recipe, Shelf(own_capacity(recipe)))
+        if shelf not in _latest_shelves:
+            _latest_shelves.append(shelf)
+        return shelf
+
+
+def has_shelf(recipe: Recipe) -> bool:
+    return not is_large(recipe) or recipe in _own_shelves
+
+
+def unused_capacity() -> int:
+    """The bytes by which all shelves may still grow."""
+    with _computing:
+        return sum(max(shelf.capacity - shelf.n_bytes, 0) for shelf in [_shared_shelf, *_own_shelves.values()])
+
+
+def let_go_of_unused() -> None:
+    """Of stale results, and of the shelves that no visitor holds."""
+    with _computing:
+        _latest_shelves.clear()
+        for shelf in [_shared_shelf, *_own_shelves.values()]:
+            shelf.forget_stale()
+
+
+def _recipe_in(subject: object) -> Recipe | None:
+    if isinstance(subject, Scene):
+        return subject.data
+    return subject if isinstance(subject, Recipe) else getattr(subject, "recipe", None)
 
 
 def cached(function: Function) -> Function:
     """Callers with the same arguments wait for one result and share it, so it must not be changed.
 
-    An error is not kept: the next caller tries again.
+    The first argument says which data it is about, if any. An error is not kept: the next caller tries again.
     """
-    key = partial(hashkey, function.__module__, function.__qualname__)
-    decorate = cachetools.cached(_entries, key=key, condition=_computing)
-    return cast(Function, decorate(function))
+
+    @wraps(function)
+    def look_up_or_compute(*arguments: Any, **keywords: Any) -> Any:
+        shelf = shelf_for(_recipe_in(arguments[0]) if arguments else None)
+        key = hashkey(function, *arguments, **keywords)
+        with _computing:
+            _computing.wait_for(lambda: key not in _under_way)
+            try:
+                return shelf[key]
+            except KeyError:
+                _under_way.add(key)
+        try:
+            value = function(*arguments, **keywords)
+            with _computing:
+                shelf[key] = value
+            return value
+        finally:
+            with _computing:
+                _under_way.remove(key)
+                _computing.notify_all()
+
+    return cast(Function, look_up_or_compute)

@@ -1,6 +1,7 @@
 """Choosing a parameter: the mistakes in each fold and on the test rows, and what peeking at test rows claims."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ def _mistake_steps(scene: Scene, specs: Sequence[RuleSpec]) -> Steps[Mistakes]:
 
 @cached
 def mistakes(scene: Scene, specs: tuple[RuleSpec, ...]) -> Task[Mistakes]:
-    return Task(_mistake_steps(scene, specs))
+    return Task(partial(_mistake_steps, scene, specs))
 
 
 def _peeking_steps(feature_view: FeatureView, specs: Sequence[RuleSpec], n_test: int) -> Steps[Peeking]:
@@ -77,4 +78,4 @@ def _peeking_steps(feature_view: FeatureView, specs: Sequence[RuleSpec], n_test:
 @cached
 def peeking(feature_view: FeatureView, specs: tuple[RuleSpec, ...], n_test: int) -> Task[Peeking]:
     """On the fresh points of generated data, dealt into test sets of this size."""
-    return Task(_peeking_steps(feature_view, specs, n_test))
+    return Task(partial(_peeking_steps, feature_view, specs, n_test))

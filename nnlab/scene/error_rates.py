@@ -5,6 +5,7 @@ Held-out rows play no part in either.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -175,7 +176,7 @@ def error_rates(
 ) -> Task[ErrorRates]:
     """Of the rule at each of these values of one parameter or, with none, of the rule as it is."""
     specs = [spec.at(**{parameter: value}) for value in values] or [spec]
-    return Task(_steps(feature_view, specs))
+    return Task(partial(_steps, feature_view, specs))
 
 
 def _held_out_steps(feature_view: FeatureView, spec: RuleSpec) -> Steps[int]:
@@ -188,4 +189,4 @@ def _held_out_steps(feature_view: FeatureView, spec: RuleSpec) -> Steps[int]:
 @cached
 def held_out_mistakes(feature_view: FeatureView, spec: RuleSpec) -> Task[int]:
     """Among the held-out rows that are drawn."""
-    return Task(_held_out_steps(feature_view, spec))
+    return Task(partial(_held_out_steps, feature_view, spec))

@@ -1,6 +1,7 @@
 """A rule's error against the number of its training points."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -87,4 +88,4 @@ def learning_curve(
     feature_view: FeatureView, specs: tuple[RuleSpec, ...], sizes: tuple[int, ...]
 ) -> Task[LearningCurve]:
     """The mean of ten training sets of each size. A k above the size means all points."""
-    return Task(_steps(feature_view, specs, sizes))
+    return Task(partial(_steps, feature_view, specs, sizes))

@@ -21,7 +21,7 @@ from nnlab.data.dataset import Dataset
 from nnlab.data.sources import dataset_from, dataset_of, is_builtin
 from nnlab.display import html_of
 from nnlab.errors import InputError
-from nnlab.limits import MAX_CLASSES, MAX_EDITS, MAX_ROWS, MAX_SEED, refuse_large_table
+from nnlab.limits import MAX_CLASSES, MAX_EDITS, MAX_SEED
 from nnlab.rules.catalogue import PARAMETERS, Parameter, metric_for_p, rule_named
 from nnlab.rules.own import OwnRule
 from nnlab.scene.packing import Feature, StoredTable, pack
@@ -49,7 +49,7 @@ class _CommonOptions(Section):
     """What ``make_dataset`` takes for every set."""
 
     name: Annotated[str, AfterValidator(_known_data_name)] = DEFAULT_DATASET
-    n_per_class: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None = None
+    n_per_class: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     imbalance: Annotated[float, Field(ge=1, le=1000)] = 1
     label_noise: Share = 0
@@ -89,6 +89,17 @@ class Recipe(_OwnOptions, _CommonOptions):
         return {"label_noise": self.label_noise, "outliers": self.outliers, "noise_features": self.noise_features}
 
     @property
+    def shape(self) -> tuple[int, int]:
+        """The most rows that the data can have, and its features. Nothing is generated or unpacked for this."""
+        if self.table:
+            return self.table.n_rows, len(self.table.feature_names) + self.noise_features
+        if self.name == "canvas":
+            return 0, len(CANVAS_FEATURES) + self.noise_features
+        entry = DATASETS[self.name]
+        fields = vars(self)
+        return entry.max_rows(self.n_per_class, fields), entry.n_features(fields) + self.noise_features
+
+    @property
     def undisturbed(self) -> Self:
         return self.updated(dict.fromkeys(self.disturbances, 0))
 
@@ -104,29 +115,9 @@ class Recipe(_OwnOptions, _CommonOptions):
         return values | {key: default for key, default in defaults.items() if values.get(key) is None}
 
     @model_validator(mode="after")
-    def _keep_to_the_limits(self) -> Self:
+    def _check_table(self) -> Self:
         if (self.name == "table") != (self.table is not None):
             raise InputError("the data is called a table but holds none, or the other way round")
-        if self.table:
-            n_rows = self.table.n_rows
-            n_features = len(self.table.feature_names)
-        elif self.name == "canvas":
-            n_rows = 0
-            n_features = len(CANVAS_FEATURES)
-        else:
-            entry = DATASETS[self.name]
-            fields = vars(self)
-            n_rows = entry.max_rows(self.n_per_class, fields)
-            n_features = entry.n_features(fields)
-        refuse_large_table(n_rows, n_features + self.noise_features)
-        return self
-
-
-class UnlimitedRecipe(Recipe):
-    """For the library's and the command line's own pictures, to which the app's limits do not apply."""
-
-    @model_validator(mode="after")
-    def _keep_to_the_limits(self) -> Self:
         return self
 
 
@@ -137,7 +128,7 @@ def library_recipe(data: Dataset) -> Recipe:
     try:
         return Recipe(name="table", table=pack(data, checked=True))
     except ValidationError:
-        return UnlimitedRecipe(name="table", table=pack(data, checked=False))
+        return Recipe(name="table", table=pack(data, checked=False))
 
 
 def _as_recipe(data: Any) -> Any:
@@ -215,7 +206,8 @@ def _parameter_field(parameter: Parameter) -> Any:
     """The type and default of the parameter's field."""
     if parameter.choices:
         return Literal[parameter.choices], parameter.default
-    limits = Field(ge=parameter.low, le=parameter.high) if parameter.high else Field()
+    highest = None if parameter.name == "n_neighbors" else parameter.high  # Only the app has a largest k.
+    limits = Field(ge=parameter.low, le=highest) if parameter.high else Field()
     return Annotated[type(parameter.default), limits], parameter.default
 
 
@@ -265,7 +257,7 @@ class Scene(Section):
     Raises
     ------
     InputError
-        If a field is unknown, or a value is out of range or past the app's limits.
+        If a field is unknown, or a value is out of range.
 
     See Also
     --------

@@ -1,18 +1,18 @@
 """A user's table as a scene stores it: zlib of float64 rows, each with the number of its class last."""
 
 import zlib
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from nnlab.arrays import Floats
 from nnlab.data.dataset import Dataset
 from nnlab.errors import InputError
-from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS
+from nnlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, refuse_large_table
 from nnlab.scene.section import Section
 
-Feature = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
+Feature = Annotated[int, Field(ge=0, lt=2**31)]
 
 STORED_FLOAT = np.dtype("<f8")  # Little-endian on every machine.
 NO_LABEL = -1
@@ -30,6 +30,12 @@ class StoredTable(Section):
     notes: tuple[str, ...]
     n_rows: Annotated[int, Field(ge=1, le=MAX_ROWS)]
     values: bytes = Field(repr=False)
+
+    @model_validator(mode="after")
+    def _keep_to_the_limits(self) -> Self:
+        """Before anything is unpacked, since a few bytes can stand for a very large table."""
+        refuse_large_table(self.n_rows, len(self.feature_names))
+        return self
 
 
 def pack(data: Dataset, checked: bool) -> StoredTable:

@@ -66,10 +66,10 @@ class GrowingImage:
             deadline = perf_counter() + seconds
             is_blank = not self._is_sketched and self._n_exact_rows == 0
             if is_blank and seconds < math.inf:
-                self._is_sketched = True
                 self._probe(seconds)
                 if not self._fits_within(seconds):
                     self._sketch(self._stride_within(SKETCH_SHARE * seconds))
+                    self._is_sketched = True
                     if not self._fits_within(deadline - perf_counter()):
                         return self.codes, 0.0
             while self.progress < 1:

@@ -16,6 +16,7 @@ from nnlab.errors import InputError
 from nnlab.lazy import lazy_property
 from nnlab.limits import MAX_CLASSES, MAX_EDITS, refuse_above
 from nnlab.scene.cache import cached
+from nnlab.scene.edited_table import EditedTable
 from nnlab.scene.model import Edits, Handling, Recipe
 from nnlab.scene.sources import dataset
 
@@ -26,6 +27,7 @@ TEST = 2
 
 MAX_DRAWN = {TRAIN: 2_000, TEST: 1_000}
 MAX_SCORED_CATEGORIES = 20
+MAX_COPIED_BYTES = 200_000  # An edit copies a table up to this size, since a plain array is quicker to read.
 CANVAS_CLASSES = ("A", "B")
 
 
@@ -54,7 +56,7 @@ class SceneData:
     """
 
     dataset: Dataset
-    X: Floats
+    X: Floats | EditedTable
     labels: Ints
     classes: tuple[str, ...]
     roles: Ints
@@ -182,7 +184,7 @@ def edited(recipe: Recipe, handling: Handling, edits: Edits) -> SceneData:
     last_edited = edited_rows.max(initial=-1)
     n_added = max(last_edited + 1 - n_rows, 0)
     refuse_above(MAX_EDITS, n_added, "points added by hand")
-    X = np.pad(before.X, [(0, n_added), (0, 0)])
+    new_values = {}
     labels = np.pad(before.labels, (0, n_added))
     roles = np.pad(before.roles, (0, n_added), constant_values=GONE)
 
@@ -195,14 +197,22 @@ def edited(recipe: Recipe, handling: Handling, edits: Edits) -> SceneData:
                 raise InputError(
                     f"The scene's point {row} has {len(values)} values, but its data has {n_features} features."
                 )
-            X[row] = values
+            new_values[row] = values
         if label is not None:
             labels[row] = class_numbers[label]
         if row >= n_rows:
             roles[row] = TRAIN
 
+    X = _with_values(before.X[:], n_rows + n_added, new_values)
     drawing_order = np.union1d(before.drawing_order, edited_rows)
     return replace(before, X=X, labels=labels, classes=classes, roles=roles, drawing_order=drawing_order)
+
+
+def _with_values(X: Floats, n_rows: int, new_values: dict[int, tuple[float, ...]]) -> Floats | EditedTable:
+    rows = np.array(sorted(new_values), dtype=int)
+    values = np.array([new_values[row] for row in rows]).reshape(len(rows), X.shape[1])
+    table = EditedTable(X, n_rows, rows, values)
+    return table if X.nbytes > MAX_COPIED_BYTES else table[:]
 
 
 def _classes_after(classes: tuple[str, ...], edits: Edits) -> tuple[str, ...]:
@@ -225,13 +235,13 @@ def with_roles(scene_data: SceneData, training: Ints, held_out: Ints) -> SceneDa
 def with_gaps(scene_data: SceneData, edits: Edits) -> Floats:
     """All rows, with NaN where the data had it. A point that was moved by hand has all its values."""
     if not scene_data.n_incomplete:
-        return scene_data.X
+        return scene_data.X[:]
     n_loaded = len(scene_data.dataset.X)
     is_gap = np.zeros(scene_data.X.shape, bool)
     is_gap[:n_loaded] = np.isnan(scene_data.dataset.X)
     moved_rows = [edit.row for edit in edits.points if edit.values]
     is_gap[moved_rows] = False
-    return np.where(is_gap, np.nan, scene_data.X)
+    return np.where(is_gap, np.nan, scene_data.X[:])
 
 
 def trained_on(scene_data: SceneData, handling: Handling, edits: Edits, rows: Ints) -> SceneData:

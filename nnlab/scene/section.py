@@ -6,11 +6,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from nnlab.errors import InputError
-from nnlab.limits import MAX_EDITS, MAX_ROWS
 
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Row = Annotated[int, Field(ge=0, lt=MAX_ROWS + MAX_EDITS)]
+Row = Annotated[int, Field(ge=0, lt=2**31)]
 
 MAX_PATH_IN_MESSAGE = 80  # Characters. The name of an unknown field comes from the user, and can be of any length.
 

@@ -5,16 +5,22 @@ import numpy as np
 from nnlab.data.builtin import disturb, make_dataset
 from nnlab.data.catalogue import DATASETS
 from nnlab.data.dataset import Dataset
-from nnlab.limits import refuse_large_table
+from nnlab.limits import MAX_VOTERS, refuse_above, refuse_large_table
 from nnlab.scene.cache import cached
-from nnlab.scene.model import CANVAS_FEATURES, Edits, Recipe, Scene, UnlimitedRecipe
+from nnlab.scene.model import CANVAS_FEATURES, Edits, Recipe, Scene
 from nnlab.scene.packing import pack, unpack
 
 
-def recipe_of(data: Dataset, checked: bool = True) -> Recipe:
-    """A recipe that holds this table. Unless ``checked``, the app's limits do not apply, and it is for drawing only."""
-    make_recipe = Recipe if checked else UnlimitedRecipe
-    return make_recipe(name="table", table=pack(data, checked))
+def recipe_of(data: Dataset) -> Recipe:
+    """A recipe that holds this table, which must be within the app's limits."""
+    return Recipe(name="table", table=pack(data, checked=True))
+
+
+def check_size(scene: Scene) -> None:
+    """Refuses what is past the app's limits whatever the page, before any data is generated."""
+    refuse_large_table(*scene.data.shape)
+    own_ks = [scene.rule_spec(rule).settings.get("n_neighbors", 0) for rule in scene.compared]
+    refuse_above(MAX_VOTERS, max(scene.settings.n_neighbors, *own_ks), "neighbours")
 
 
 def check_width(data: Dataset) -> None:

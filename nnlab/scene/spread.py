@@ -5,6 +5,7 @@ training rows, and is scored on the other half. Drawing with replacement would m
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -106,4 +107,4 @@ def _steps(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Steps[Spread
 
 @cached
 def spread(feature_view: FeatureView, specs: tuple[RuleSpec, ...]) -> Task[Spread]:
-    return Task(_steps(feature_view, specs))
+    return Task(partial(_steps, feature_view, specs))

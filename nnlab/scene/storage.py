@@ -10,6 +10,7 @@ from pathlib import Path
 from nnlab.errors import InputError
 from nnlab.limits import MEGABYTE, refuse_above
 from nnlab.scene.model import Edits, Recipe, Scene
+from nnlab.scene.sources import check_size
 
 VERSION = 1
 LONGEST_LINK = 8_000  # Characters. Proxies and chat programs cut longer addresses.
@@ -74,9 +75,11 @@ def from_file(content: bytes, kind: str = "scene file") -> Scene:
             f"This {kind} has format version {version}; this release reads up to {VERSION}. Please upgrade."
         )
     try:
-        return Scene.from_fields(fields)
+        scene = Scene.from_fields(fields)
+        check_size(scene)
     except InputError as error:
         raise InputError(f"This {kind} is not valid. {error}") from None
+    return scene
 
 
 def to_token(content: bytes) -> str | None:

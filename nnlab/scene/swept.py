@@ -1,6 +1,7 @@
 """The swept band: the ground that changes class between the two ends of the blend, and the λ at which it turns."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def _steps(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Steps
 
 @cached
 def _task(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Task[Codes]:
-    return Task(_steps(scene, blend, window, shape))
+    return Task(partial(_steps, scene, blend, window, shape))
 
 
 def turning_stops(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Task[Codes]:

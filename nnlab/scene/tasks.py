@@ -1,8 +1,10 @@
 """Work that may be too slow to wait for, cut into steps."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Generic, TypeVar
+
+from nnlab.stopping import checkpoint
 
 Result = TypeVar("Result")
 
@@ -14,9 +16,10 @@ Steps = Generator[None, None, Result]
 class Task(Generic[Result]):
     """Any thread may take the next step, so visitors who need the same result share the work."""
 
-    def __init__(self, steps: Steps[Result]) -> None:
+    def __init__(self, start: Callable[[], Steps[Result]]) -> None:
         self.is_done = False
-        self._steps = steps
+        self._start = start
+        self._steps = start()
         self._result: Result
         self._failure: Exception | None = None
         self._lock = threading.Lock()
@@ -32,11 +35,15 @@ class Task(Generic[Result]):
                 self._result = end.value
             except Exception as error:  # It is raised for whoever asks for the result.
                 self._failure = error
+            except BaseException:  # It was stopped in the middle of a step, and a generator cannot go on from there.
+                self._steps = self._start()
+                raise
             self.is_done = True
 
     def result(self) -> Result:
         """Takes whatever steps are left."""
         while not self.is_done:
+            checkpoint()
             self.step()
         if self._failure:
             raise self._failure

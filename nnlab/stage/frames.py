@@ -18,7 +18,8 @@ from nnlab.stage import scheduling
 from nnlab.stage.background import Background
 from nnlab.stage.failures import message_for
 from nnlab.stage.workbench import Workbench
-from nnlab.views.catalogue import draw, view_named
+from nnlab.stopping import Stopped, Watch
+from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.events import TOOL_HINTS, Event
 from nnlab.views.selection import part_names
@@ -71,6 +72,7 @@ class StageState:
     page_settings: dict[str, Any] = field(default_factory=dict)  # Passed on to the browser.
     viewport: Viewport = field(default_factory=Viewport)
     token: str = field(default_factory=lambda: secrets.token_hex(16))
+    is_on_screen: Callable[[], bool] = lambda: True  # Any thread may ask.
 
     # A request that came through Streamlit, from its callback until it is answered.
     last_event: str = ""
@@ -82,9 +84,9 @@ class StageState:
     key: str = ""
     slider: Slider | None = None
     refinements: int = 0
-    background: Background = field(default_factory=Background)
 
     def __post_init__(self) -> None:
+        self.background = Background(lambda: self.is_on_screen())
         _stages[self.token] = self
 
     def identity_of(self, scene: Scene) -> object:
@@ -129,7 +131,8 @@ def _add_wanted_frames(
 
     ahead = list(request.want)
     if request.waits:
-        with scheduling.in_front():
+        is_slow = stage.refinements > MAX_REFINEMENTS_AHEAD
+        with scheduling.refining() if is_slow else scheduling.in_front():
             if add(ahead.pop(0)).progress < 1:
                 stage.refinements += 1
     with scheduling.if_idle() as is_idle:
@@ -170,7 +173,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         _note_screen(stage, request)
     if request and request.live and request.event:
         try:
-            scene = view_named(settled.page).on_event(settled, request.event)
+            scene = bench.preview(request.event)
         except Exception as error:
             message = message_for(error)
 
@@ -222,11 +225,24 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
     )
 
 
+def _answer_while_wanted(stage: StageState, request: Request) -> bytes:
+    """Work on one scene ends when another takes its place. The answer is then about that one."""
+    scene = stage.bench.scene
+
+    def is_wanted() -> bool:
+        return stage.is_on_screen() and stage.bench.scene is scene
+
+    try:
+        return Watch(is_wanted, scheduling.give_way_now_and_then).run(answer, stage, request)
+    except Stopped:
+        return _answer_while_wanted(stage, request) if stage.is_on_screen() else b""
+
+
 def answer_directly(body: bytes) -> bytes | None:
-    """For the quick route. None if the request is not from a stage that this server knows."""
+    """For the quick route. None if the request is from no stage that this server knows; empty if that has gone."""
     try:
         request = Request.model_validate_json(body)
     except ValidationError:
         return None
     stage = _stages.get(request.token)
-    return answer(stage, request) if stage else None
+    return _answer_while_wanted(stage, request) if stage else None

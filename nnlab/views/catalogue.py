@@ -7,13 +7,14 @@ from dataclasses import replace
 from importlib import import_module
 
 from nnlab.errors import InputError
-from nnlab.limits import MAX_VOTERS, refuse_above
+from nnlab.limits import refuse_above
 from nnlab.render.parts import Key, Map, Picture, Solid, class_keys, problem_picture
 from nnlab.rules.catalogue import PARAMETERS
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.sources import changes_to_data
+from nnlab.stopping import checkpoint
 from nnlab.views.common.context import Context, RenderOptions
 from nnlab.views.common.view import View
 
@@ -29,12 +30,15 @@ def as_drawn(scene: Scene) -> Scene:
     return view_named(scene.page).as_drawn(scene)
 
 
-def usable_k(scene: Scene) -> int:
-    """The largest k that the scene's rules take in the app, and its rows can supply."""
-    limits = [spec.entry.max_neighbors for spec in _rules_with_shared_k(scene)]
+def usable_k(scene: Scene, has_limits: bool) -> int:
+    """The largest k that the scene's rows can supply and, within the app's limits, its rules take."""
+    specs = _rules_with_shared_k(scene)
+    if not specs:
+        return scene.settings.n_neighbors
     n_rows = len(SceneModels(scene).scene_data.train)
     # The slider's usual range is kept whatever the rows, as a canvas starts with none.
-    return min([*limits, max(n_rows, PARAMETERS["n_neighbors"].stops[-1])]) if limits else MAX_VOTERS
+    supplied = max(n_rows, PARAMETERS["n_neighbors"].stops[-1])
+    return min(supplied, *(spec.entry.max_neighbors for spec in specs)) if has_limits else supplied
 
 
 def _rules_with_shared_k(scene: Scene) -> list[RuleSpec]:
@@ -87,6 +91,7 @@ def _data_keys(context: Context) -> list[Key]:
 
 def draw(scene: Scene, options: RenderOptions) -> Picture:
     """On the stage, a picture that cannot be drawn says what is missing. Anywhere else that is an error."""
+    checkpoint()  # An export draws many pictures, each of which may be quick.
     view = view_named(scene.page)
     context = Context(view.as_drawn(scene), options, view.slider(scene))
     n_postponed = len(options.postponed or ())

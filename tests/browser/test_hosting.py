@@ -135,8 +135,10 @@ def test_a_wrong_name_gets_a_page_that_says_so(campus_browser, proxy):
 def test_a_wrong_name_reaches_nothing_but_the_health_check(replicas, host):
     for replica in replicas:
         for path in ("/lab/", "/lab/nnlab.js", "/lab/kept-work"):
-            status, headers, _ = ask(replica, host, path)
-            assert (status, headers.get_content_type()) == (403, "text/plain")
+            status, _, page = ask(replica, host, path)
+            assert status == 403
+            assert b"does not answer to the name" in page
+            assert b"<b>x" not in page
         assert ask(replica, host, "/lab/_stcore/health")[0] == 200
 
 

@@ -1,25 +1,28 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
 from nnlab import AdaptiveNNClassifier
 from nnlab.lazy import lazy_property
+from nnlab.limits import MEGABYTE
 from nnlab.rules.training import TrainingSet
-from nnlab.scene import cache
+from nnlab.scene import cache, editing
 from nnlab.scene.cache import cached
+from nnlab.scene.edited_table import EditedTable
 from nnlab.scene.fitting import SceneModels, fit
+from nnlab.scene.model import Recipe, Scene
+from nnlab.scene.shelf import Shelf
 from tests.scene.scenes import BLOBS
 
 PATIENCE = 30  # Seconds, after which a test that would hang fails.
 
 
 @pytest.fixture(autouse=True)
-def empty_cache():
-    cache._entries.clear()
+def empty_cache(monkeypatch):
+    monkeypatch.setattr(cache, "_shared_shelf", Shelf(cache.SHARED_CAPACITY))
 
 
 def test_a_result_is_shared_by_equal_arguments_of_one_function():
@@ -88,43 +91,43 @@ def test_an_error_is_not_kept():
     assert compute() == 7
 
 
-@dataclass
-class Holder:
-    parts: list
-
-
-@pytest.mark.parametrize("wrap", [lambda array: array, lambda array: (1, Holder([array]))], ids=["bare", "nested"])
-def test_large_results_push_out_the_oldest(wrap):
-    array = np.empty(8 * 2**20, np.uint8)
-    n_fitting = cache.CAPACITY // array.nbytes
-    calls = []
-
+def test_work_on_a_large_table_pushes_out_nobody_elses():
     @cached
-    def compute(number):
-        calls.append(number)
-        return wrap(array)
+    def compute(recipe, number):
+        return np.empty(20 * MEGABYTE, np.uint8)
 
-    for number in range(n_fitting + 1):
-        compute(number)
-    calls.clear()
-    compute(n_fitting)
-    compute(0)
-    assert calls == [0]
-
-
-def test_small_results_are_bounded_in_number():
-    identity = cached(lambda number: number)
-    for number in range(10_000):
-        identity(number)
-    assert 1_000 < len(cache._entries) < 10_000
+    small, large, other = Recipe(), Recipe(n_per_class=50_000), Recipe(n_per_class=50_000, seed=1)
+    kept = [compute(recipe, 0) for recipe in (small, large, other)]
+    for number in range(1, 40):
+        compute(large, number)
+    assert [compute(recipe, 0) is own for recipe, own in zip((small, large, other), kept, strict=True)] == [
+        True,
+        False,
+        True,
+    ]
 
 
-def test_a_result_larger_than_the_cache_is_still_kept():
-    @cached
-    def compute():
-        return np.broadcast_to(0.0, cache.CAPACITY)
+def test_moving_points_of_a_large_table_does_not_copy_it():
+    scene = Scene(data={"n_per_class": 20_000, "noise_features": 30}, rule="knn")
+    shelf = cache.shelf_for(scene.data)
+    table = SceneModels(scene).scene_data.X
+    before = shelf.n_bytes
+    assert before > table.nbytes
+    for row in range(10):
+        scene = editing.move(scene, row, 0.5, 0.5)
+        assert SceneModels(scene).scene_data.X[row, :2].tolist() == [0.5, 0.5]
+    assert shelf.n_bytes - before < table.nbytes / 2
 
-    assert compute() is compute()
+
+@pytest.mark.parametrize(
+    "index", [3, 4, 11, -1, slice(None), [11, 3, 3, 10], (slice(None), 1), (3, [1, 0]), np.arange(12) % 2 == 1]
+)
+def test_an_edited_table_reads_like_an_edited_copy(index):
+    original = np.random.RandomState(0).rand(10, 3)
+    rows, values = np.array([3, 11]), np.array([[1.0, 2, 3], [4, 5, 6]])
+    copy = np.pad(original, [(0, 2), (0, 0)])
+    copy[rows] = values
+    assert EditedTable(original, 12, rows, values)[index].tolist() == copy[index].tolist()
 
 
 def test_a_lazy_property_is_computed_once_and_holds_up_no_other_object():
@@ -170,7 +173,7 @@ def test_one_tables_spheres_do_not_hold_up_anothers(monkeypatch):
         return searches_between(*arguments)
 
     def radii(gap):
-        return AdaptiveNNClassifier(n_neighbors=1).fit([[0.0], [gap]], ["a", "b"]).training_.rivals.distances.tolist()
+        return AdaptiveNNClassifier().fit([[0.0], [gap]], ["a", "b"]).training_.rivals.distances.tolist()
 
     monkeypatch.setattr(TrainingSet, "_searches_between", meet_and_search)
     with ThreadPoolExecutor(2) as pool:

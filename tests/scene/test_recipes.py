@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnlab
+from nnlab.app.visit import Visit
 from nnlab.cli.arguments import parser
 from nnlab.cli.inputs import load
 from nnlab.data import shapes
@@ -17,8 +18,11 @@ from nnlab.scene.error_rates import error_rates
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.population import densities
-from nnlab.scene.sources import dataset, image_shape
+from nnlab.scene.sources import check_size, dataset, image_shape
 from nnlab.scene.view_catalogue import VIEWS
+from nnlab.stage.workbench import Workbench
+from nnlab.views.catalogue import draw
+from nnlab.views.common.context import RenderOptions
 
 
 def test_a_new_set_takes_one_generator_and_one_entry(monkeypatch):
@@ -44,7 +48,7 @@ def test_a_new_set_takes_one_generator_and_one_entry(monkeypatch):
     assert_array_equal(models.scene_data.X, data.X)
     assert error_rates(models.shown, scene.rule_spec("knn:k=1")).result().expected < 0.5
     with pytest.raises(InputError, match="too many rows"):
-        scene.updated({"data.n_per_class": 50_001})
+        check_size(scene.updated({"data.n_per_class": 50_001}))
 
     assert load("stripes", parser().parse_args(["compare", "stripes"]), remarks=[]).name == "Stripes"
 
@@ -73,15 +77,44 @@ def test_a_scene_takes_every_value_that_a_control_offers(name):
         ({"name": "ness", "dims": 3}, "data.dims"),
         ({"name": "blobs", "n_classes": 2.5}, "data.n_classes"),
         ({"noise": 101}, "data.noise"),
+    ],
+)
+def test_bad_data_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        Scene(data=data)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
         # An option of another set says nothing about this one's size.
         ({"name": "spirals", "arms": 100, "n_per_class": 100_000, "n_classes": 2}, "too many rows"),
         ({"name": "digits", "noise_features": 1_990, "dims": 2}, "too many columns"),
         ({"name": "gaussian-i", "n_per_class": 50_000, "noise_features": 200}, "too many cells"),
     ],
 )
-def test_bad_data_is_refused(data, cause):
+def test_the_limits_on_size_are_the_apps_alone(data, cause):
+    scene = Scene(data=data)
     with pytest.raises(InputError, match=cause):
-        Scene(data=data)
+        Visit().go(scene)
+    with pytest.raises(InputError, match=cause):
+        storage.from_link(storage.to_link(scene))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"data": {"n_per_class": 150_000}, "rule": "knn", "query": {"row": 299_999}},
+        {"data": {"n_per_class": 300}, "rule": "pnn", "settings": {"n_neighbors": 150}},
+        {"data": {"n_per_class": 2_000}, "rule": "knn", "settings": {"n_neighbors": 1_500}},
+    ],
+)
+def test_the_library_draws_a_scene_past_the_apps_limits_and_a_notebook_keeps_its_k(fields):
+    bench = Workbench(Scene(**fields))
+    bench.carry_out({"type": "move", "row": 0, "x": 0.5, "y": 0.5})
+    assert bench.scene.settings == Scene(**fields).settings
+    picture = draw(bench.scene, RenderOptions(map_sizes={"map": (20, 20)}, postponed=[]))
+    assert f"k = {bench.scene.settings.n_neighbors:,}".replace(",", "") in picture.caption.replace(",", "")
 
 
 def test_a_fixed_table_is_as_large_as_it_is_whatever_is_asked():

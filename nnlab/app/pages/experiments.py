@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from nnlab.app import memory
 from nnlab.app.data_controls import SCALES
 from nnlab.app.findings import run_with_progress, show_finding
 from nnlab.app.glossary_menu import glossary_menu
@@ -23,7 +24,7 @@ from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
 from nnlab.limits import MAX_SEED, refuse_above
 from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule, rule_named, short_name
-from nnlab.scene.cache import cached
+from nnlab.scene.cache import COPIES_OF_A_TABLE, LARGE_TABLE, cached
 from nnlab.scene.tables import current_dataset
 
 PROTOCOLS = {"kfold": "Stratified k-fold", "halves": "Repeated halves", "loo": "Leave one out"}
@@ -77,6 +78,8 @@ def _run(form: StudyForm, own_sets: Mapping[str, Dataset], progress: Progress | 
         if isinstance(k, int):
             entry = rule_named(name)
             refuse_above(entry.max_neighbors, k, f"neighbours for {entry.short}")
+    if (largest := max((own.X.nbytes for own in own_sets.values()), default=0)) >= LARGE_TABLE:
+        memory.require_room(COPIES_OF_A_TABLE * largest)
     return study(
         [own_sets.get(name) or make_dataset(name) for name in form.sets],
         form.rules,

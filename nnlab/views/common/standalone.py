@@ -9,8 +9,7 @@ from nnlab.data.dataset import Dataset
 from nnlab.render.parts import Map, Text
 from nnlab.rules.explanation import Explanation
 from nnlab.scene.fitting import Fitted, SceneModels
-from nnlab.scene.model import Handling, Query, Scene
-from nnlab.scene.sources import recipe_of
+from nnlab.scene.model import Handling, Query, Scene, library_recipe
 from nnlab.views.common.construction import construction
 from nnlab.views.common.explanation import MAX_CLASSES_SHOWN, PlacedExplanation, leading_classes
 from nnlab.views.common.frame import frame_around
@@ -32,7 +31,7 @@ def place_in_training_data(explanation: Explanation) -> PlacedExplanation:
     names = getattr(rule, "feature_names_in_", [f"x{feature + 1}" for feature in range(rule.n_features_in_)])
     data = Dataset(X, training.classes[training.labels], list(names))
 
-    models = SceneModels(Scene(data=recipe_of(data, checked=False), handling=Handling(scale="none", test_share=0)))
+    models = SceneModels(Scene(data=library_recipe(data), handling=Handling(scale="none", test_share=0)))
     scene_data = models.scene_data
     classes = np.array([scene_data.classes.index(str(label)) for label in training.classes])
     fitted = Fitted(rule, classes, scene_data.train)
@@ -46,7 +45,7 @@ def construction_map(placed: PlacedExplanation, name: str, heading: Sequence[Tex
     models = placed.models
     shown = placed.places_near()
     if len(shown) - 1 <= FEW_NEIGHBORS:
-        shown = np.vstack([placed.place, models.projection.places(models.scene_data, models.scene_data.X)])
+        shown = np.vstack([placed.place, models.projection.places(models.scene_data, models.scene_data.X[:])])
     frame = frame_around(models.projection, models.projection.window_around(shown), SIZE, room=name)
     part = with_layers(empty_map(frame, name, heading), *point_layers(models, frame, is_dimmed=True))
     return replace(with_layers(part, construction(placed, frame)), is_still=is_still)

@@ -1,0 +1,95 @@
+"""Work that is watched ends between its pieces, and leaves nothing half done for the next caller."""
+
+import numpy as np
+import pytest
+
+import nnlab
+from nnlab import stopping
+from nnlab.kernels import threads
+from nnlab.scene.progressive import GrowingImage, Pace
+from nnlab.scene.tasks import Task
+from nnlab.stopping import Stopped, Watch, checkpoint
+
+RANDOM = np.random.RandomState(0)
+X = RANDOM.standard_normal((3000, 4))
+Y = RANDOM.randint(3, size=len(X))
+
+
+@pytest.fixture
+def no_grace(monkeypatch):
+    monkeypatch.setattr(stopping, "GRACE_SECONDS", -1)
+
+
+def stop_after(n_checks):
+    checks = iter(range(n_checks))
+    return Watch(lambda: next(checks, None) is not None)
+
+
+def test_work_within_the_grace_is_not_asked_to_stop(monkeypatch):
+    monkeypatch.setattr(stopping, "GRACE_SECONDS", 1000)
+    assert stop_after(0).run(threads.on_all_cores, abs, [-1, -2]) == [1, 2]
+
+
+def test_jobs_end_at_the_first_check_that_fails_and_tell_how_far_they_got(no_grace):
+    done = []
+    watch = stop_after(26)
+    with pytest.raises(Stopped), threads.one_core():
+        watch.run(threads.on_all_cores, done.append, range(100))
+    assert (done, watch.share_done) == (list(range(26)), 0.25)
+    assert threads.on_all_cores(abs, [-1, -2]) == [1, 2]  # The watch has ended.
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: nnlab.BlendClassifier(p=3), nnlab.IDCClassifier, nnlab.MAPNNClassifier, nnlab.KNNClassifier]
+)
+def test_a_rule_can_be_stopped_midway_and_a_watch_changes_no_result(no_grace, monkeypatch, make):
+    expected = make().fit(X, Y).predict(X + 0.1)
+    monkeypatch.setattr(threads, "MAX_WATCHED_WORK", 100_000)
+    rule = make()
+
+    def fit_and_predict():
+        return rule.fit(X, Y).predict(X + 0.1)
+
+    with pytest.raises(Stopped):
+        stop_after(5).run(fit_and_predict)
+    assert (Watch(lambda: True).run(fit_and_predict) == expected).all()
+
+
+def test_an_experiment_is_stopped_on_its_own_threads_too(no_grace):
+    with pytest.raises(Stopped):
+        stop_after(3).run(lambda: nnlab.compare(X, Y, ["knn"], n_jobs=2))
+
+
+def test_a_stopped_task_starts_again_for_the_next_caller(no_grace):
+    def steps():
+        total = 0
+        for number in range(5):
+            yield
+            checkpoint()
+            total += number
+        return total
+
+    task = Task(steps)
+    with pytest.raises(Stopped):
+        stop_after(4).run(task.result)
+    assert not task.is_done
+    assert task.result() == 10
+
+
+def test_a_map_that_was_stopped_before_its_sketch_is_not_handed_out_blank(no_grace):
+    def compute(x, y):
+        checkpoint()
+        return np.ones((len(y), len(x)), np.uint8)
+
+    slow = Pace()
+    slow.seconds = 1.0
+    image = GrowingImage(compute, np.arange(64.0), np.arange(64.0), slow)
+    with pytest.raises(Stopped):
+        stop_after(0).run(image.advance, 1e-9)
+    assert image.advance(1e-9)[0].all()
+
+
+def test_an_export_of_quick_pictures_can_be_stopped(no_grace, tmp_path):
+    with pytest.raises(Stopped):
+        stop_after(0).run(nnlab.save_figure, nnlab.Scene(page="curse"), tmp_path / "sweep.gif")
+    assert list(tmp_path.iterdir()) == []
