@@ -46,3 +46,4 @@ from nnlab.views.on_axes import plot_map as plot_map
 from nnlab.views.on_axes import plot_ranks as plot_ranks
 
 __version__: str
+from nnlab.rules.map_sweeps import decision_maps as decision_maps

@@ -47,10 +47,12 @@ def _votes() -> None:
 
 def _tests() -> None:
     nnlab.IBTClassifier().fit(X, Y).explain(X[0])
+    nnlab.IBTClassifier(neighbors="all").fit(X, Y).bound_around(X, radii=np.ones(len(X)))
 
 
 def _spheres() -> None:
     nnlab.decision_map(nnlab.BlendClassifier().fit(X, Y), LIMITS, LIMITS)
+    nnlab.decision_maps(nnlab.BlendClassifier().fit(X, Y), "lam", [0, 0.2, 0.5, 1], LIMITS, LIMITS, shape=(32, 32))
     nnlab.sweep_lambda(X, Y, folds=2)
     nnlab.sweep_k(X, Y, rules=["knn", "pnn"], ks=[1], folds=2)
 

@@ -13,6 +13,9 @@ from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 
 MINKOWSKI, COSINE, MASS = 0, 1, 2
 RUN = 512  # Points measured at a time: their sums stay in the first-level cache.
+MAX_WHOLE_POWER = 8  # Up to here, three of Halley's steps find a root to the last digit.
+UPPER_BITS_OF_ONE = 0x3FF00000
+LEAST_TOTAL, MOST_TOTAL = 1e-290, 1e290  # Of a sum of powers that is safely within the range of floats.
 
 
 class Metric(NamedTuple):
@@ -55,10 +58,27 @@ def _gap(metric: Metric, query: Floats, columns: Floats, f: int, i: int) -> floa
 
 @inlined
 def _whole_power(base: float, exponent: int) -> float:
-    result = base
-    for _ in range(exponent - 1):
-        result *= base
-    return result
+    """By repeated squaring, for an exponent below 16. It has no loop, so a loop around it vectorises."""
+    square = base * base
+    fourth = square * square
+    eighth = fourth * fourth
+    low_part = (base if exponent & 1 else 1.0) * (square if exponent & 2 else 1.0)
+    return low_part * (fourth if exponent & 4 else 1.0) * (eighth if exponent & 8 else 1.0)
+
+
+@inlined
+def _halley_step(guess: float, total: float, exponent: int) -> float:
+    """A guess at the root with three times as many correct digits."""
+    raised = _whole_power(guess, exponent)
+    return guess + guess * (2 * (total - raised) / ((exponent + 1) * raised + (exponent - 1) * total))
+
+
+@inlined
+def _whole_root(total: float, exponent: int) -> float:
+    """Undoes ``_whole_power``. A float's upper bits are nearly its logarithm, so dividing them makes a first guess."""
+    logarithm = np.int32(np.float64(total).view(np.int64) >> 32) - UPPER_BITS_OF_ONE
+    guess = np.int64(np.int64(np.int32(logarithm * (1 / exponent) + UPPER_BITS_OF_ONE)) << 32).view(np.float64)
+    return _halley_step(_halley_step(_halley_step(guess, total, exponent), total, exponent), total, exponent)
 
 
 @helper
@@ -79,9 +99,9 @@ def any_norm(metric: Metric, query: Floats, columns: Floats, i: int) -> float:
         total, widest = 0.0, 0.0
         for f in range(n_features):
             gap = _gap(metric, query, columns, f, i)
-            total += _whole_power(gap / scale, int(p)) if p == int(p) and p <= 64 else (gap / scale) ** p
+            total += (gap / scale) ** int(p) if p == int(p) and p <= 64 else (gap / scale) ** p
             widest = max(widest, gap)
-        if widest == 0 or 1e-290 < total < np.inf:
+        if widest == 0 or LEAST_TOTAL < total < np.inf:
             break
         scale = widest  # A high power left the range of floats: measure again in units of the widest gap.
     return (total / terms) ** (1 / p) * scale * metric.unit
@@ -151,6 +171,18 @@ def _widest_gaps(query: Floats, columns: Floats, start: int, stop: int, out: Flo
             out[i] = larger(abs(value - columns[f, i]), out[i])
 
 
+@inlined
+def _whole_norms(exponent: int, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
+    """Minkowski at a whole power, without ``pow``, which takes ten times as long. −1 where floats do not reach."""
+    for f in range(len(query)):
+        value = query[f]
+        for i in range(start, stop):
+            out[i] = (out[i] if f else 0.0) + _whole_power(abs(value - columns[f, i]), exponent)
+    for i in range(start, stop):
+        is_safe = (out[i] > LEAST_TOTAL) & (out[i] < MOST_TOTAL)
+        out[i] = _whole_root(out[i], exponent) if is_safe else -1.0
+
+
 @helper
 def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
     """Set ``out[i]`` to the distance from the query to column i, for i in start … stop − 1."""
@@ -164,8 +196,12 @@ def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: in
     elif metric.p == np.inf:
         _widest_gaps(query, columns, first, last, out)
     else:
+        is_whole = metric.kind == MINKOWSKI and metric.p <= MAX_WHOLE_POWER and metric.p == int(metric.p)
+        if is_whole:
+            _whole_norms(int(metric.p), query, columns, first, last, out)
         for i in range(start, stop):
-            out[i] = any_norm(metric, query, columns, i)
+            if not is_whole or out[i] < 0:
+                out[i] = any_norm(metric, query, columns, i)
 
 
 @kernel

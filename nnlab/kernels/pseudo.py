@@ -74,7 +74,7 @@ def _load(job: Averaging, first: int, width: int, scratch: Scratch) -> None:
         embed(job.metric, job.sorted_features, scratch.z, width, scratch.embedded_query)
 
 
-@helper
+@inlined
 def _measure_z(job: Averaging, scratch: Scratch, needs: int, first: int, width: int, out: Floats) -> None:
     """Write d(query, z) for each lane that has the ``needs`` neighbours which z was built from."""
     if job.metric.kind == MINKOWSKI:
@@ -125,28 +125,35 @@ def midpoint_distances(job: Averaging, scratch: Scratch, out: Floats) -> None:
 def keep_nearest(distances: Floats, n_earlier: int, nearest: Floats) -> None:
     """Add distances to each lane's smallest, which ``nearest`` holds in ascending order from ``n_earlier`` others.
 
-    This is an insertion sort of many lanes at once.
+    This is an insertion sort of many lanes at once, which takes two distances at a time.
     """
-    best = np.empty((len(nearest) + 1, BLOCK))
+    best = np.empty((len(nearest) + 2, BLOCK))
+    less, more = np.empty(BLOCK), np.empty(BLOCK)
     for first in range(0, nearest.shape[1], BLOCK):
         offset, width = unsigned(first), unsigned(min(BLOCK, nearest.shape[1] - first))
         for lane in range(width):
-            best[0, lane] = -np.inf  # A stop, which no distance moves past.
-        for j in range(1, len(best)):
+            best[0, lane], best[1, lane] = -np.inf, -np.inf  # Two stops, which no distance moves past.
+        for j in range(len(nearest)):
             for lane in range(width):
-                best[j, lane] = nearest[j - 1, offset + lane] if j <= n_earlier else np.inf
-        for i in range(len(distances)):
-            for j in range(min(n_earlier + i + 1, len(nearest)), 0, -1):
-                place, moves_on = unsigned(j), False
+                best[j + 2, lane] = nearest[j, offset + lane] if j < n_earlier else np.inf
+        for i in range(0, len(distances), 2):
+            for lane in range(width):
+                one = distances[i, offset + lane]
+                other = distances[i + 1, offset + lane] if i + 1 < len(distances) else np.inf
+                less[lane], more[lane] = smaller(one, other), larger(one, other)
+            for j in range(min(n_earlier + i + 3, len(best) - 1), 1, -1):
+                place, one_ahead, two_ahead = unsigned(j), unsigned(j - 1), unsigned(j - 2)
+                n_moving_on = 0
                 for lane in range(width):
-                    value, here, ahead = distances[i, offset + lane], best[place, lane], best[unsigned(j - 1), lane]
-                    best[place, lane] = smaller(larger(ahead, value), here)
-                    moves_on |= value < ahead
-                if not moves_on:
+                    after_one = larger(best[one_ahead, lane], less[lane])
+                    after_both = larger(best[two_ahead, lane], more[lane])
+                    best[place, lane] = smaller(smaller(best[place, lane], after_one), after_both)
+                    n_moving_on += less[lane] < best[one_ahead, lane]
+                if n_moving_on == 0:
                     break
         for j in range(len(nearest)):
             for lane in range(width):
-                nearest[j, offset + lane] = best[j + 1, lane]
+                nearest[j, offset + lane] = best[j + 2, lane]
 
 
 @kernel

@@ -114,3 +114,12 @@ def whole_grid(grid: Grid, pixels: slice) -> Floats:
     """The points of these pixels, counted row by row."""
     i, j = np.divmod(np.arange(pixels.start, pixels.stop), len(grid.x))
     return grid.origin + grid.x[j, None] * grid.across + grid.y[i, None] * grid.up
+
+
+def pixel_numbers(grid: Grid, corners: Ints, size: int) -> Ints:
+    """Of the pixels of ``locate_pixels``, counted row by row. Those off the picture get −1."""
+    rows, columns = np.indices((size, size))
+    columns[1::2] = columns[1::2, ::-1]  # As ``_snake`` runs.
+    i = (corners[:, :1] + rows.ravel()).ravel()
+    j = (corners[:, 1:] + columns.ravel()).ravel()
+    return np.where((i < len(grid.y)) & (j < len(grid.x)), i * len(grid.x) + j, -1)

@@ -43,14 +43,14 @@ class TrainingPoints(NamedTuple):
 
 
 @helper
-def _gather(training: TrainingPoints, rows: Ints, start: int, stop: int, columns: Floats) -> None:
-    for i in range(stop - start):
-        for f in range(len(columns)):
-            columns[f, i] = training.coordinates[rows[start + i], f]
+def gather(coordinates: Floats, rows: Ints, columns: Floats) -> None:
+    for i in range(unsigned(len(rows))):
+        for f in range(unsigned(len(columns))):
+            columns[f, i] = coordinates[unsigned(rows[i]), f]
 
 
 @helper
-def _widen(metric: Metric, found: Floats, count: int, radius: float, near: Floats, far: Floats) -> None:
+def widen(metric: Metric, found: Floats, count: int, radius: float, near: Floats, far: Floats) -> None:
     """From distances to a tile's centre, the least and the greatest distances to any of its pixels."""
     # The triangle inequality holds for this power of the dissimilarity.
     power = 0.5 if metric.kind == COSINE else min(metric.p, 1.0)
@@ -109,12 +109,12 @@ def narrow(
     for parent in range(len(parents.tile)):
         start = parents.start[parent]
         count = parents.stop[parent] - start
-        _gather(training, parents.rows, start, start + count, columns)
+        gather(training.coordinates, parents.rows[start : start + count], columns)
         for tile in children[parents.tile[parent]]:
             if tile < 0:
                 continue
             measure(metric, centres[tile], columns, FROM_START, count, found)
-            _widen(metric, found, count, radii[tile], near, far)
+            widen(metric, found, count, radii[tile], near, far)
             if len(correction.slope):  # A sphere rule, whose k is 1.
                 least_near = least_far = np.inf
                 for i in range(unsigned(count)):
@@ -124,7 +124,7 @@ def narrow(
                 bounds.near[lane, 0], bounds.far[lane, 0] = least_near, least_far
             else:  # Both bounds grow with the distance, so one selection serves them.
                 keep_smallest(found, count, ordered)
-                _widen(metric, ordered, k + 1, radii[tile], bounds.near[lane], found)
+                widen(metric, ordered, k + 1, radii[tile], bounds.near[lane], found)
                 for j in range(k + 1):
                     if j >= count:
                         bounds.near[lane, j] = np.inf

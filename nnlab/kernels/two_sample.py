@@ -88,3 +88,30 @@ def statistics(distances: Floats, labels: Ints, take: Ints, test: int, out: Floa
                 out[q, c] = _pooled_t(values, own, a, b)
             else:
                 out[q, c] = _cdf_excess(values, own, a, b)
+
+
+@kernel
+def shifted_statistics(distances: Floats, labels: Ints, counts: Ints, shifts: Floats, test: int, out: Floats) -> None:
+    """On all distances, z or D of each class if its own were longer by the query's shift. Ties are not allowed for."""
+    n = distances.shape[1]
+    n_before = np.empty(len(counts), np.int64)  # Of each class: its distances that are less than the shifted one.
+    n_seen = np.empty(len(counts), np.int64)
+    for q in range(len(distances)):
+        for c in range(len(counts)):
+            n_before[c], n_seen[c], out[q, c] = 0, 0, 0.0
+        passed = 0
+        for i in range(n):
+            while passed < n and distances[q, passed] < distances[q, i] + shifts[q]:
+                n_before[labels[q, passed]] += 1
+                passed += 1
+            c = labels[q, i]
+            n_seen[c] += 1
+            rest_before = passed - n_before[c]
+            if test == RANKSUM:
+                out[q, c] += rest_before
+            else:
+                out[q, c] = max(out[q, c], n_seen[c] / counts[c] - rest_before / (n - counts[c]))
+        if test == RANKSUM:
+            for c in range(len(counts)):
+                n_pairs = counts[c] * (n - counts[c])
+                out[q, c] = (out[q, c] - n_pairs / 2) / np.sqrt(n_pairs / 12 * (n + 1))

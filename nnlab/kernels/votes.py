@@ -22,35 +22,45 @@ def dudani_weights(distances: Floats, k: int, out: Floats) -> None:
 
 @kernel
 def count_votes(nearest: Nearest, labels: Ints, ks: Ints, weighted: bool, scores: Floats, first_rank: Ints) -> None:
-    """For each k and query, score each class minus its votes. The rank of its nearest voter breaks ties."""
-    row = 0
+    """For each of the ascending ks and each query, score each class minus its votes.
+
+    The rank of its nearest voter breaks ties. Equal votes go on from the count at the k before.
+    """
+    n_queries = unsigned(len(nearest.rows))
+    row, n_counted = unsigned(0), 0
     for k in ks:
-        for q in range(len(nearest.rows)):
-            for c in range(scores.shape[1]):
-                scores[row, c], first_rank[row, c] = 0.0, k
+        for q in range(n_queries):
+            for c in range(unsigned(scores.shape[1])):
+                scores[row, c] = scores[row - n_queries, c] if n_counted else 0.0
+                first_rank[row, c] = first_rank[row - n_queries, c] if n_counted else ks[-1]
             d_1, d_k = nearest.distances[q, 0], nearest.distances[q, k - 1]
-            for j in range(k - 1, -1, -1):
-                c = unsigned(labels[unsigned(nearest.rows[q, j])])
+            for j in range(k - 1, n_counted - 1, -1):
+                c = unsigned(labels[unsigned(nearest.rows[q, unsigned(j)])])
                 scores[row, c] -= dudani_weight(nearest.distances[q, j], d_1, d_k) if weighted else 1.0
-                first_rank[row, c] = j
-            row += 1
+                first_rank[row, c] = min(first_rank[row, c], j)
+            row += unsigned(1)
+        n_counted = 0 if weighted else k
 
 
 @kernel
-def bound_votes(lanes: Lanes, bounds: DistanceBounds, labels: Ints, weighted: bool, low: Floats, high: Floats) -> None:
+def bound_votes(
+    lanes: Lanes, bounds: DistanceBounds, labels: Ints, k: int, weighted: bool, low: Floats, high: Floats
+) -> None:
     """Bound each class's score over each tile. A class with no candidate cannot win, and is bounded by infinity.
 
     WKNN is bounded without its divisor d_k − d₁, which all classes share.
     """
-    k = bounds.far.shape[1]
     for lane in range(len(lanes.tile)):
-        tile, start, stop = lanes.tile[lane], lanes.start[lane], lanes.stop[lane]
+        tile, start, stop = unsigned(lanes.tile[lane]), unsigned(lanes.start[lane]), unsigned(lanes.stop[lane])
         near_k, near_next, far_k = bounds.near[lane, k - 1], bounds.near[lane, k], bounds.far[lane, k - 1]
         for c in range(low.shape[1]):
             low[tile, c], high[tile, c] = 0.0, 0.0
-        all_sure = 0
+        all_possible, all_sure = 0, 0
         for i in range(start, stop):
-            c, near, far = labels[lanes.rows[i]], bounds.candidate_near[i], bounds.candidate_far[i]
+            near, far = bounds.candidate_near[i], bounds.candidate_far[i]
+            if near > far_k:  # It is a candidate only for a larger k.
+                continue
+            c = unsigned(labels[unsigned(lanes.rows[i])])
             if weighted:
                 low[tile, c] -= max(far_k - near, 1e-300)
                 high[tile, c] -= max(near_k - far, 0.0)
@@ -58,6 +68,7 @@ def bound_votes(lanes: Lanes, bounds: DistanceBounds, labels: Ints, weighted: bo
                 sure = far < near_next  # Fewer than k others can be nearer, anywhere in the tile.
                 low[tile, c] -= 1
                 high[tile, c] -= sure
+                all_possible += 1
                 all_sure += sure
         for c in range(low.shape[1]):
             if low[tile, c] == 0:
@@ -65,4 +76,4 @@ def bound_votes(lanes: Lanes, bounds: DistanceBounds, labels: Ints, weighted: bo
             elif not weighted:  # Exactly k vote, so what the others must or may get also bounds this class.
                 may, must = -low[tile, c], -high[tile, c]
                 low[tile, c] = -min(may, k - (all_sure - must))
-                high[tile, c] = -max(must, k - (stop - start - may))
+                high[tile, c] = -max(must, k - (all_possible - may))

@@ -15,7 +15,7 @@ from nnlab.errors import InputError, checking_input
 from nnlab.kernels.decision import TOLERANCE
 from nnlab.rules.estimator import NeighborEstimator
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Explanation, format_apart, format_number
-from nnlab.rules.scores import Decision, ScoreTable, Tiles, margins, pick_winners
+from nnlab.rules.scores import Bounds, Decision, ScoreTable, Tiles, margins, pick_winners
 from nnlab.rules.training import Neighborhood
 
 RuleClass = TypeVar("RuleClass", bound=type)
@@ -42,7 +42,7 @@ class Rule(NeighborEstimator):
        None from ``_prepare`` and overrides ``score_table`` instead.
     3. ``_explain_classes`` shows the work for one query.
 
-    Predictions, maps and experiments follow from these. ``bound_scores`` is optional, and only makes maps faster.
+    Predictions, maps and experiments follow from these. The two methods for bounds only make maps faster.
 
     Parameters
     ----------
@@ -229,7 +229,7 @@ class Rule(NeighborEstimator):
         assert self.search_ is not None
         return self.score_neighborhood(self.training_.search(features, self.search_))
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+    def bound_scores(self, tiles: Tiles) -> Bounds | None:
         """Bound each class's score over whole tiles of a map. The map fills a tile that only one class can win.
 
         Parameters
@@ -241,6 +241,23 @@ class Rule(NeighborEstimator):
         -------
         bounds : tuple of two ndarrays of shape (n_tiles, n_classes), or None
             The least and the greatest score. None means that the rule knows no bounds.
+        """
+        return None
+
+    def bound_around(self, centres: Floats, radii: Floats) -> Bounds | None:
+        """The same for a rule that needs all training points, if its metric obeys the triangle inequality.
+
+        Parameters
+        ----------
+        centres : ndarray of shape (n_tiles, n_encoded_features)
+            The middle of each tile.
+        radii : ndarray of shape (n_tiles,)
+            The most by which any distance differs, anywhere in the tile, from that to its middle.
+
+        Returns
+        -------
+        bounds : tuple of two ndarrays of shape (n_tiles, n_classes), or None
+            They may also bound other numbers, as long as those order the classes as the scores do.
         """
         return None
 

@@ -16,13 +16,15 @@ from nnlab.rules.catalogue import PARAMETERS
 from nnlab.rules.details import TwoSampleDetails
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format_number
 from nnlab.rules.p_values import LOG_FLOOR, least_alpha, log_p, log_precedence
-from nnlab.rules.scores import ScoreTable, Tiles, pick_winners
+from nnlab.rules.scores import Bounds, ScoreTable, Tiles, pick_winners
 from nnlab.rules.training import Neighborhood, Search
+from nnlab.rules.two_sample_bounds import BOUNDS_BY_TEST
 from nnlab.rules.votes import bounds_of_voters, vote
 
 _KERNEL_TESTS = {"ranksum": two_sample.RANKSUM, "t": two_sample.STUDENT, "ks": two_sample.KOLMOGOROV}
 _STATISTIC_NAMES = {"ranksum": "z", "t": "t", "ks": "D", "precedence": "count"}
 LEAST_FLOAT_LOG = -700  # The exponential of anything less would underflow.
+MIN_BOUNDED_ROWS = 3  # Two distances give no t.
 SORTING_WORK_PER_ROW = 10  # Against about k² for each class to keep its k nearest in order.
 
 
@@ -233,10 +235,15 @@ class IBTClassifier(Rule):
         nearness = vote(self.training_, neighborhood.nearest, [self.search_.k], weighted=False).nearness
         return ScoreTable(log_p_values, nearness)
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+    def bound_scores(self, tiles: Tiles) -> Bounds | None:
         if self.search_ is None or self.search_.per_class:
             return None
-        return bounds_of_voters(self.training_, tiles)  # Any other class has p = 1.
+        return bounds_of_voters(self.training_, tiles, [self.search_.k])  # Any other class has p = 1.
+
+    def bound_around(self, centres: Floats, radii: Floats) -> Bounds | None:
+        if self.neighbors != "all" or len(self.training_.labels) < MIN_BOUNDED_ROWS:
+            return None
+        return BOUNDS_BY_TEST[self.test](self.training_, centres, radii)
 
     def _merge_classes(self, neighborhood: Neighborhood) -> Nearest:
         """From the neighbours of each class, one ascending list for each query."""

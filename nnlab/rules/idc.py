@@ -6,6 +6,9 @@ from nnlab.arrays import Floats
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.base import shares_search
 from nnlab.rules.placement import PlacementRule
+from nnlab.rules.scores import Bounds
+
+ROUNDING = 1e-10  # The share by which a long sum may be off.
 
 
 @shares_search
@@ -56,7 +59,7 @@ class IDCClassifier(PlacementRule):
         self._columns_by_class = training.columns_of(rows_by_class)
         self._class_starts = np.cumsum(training.counts) - training.counts
 
-        row_blocks = blocks(n_rows, item_bytes=8 * n_rows)
+        row_blocks = blocks(n_rows, item_bytes=8 * n_rows, item_work=training.coordinates.size)
         row_sums = np.concatenate(on_all_cores(lambda block: self._class_sums(training.features[block]), row_blocks))
         # Under mass, and for a zero vector under cosine, a point is not at distance 0 from itself.
         to_itself = training.fitted_metric.paired(training.features, training.features)
@@ -74,8 +77,30 @@ class IDCClassifier(PlacementRule):
         return np.add.reduceat(distances, self._class_starts, axis=1)
 
     def _placements(self, features: Floats) -> tuple[Floats, Floats]:
+        to_class, to_rest = self._sums(features)
+        in_class, in_rest = self._changes(to_class, to_rest)
+        return np.abs(in_class), np.abs(in_rest)
+
+    def bound_around(self, centres: Floats, radii: Floats) -> Bounds:
+        """Both changes are linear in the two sums, so they are extreme where one is least and the other greatest."""
+        to_class, to_rest = self._sums(centres)
+        class_sizes = self.training_.counts
+        class_slack = radii[:, None] * class_sizes + ROUNDING * to_class
+        rest_slack = radii[:, None] * (class_sizes.sum() - class_sizes) + ROUNDING * (to_class + to_rest)
+        one_end = np.array(self._changes(to_class - class_slack, to_rest + rest_slack))
+        other_end = np.array(self._changes(to_class + class_slack, to_rest - rest_slack))
+        most_in_class, most_in_rest = np.maximum(np.abs(one_end), np.abs(other_end))
+        passes_zero = (one_end < 0) != (other_end < 0)
+        least_in_class, least_in_rest = np.where(passes_zero, 0, np.minimum(np.abs(one_end), np.abs(other_end)))
+        return least_in_class - most_in_rest, most_in_class - least_in_rest
+
+    def _sums(self, features: Floats) -> tuple[Floats, Floats]:
+        """Of the distances to each class, and to its rest."""
         to_class = self._class_sums(features)
-        to_rest = to_class.sum(axis=1, keepdims=True) - to_class
+        return to_class, to_class.sum(axis=1, keepdims=True) - to_class
+
+    def _changes(self, to_class: Floats, to_rest: Floats) -> tuple[Floats, Floats]:
+        """ΔBF with the query in each class, and with it in the rest."""
         class_sizes = self.training_.counts.astype(float)
         rest_sizes = class_sizes.sum() - class_sizes
         in_class = self._change_in_bf(to_class, to_rest, self._sum_within_class, m=class_sizes, n=rest_sizes)
@@ -83,7 +108,7 @@ class IDCClassifier(PlacementRule):
         return in_class, in_rest
 
     def _change_in_bf(self, to_joined: Floats, to_others: Floats, sum_within: Floats, m: Floats, n: Floats) -> Floats:
-        """|ΔBF| once the query joins a group of m points. The mean within the n others does not change.
+        """ΔBF once the query joins a group of m points. The mean within the n others does not change.
 
         ``to_joined`` and ``to_others`` are the sums of the query's distances to the two groups.
         """
@@ -91,4 +116,4 @@ class IDCClassifier(PlacementRule):
         n_pairs_after = (m + 1) * m / 2
         change_within = (sum_within + to_joined) / n_pairs_after - sum_within / n_pairs_before
         change_between = (self._sum_between + to_others) / ((m + 1) * n) - self._sum_between / (m * n)
-        return np.abs(2 * change_between - change_within)
+        return 2 * change_between - change_within

@@ -14,7 +14,7 @@ from nnlab.errors import InputError
 from nnlab.kernels.threads import CORES
 from nnlab.rules.base import shares_search
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation
-from nnlab.rules.scores import ScoreTable, Tiles
+from nnlab.rules.scores import Bounds, ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood, Search
 from nnlab.rules.votes import VotingRule, bounds_of_voters
 
@@ -152,10 +152,10 @@ class KNNClassifier(VotingRule):
         ]
         return ScoreTable(-np.array(votes, dtype=float).reshape(-1, n_classes), counted.nearness)
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+    def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
         if self._votes_are_equal:
-            return super().bound_scores(tiles)
-        return bounds_of_voters(self.training_, tiles)
+            return super().bound_each_k(tiles, ks)
+        return bounds_of_voters(self.training_, tiles, ks)
 
     def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
         return str(round(-score)) if self._votes_are_equal else super().format_score(score, digits)

@@ -15,12 +15,14 @@ from nnlab.errors import InputError
 from nnlab.kernels.distance import MASS
 from nnlab.kernels.raster import Grid, whole_grid
 from nnlab.kernels.threads import blocks, on_all_cores
+from nnlab.rules.ball_maps import can_paint_by_balls, paint_by_balls
 from nnlab.rules.base import Rule
 from nnlab.rules.fitted_metric import MAX_VALUE, FittedMetric
 from nnlab.rules.outsider import blaming, checked_predictions
 from nnlab.rules.own import check_classifier, usual_name
 from nnlab.rules.quadtree import Quadtree
 from nnlab.rules.scores import Decision
+from nnlab.rules.tiling import Tiling
 
 MIN_PRUNED_POWER = 0.05  # A tile's bounds are raised to the power 1/p, which below this could overflow.
 BYTES_PER_PREDICTION = 200  # A guess at what any classifier needs.
@@ -123,8 +125,15 @@ def decision_map(
     >>> decision_map(rule, (0, 3), (0, 1), (2, 4), plane=([0, 0, 5], [1, 0, 0], [0, 1, 0])).winner.tolist()
     [[1, 1, 1, 1], [1, 1, 1, 1]]
     """
+    return map_on(rule, *checked_grid(rule, xlim, ylim, shape, plane))
+
+
+def checked_grid(
+    rule: Any, xlim: Sequence[float], ylim: Sequence[float], shape: tuple[int, int], plane: Any
+) -> tuple[Floats, Floats, Plane]:
+    """From the arguments of ``decision_map``, those of ``map_on``."""
     if isinstance(rule, str):
-        raise InputError(f"decision_map takes a fitted classifier, not the name {rule!r}.")
+        raise InputError(f"A map takes a fitted classifier, not the name {rule!r}.")
     check_classifier(rule)
     if isinstance(rule, Rule):
         rule.refit_if_changed()
@@ -134,7 +143,7 @@ def decision_map(
         raise InputError(f"The rule has {n_features} features. Fit it on two, or give a plane of that many.")
     x = _axis("xlim", xlim, n_pixels=shape[1])
     y = _axis("ylim", ylim, n_pixels=shape[0])
-    return map_on(rule, x, y, vectors)
+    return x, y, vectors
 
 
 def _axis(name: str, limits: Sequence[float], n_pixels: int) -> Floats:
@@ -161,19 +170,30 @@ def map_on(rule: Any, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
     drawn : DecisionMap
         As from ``decision_map``.
     """
-    if getattr(type(rule), "predict", None) is not Rule.predict:  # Tiles and score tables would bypass its own.
+    if has_own_predict(rule):
         return _predict_every_pixel(rule, Grid(x, y, *plane))
 
-    shape = (len(y), len(x))
-    smallest_signed_type = np.min_scalar_type(-len(rule.classes_))
-    image = Decision(winner=np.empty(shape, smallest_signed_type), tied=np.zeros(shape, np.bool_))
+    image = blank_image(rule, x, y)
     fitted_metric = rule.training_.fitted_metric
 
-    if rule.search_ is not None and can_prune(fitted_metric, plane):
+    if can_prune(fitted_metric, plane) and rule.search_ is not None:
         Quadtree(rule, rule.search_, grid_in_features(fitted_metric, x, y, plane), image).paint()
+    elif can_prune(fitted_metric, plane) and can_paint_by_balls(rule):
+        paint_by_balls(rule, Tiling(fitted_metric, grid_in_features(fitted_metric, x, y, plane)), image)
     else:
         _score_every_pixel(rule, Grid(x, y, *plane), image)
     return DecisionMap(x, y, image.winner, image.tied, rule.classes_)
+
+
+def has_own_predict(rule: Any) -> bool:
+    """Tiles and score tables would bypass it."""
+    return getattr(type(rule), "predict", None) is not Rule.predict
+
+
+def blank_image(rule: Rule, x: Floats, y: Floats) -> Decision:
+    shape = (len(y), len(x))
+    smallest_signed_type = np.min_scalar_type(-len(rule.classes_))
+    return Decision(winner=np.empty(shape, smallest_signed_type), tied=np.zeros(shape, np.bool_))
 
 
 def _predict_every_pixel(classifier: Any, grid: Grid) -> DecisionMap:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from nnlab import checks
 from nnlab.columns import Nominal
 from nnlab.rules.base import Rule
-from nnlab.rules.scores import ScoreTable
+from nnlab.rules.scores import Bounds, ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood, Search
 
 
@@ -34,6 +34,9 @@ class NeighborsRule(Rule):
     def score_neighborhood(self, neighborhood: Neighborhood) -> ScoreTable:
         return self.score_each_k(neighborhood, [self.search_.k])
 
+    def bound_scores(self, tiles: Tiles) -> Bounds | None:
+        return self.bound_each_k(tiles, [self.search_.k])
+
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
         """Score the same queries at several k. The neighbours of the largest k serve them all.
 
@@ -50,3 +53,20 @@ class NeighborsRule(Rule):
             One table of queries × classes for each k, one under another.
         """
         raise NotImplementedError
+
+    def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
+        """Bound the scores over the same tiles at several k. It is optional, and only makes maps faster.
+
+        Parameters
+        ----------
+        tiles : Tiles
+            With the candidates for the largest k.
+        ks : sequence of int
+            The values of k, in ascending order.
+
+        Returns
+        -------
+        bounds : tuple of two ndarrays, or None
+            As from ``bound_scores``, with one table for each k, one under another.
+        """
+        return None

@@ -22,7 +22,7 @@ from nnlab.rules.base import shares_search
 from nnlab.rules.details import AverageDetails, Details
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
 from nnlab.rules.neighbors import NeighborsRule
-from nnlab.rules.scores import ScoreTable, Tiles
+from nnlab.rules.scores import Bounds, ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood
 
 _ALONG_A_LINE = Metric(MINKOWSKI, p=1.0)  # In one dimension all norms agree, and this one is the quickest.
@@ -136,14 +136,13 @@ class PseudoNeighborRule(NeighborsRule):
             self._combine(distances, scores_at_k)
         return scores
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+    def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
         # The bounds are the rule's own scores for points along a line: as near as the neighbours can be, and as far.
-        k = self.search_.k
         lanes = tiles.lanes
         far = tiles.distance_bounds.far
         p = self.training_.fitted_metric.norm_power
         if not self.averages:
-            near = tiles.distance_bounds.near[:, :k]
+            near = tiles.distance_bounds.near[:, :-1]
         elif p is not None and p >= 1:  # Only under a true norm is an average no farther than its parts.
             near = np.empty_like(far)
             depths(p, self.training_.features, tiles.centres, tiles.radii, lanes, near)
@@ -151,10 +150,12 @@ class PseudoNeighborRule(NeighborsRule):
             return None
 
         job = _job_on_a_line(np.concatenate([near, far]))
-        lane_bounds = self._lane_scores(self._candidate_distances(job), [k]).reshape(2, -1)
-        bounds = np.full((2, len(tiles.radii), len(self.classes_)), np.inf)
-        bounds[:, lanes.tile, lanes.group] = lane_bounds
-        return bounds[0], bounds[1]
+        lane_bounds = self._lane_scores(self._candidate_distances(job), ks).reshape(len(ks), 2, -1)
+        n_classes = len(self.classes_)
+        bounds = np.full((2, len(ks), len(tiles.radii), n_classes), np.inf)
+        bounds[:, :, lanes.tile, lanes.group] = lane_bounds.swapaxes(0, 1)
+        low, high = bounds.reshape(2, -1, n_classes)
+        return low, high
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         k = self.search_.k

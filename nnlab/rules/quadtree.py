@@ -15,30 +15,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlab.arrays import Bools, Floats, Ints
+from nnlab.arrays import Bools, Ints
 from nnlab.kernels import raster
-from nnlab.kernels.decision import find_contenders
-from nnlab.kernels.distance import COSINE, MINKOWSKI
 from nnlab.kernels.raster import Grid
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.threads import BLOCK_BYTES, CORES, on_all_cores
 from nnlab.kernels.tiles import DistanceBounds, Lanes, TrainingPoints, narrow, search_pixels
 from nnlab.rules.base import Rule
-from nnlab.rules.scores import Decision, Tiles, pick_winners
+from nnlab.rules.scores import Bounds, Decision, Tiles, pick_winners
+from nnlab.rules.tiling import Tiling, contenders
 from nnlab.rules.training import Neighborhood, Search
+from nnlab.stopping import checkpoint
 
 MAX_FILLED_SIZE = 32  # Larger tiles are seldom won whole, and the attempt costs more than it saves.
 MAX_CANDIDATES = 200_000  # In one batch of tiles; a larger batch is halved.
 MANY_TRAINING_VALUES = 100_000  # Every first tile measures them all, so from here on there are fewer first tiles.
-TILE_SIZES = 2 ** np.arange(20)
-RELATIVE_ROUNDING = 1e-15  # The most by which rounding moves a pixel's features.
-
-# Past a right angle, at 1, a tile's corners no longer bound the angles between them.
-MAX_BOUNDED_COSINE = 0.99
-MAX_COSINE = 2.0
 
 
-class _Batch(NamedTuple):
+class Batch(NamedTuple):
     """Tiles of one size, and the lanes of those that are still open."""
 
     size: int  # The side of a tile, in pixels.
@@ -47,11 +41,11 @@ class _Batch(NamedTuple):
     lanes: Lanes
 
 
-def _select(lanes: Lanes, which: Bools | slice) -> Lanes:
+def select_lanes(lanes: Lanes, which: Bools | Ints | slice) -> Lanes:
     return Lanes(lanes.tile[which], lanes.group[which], lanes.start[which], lanes.stop[which], lanes.rows)
 
 
-def _open_parts(batch: _Batch, n_parts: int) -> Iterator[_Batch]:
+def _open_parts(batch: Batch, n_parts: int) -> Iterator[Batch]:
     """The open tiles, in so many batches of about equal length."""
     if n_parts == 1 and batch.is_open.all():
         yield batch
@@ -65,8 +59,8 @@ def _open_parts(batch: _Batch, n_parts: int) -> Iterator[_Batch]:
         new_numbers = np.full(len(batch.corners), -1, np.int32)  # −1 for the tiles that are not in this part.
         new_numbers[tiles] = np.arange(len(tiles))
         renumbered = batch.lanes._replace(tile=new_numbers[batch.lanes.tile])
-        lanes = _select(renumbered, renumbered.tile >= 0)
-        yield _Batch(batch.size, batch.corners[tiles], np.ones(len(tiles), np.bool_), lanes)
+        lanes = select_lanes(renumbered, renumbered.tile >= 0)
+        yield Batch(batch.size, batch.corners[tiles], np.ones(len(tiles), np.bool_), lanes)
 
 
 class Quadtree:
@@ -75,22 +69,21 @@ class Quadtree:
     def __init__(self, rule: Rule, search: Search, grid: Grid, image: Decision) -> None:
         self.rule = rule
         self.search = search
-        self.grid = grid
         self.image = image
+        self.tile_size = rule.tile_size
         self.n_features = len(grid.origin)
         self.fitted_metric = rule.training_.fitted_metric
         self.points = TrainingPoints(self.fitted_metric.metric, rule.training_.coordinates, search.correction)
-        self._radius_by_size = self._norm_radii() if self.fitted_metric.metric.kind == MINKOWSKI else {}
+        self.tiling = Tiling(self.fitted_metric, grid)
 
     def paint(self) -> None:
         """Paint every pixel, on all cores."""
         root = self._root_lanes()
         size = self._first_tile_size(n_candidates=len(root.rows))
-        shape_in_tiles = [math.ceil(n_pixels / size) for n_pixels in self.image.winner.shape]
-        positions = np.indices(shape_in_tiles).reshape(2, -1).T
+        all_corners = self.tiling.all_corners(size)
         # Dealt out like a chequerboard, the busy parts of the picture are shared evenly.
-        core_of_tile = positions.sum(axis=1) % CORES
-        shares = [size * positions[core_of_tile == core] for core in range(CORES)]
+        core_of_tile = all_corners.sum(axis=1) // size % CORES
+        shares = [all_corners[core_of_tile == core] for core in range(CORES)]
 
         def paint_share(corners: Ints) -> None:
             children_of_root = np.arange(len(corners), dtype=np.int32)[None]
@@ -118,120 +111,95 @@ class Quadtree:
         """The smallest power of two at which a few tiles span the picture."""
         tiles_per_side = 8 if n_candidates * self.n_features < MANY_TRAINING_VALUES else 4
         least_size = math.ceil(max(self.image.winner.shape) / tiles_per_side)
-        size = self.rule.tile_size
+        size = self.tile_size
         while size < least_size:
             size *= 2
         return size
 
-    def _paint_batch(self, batch: _Batch) -> None:
+    def _paint_batch(self, batch: Batch) -> None:
         """Split the open tiles down to the smallest size, and score the pixels of those that stay open."""
-        while batch.size > self.rule.tile_size and len(batch.lanes.tile):
+        while batch.size > self.tile_size and len(batch.lanes.tile):
             if self._numbers_held(batch) > MAX_CANDIDATES and batch.is_open.sum() > 1:
                 for half in _open_parts(batch, 2):
                     self._paint_batch(half)
                 return
+            checkpoint()
             batch = self._split(batch)
 
         lanes_per_query = len(self.rule.classes_) if self.search.per_class else 1
         n_queries = len(batch.lanes.tile) * batch.size**2 / lanes_per_query
-        n_parts = math.ceil(n_queries * self.rule.bytes_per_query() / BLOCK_BYTES)
+        n_parts = math.ceil(n_queries * self._bytes_per_pixel() / BLOCK_BYTES)
         for part in _open_parts(batch, n_parts):
+            checkpoint()
             self._score_pixels(part)
 
-    def _numbers_held(self, batch: _Batch) -> int:
+    def _bytes_per_pixel(self) -> int:
+        return self.rule.bytes_per_query()
+
+    def _numbers_held(self, batch: Batch) -> int:
         """A measure of the batch's memory: its candidates, and a centre for each lane."""
         n_candidates = int((batch.lanes.stop - batch.lanes.start).sum())
         return n_candidates + len(batch.lanes.tile) * self.n_features
 
-    def _split(self, parents: _Batch) -> _Batch:
+    def _split(self, parents: Batch) -> Batch:
         size = parents.size // 2
-        children = np.empty((len(parents.corners), 4), np.int32)
-        corners = np.empty((children.size, 2), np.int64)
-        n_children = raster.split_tiles(self.grid, parents.corners, parents.is_open, size, children, corners)
-        return self._make_children(parents.lanes, children, corners[:n_children], size)
+        children, corners = self.tiling.split(parents.corners, parents.is_open, size)
+        return self._make_children(parents.lanes, children, corners, size)
 
-    def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> _Batch:
+    def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Batch:
         """Narrow each parent's candidates for its children, and fill the children that one class wins whole."""
         tiles = self._narrow(parents, children, corners, size)
         score_bounds = self._score_bounds(tiles) if size <= MAX_FILLED_SIZE else None
         if score_bounds is None:
-            return _Batch(size, corners, np.ones(len(corners), np.bool_), tiles.lanes)
+            return Batch(size, corners, np.ones(len(corners), np.bool_), tiles.lanes)
 
-        low, high = score_bounds
-        may_win = np.empty(low.shape, np.bool_)
-        sole_winner = np.empty(len(corners), np.int32)
-        find_contenders(low, high, may_win, sole_winner)
+        may_win, sole_winner = contenders(score_bounds)
         raster.paint_tiles(corners, size, sole_winner, self.image.winner)
         n_kept = raster.keep_contending(tiles.lanes, may_win, sole_winner, self.search.per_class)
         is_open = sole_winner < 0
-        return _Batch(size, corners, is_open, _select(tiles.lanes, slice(n_kept)))
+        return Batch(size, corners, is_open, select_lanes(tiles.lanes, slice(n_kept)))
 
-    def _score_bounds(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
+    def _score_bounds(self, tiles: Tiles) -> Bounds | None:
         return self.rule.bound_scores(tiles)
+
+    def _room_for_lanes(self, parents: Lanes, children: Ints) -> Lanes:
+        children_per_parent = children.shape[1]
+        max_lanes = children_per_parent * len(parents.tile)
+        # One more, because a kernel writes a candidate down before it knows whether to keep it.
+        max_candidates = children_per_parent * int((parents.stop - parents.start).sum()) + 1
+        tile, group = np.empty((2, max_lanes), np.int32)
+        start, stop = np.empty((2, max_lanes), np.int64)
+        return Lanes(tile, group, start, stop, np.empty(max_candidates, np.int32))
 
     def _narrow(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Tiles:
         """The children, each with those of its parent's candidates that can be a neighbour in it."""
         k = self.search.k
-        children_per_parent = children.shape[1]
-        max_lanes = children_per_parent * len(parents.tile)
-        # One more, because the kernel writes a candidate down before it knows whether to keep it.
-        max_candidates = children_per_parent * int((parents.stop - parents.start).sum()) + 1
-        tile, group = np.empty((2, max_lanes), np.int32)
-        start, stop = np.empty((2, max_lanes), np.int64)
-        lanes = Lanes(tile, group, start, stop, np.empty(max_candidates, np.int32))
+        lanes = self._room_for_lanes(parents, children)
+        max_lanes = len(lanes.tile)
+        max_candidates = len(lanes.rows)
         near = np.empty((max_lanes, k + 1))
         far = np.empty((max_lanes, k))
         candidate_near = np.empty(max_candidates)
         candidate_far = np.empty(max_candidates)
         bounds = DistanceBounds(near, far, candidate_near, candidate_far)
 
-        centres, radii = self._enclosing_balls(corners, size)
+        centres, radii = self.tiling.enclosing_balls(corners, size)
         n_lanes = narrow(self.points, parents, children, self.fitted_metric.coordinates(centres), radii, lanes, bounds)
         bounds = DistanceBounds(near[:n_lanes], far[:n_lanes], candidate_near, candidate_far)
-        return Tiles(centres, radii, _select(lanes, slice(n_lanes)), bounds)
+        return Tiles(centres, radii, select_lanes(lanes, slice(n_lanes)), bounds)
 
-    def _enclosing_balls(self, corners: Ints, size: int) -> tuple[Floats, Floats]:
-        """Each tile's centre, and a distance from it that no pixel exceeds."""
-        n_tiles = len(corners)
-        kind = self.fitted_metric.metric.kind
-        if kind == MINKOWSKI:
-            centres = np.empty((1, n_tiles, self.n_features))
-            raster.centres_and_corners(self.grid, corners, size, centres)
-            return centres[0], np.full(n_tiles, self._radius_by_size[size])
-
-        places = np.empty((1 + 4, n_tiles, self.n_features))
-        raster.centres_and_corners(self.grid, corners, size, places)
-        centres = places[0]
-        corner_pixels = places[1:].reshape(4 * n_tiles, self.n_features)
-        to_corners = self.fitted_metric.paired(np.tile(centres, (4, 1)), corner_pixels)
-        radii = to_corners.reshape(4, n_tiles).max(axis=0)
-        if kind == COSINE:
-            radii[radii > MAX_BOUNDED_COSINE] = MAX_COSINE
-        return centres, radii
-
-    def _norm_radii(self) -> dict[int, float]:
-        """Under a norm, all tiles of a size have one radius. It follows from the most that each feature can change."""
-        x, y, origin, across, up = (np.abs(part) for part in self.grid)
-        step_x = np.diff(self.grid.x).max(initial=0)
-        step_y = np.diff(self.grid.y).max(initial=0)
-        change_per_pixel = step_x * across + step_y * up
-        rounding = RELATIVE_ROUNDING * (origin + x.max() * across + y.max() * up)
-        pixels_from_centre = (TILE_SIZES[:, None] - 1) / 2
-        gaps = pixels_from_centre * change_per_pixel + rounding
-        radii = self.fitted_metric.paired(gaps, np.zeros_like(gaps))
-        return dict(zip(TILE_SIZES.tolist(), radii.tolist(), strict=True))
-
-    def _score_pixels(self, batch: _Batch) -> None:
+    def _score_pixels(self, batch: Batch) -> None:
         lanes = batch.lanes
         pixels_per_tile = batch.size**2
-        pixels = np.empty((self.n_features, len(batch.corners) * pixels_per_tile))
-        raster.locate_pixels(self.grid, batch.corners, batch.size, pixels)
-
+        pixels = self.tiling.pixels(batch.corners, batch.size)
         shape = (len(lanes.tile) * pixels_per_tile, self.search.k)
         nearest = Nearest(np.empty(shape), np.empty(shape, np.int32))
         search_pixels(self.points, lanes, self.fitted_metric.columns(pixels), pixels_per_tile, nearest)
 
-        winner, tied = self._decide(Neighborhood(pixels, nearest, lanes.tile, lanes.group))
+        self._paint_pixels(batch, self._decide(Neighborhood(pixels, nearest, lanes.tile, lanes.group)))
+
+    def _paint_pixels(self, batch: Batch, decision: Decision) -> None:
+        winner, tied = decision
         raster.paint_pixels(batch.corners, batch.size, winner, tied, self.image.winner, self.image.tied)
 
     def _decide(self, neighborhood: Neighborhood) -> Decision:

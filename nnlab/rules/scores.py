@@ -9,6 +9,8 @@ from nnlab.kernels.decision import decide
 from nnlab.kernels.tiles import DistanceBounds, Lanes
 from nnlab.rules.training import TrainingSet
 
+Bounds = tuple[Floats, Floats]  # Tiles × classes: the least score, and the greatest.
+
 UNRANKED = np.empty((0, 0), np.int32)
 
 

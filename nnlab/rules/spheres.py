@@ -13,7 +13,7 @@ from nnlab.kernels.search import Correction
 from nnlab.rules.base import Rule, shares_search
 from nnlab.rules.details import SphereDetails
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
-from nnlab.rules.scores import ScoreTable, Tiles
+from nnlab.rules.scores import Bounds, ScoreTable, Tiles
 from nnlab.rules.training import Neighborhood, Search
 
 DAMPINGS = tuple(spheres.DAMPING_POWERS)
@@ -48,7 +48,7 @@ class SphereRule(Rule):
         scores = self._to_scores(neighborhood.nearest.distances)
         return ScoreTable(neighborhood.table(scores, len(self.classes_)))
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats]:
+    def bound_scores(self, tiles: Tiles) -> Bounds:
         low, high = np.empty((2, len(tiles.radii), len(self.classes_)))
         spheres.bound_spheres(tiles.lanes, tiles.distance_bounds, low, high)
         return low, high
@@ -69,6 +69,31 @@ class SphereRule(Rule):
         minima = np.full((len(self.classes_), s.shape[1]), np.inf)
         spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
         return self._to_scores(minima).T
+
+    def scores_if_left_out(self, rows: slice, next_radii: Floats) -> Floats:
+        """Score some training rows, each as if the rule had been fitted without it.
+
+        Parameters
+        ----------
+        rows : slice
+            The training rows.
+        next_radii : ndarray of shape (n_samples,)
+            The radius that each sphere has without its rival. No other sphere changes.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_rows, n_classes)
+            As from ``class_scores``.
+        """
+        training = self.training_
+        neighborhood = training.search_others(rows, self.search_)
+        least = neighborhood.table(neighborhood.nearest.distances, len(self.classes_))
+        # A sphere that grows only comes nearer, so its old value does no harm.
+        grown = np.flatnonzero((self.rivals_ >= rows.start) & (self.rivals_ < rows.stop))
+        slope, offset = self._correction(next_radii).of(grown)
+        cells = (self.rivals_[grown] - rows.start, training.labels[grown])
+        np.minimum.at(least, cells, slope * self.radii_[grown] + offset)
+        return self._to_scores(least)
 
     def corrected_distances(self, s: Floats, rows: Ints) -> Floats:
         """Correct the distances from some training rows. A class scores the least of its rows' results.

@@ -142,12 +142,20 @@ class TrainingSet:
             n_lanes = 1
         return Neighborhood(features.T, nearest, tile=np.zeros(n_lanes, np.int32), group=np.arange(n_lanes))
 
+    def search_others(self, rows: slice, search: Search) -> Neighborhood:
+        """Find the neighbours of these training rows, other than each itself."""
+        k = search.k
+        neighborhood = self.search(self.features[rows], search._replace(k=k + 1))
+        distances, found = neighborhood.nearest
+        own_rows = np.tile(np.arange(rows.start, rows.stop), len(neighborhood.tile))
+        is_itself = (found == own_rows[:, None]) & (distances < np.inf)
+        is_itself[~is_itself.any(axis=1), -1] = True  # It is not among them, so the last one goes.
+        nearest = Nearest(distances[~is_itself].reshape(-1, k), found[~is_itself].reshape(-1, k))
+        return neighborhood._replace(nearest=nearest)
+
     def nearest_others(self, rows: slice, k: int) -> Nearest:
-        """The k nearest of these training rows, other than each itself."""
-        distances, found = self.search(self.features[rows], Search(k + 1, per_class=False)).nearest
-        is_itself = found == np.arange(rows.start, rows.stop)[:, None]
-        is_itself[~is_itself.any(axis=1), -1] = True  # Its copies have crowded it out, so the last one goes.
-        return Nearest(distances[~is_itself].reshape(-1, k), found[~is_itself].reshape(-1, k))
+        """The same for the k nearest of any class."""
+        return self.search_others(rows, Search(k, per_class=False)).nearest
 
     def sort_all(self, features: Floats) -> Nearest:
         """Every training row for each query, nearest first. Rows at equal distances come in no fixed order."""

@@ -16,7 +16,7 @@ from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.precomputed import PRECOMPUTED, GivenDistances
-from nnlab.rules.scores import ScoreTable, Tiles, shares
+from nnlab.rules.scores import Bounds, ScoreTable, Tiles, shares
 from nnlab.rules.training import Neighborhood, TrainingSet
 
 
@@ -29,16 +29,18 @@ def vote(training: TrainingSet, nearest: Nearest, ks: Sequence[int], weighted: b
     return ScoreTable(scores, nearness)
 
 
-def vote_bounds(training: TrainingSet, tiles: Tiles, weighted: bool) -> tuple[Floats, Floats]:
-    """Tiles × classes: the least and the greatest score. Both are infinity for a class that can get no vote."""
-    low, high = np.empty((2, len(tiles.radii), len(training.classes)))
-    bound_votes(tiles.lanes, tiles.distance_bounds, training.labels, weighted, low, high)
-    return low, high
+def vote_bounds(training: TrainingSet, tiles: Tiles, ks: Sequence[int], weighted: bool) -> Bounds:
+    """Both bounds are infinity for a class that can get no vote. One table for each k, one under another."""
+    n_classes = len(training.classes)
+    low, high = np.empty((2, len(ks), len(tiles.radii), n_classes))
+    for number, k in enumerate(ks):
+        bound_votes(tiles.lanes, tiles.distance_bounds, training.labels, k, weighted, low[number], high[number])
+    return low.reshape(-1, n_classes), high.reshape(-1, n_classes)
 
 
-def bounds_of_voters(training: TrainingSet, tiles: Tiles) -> tuple[Floats, Floats]:
+def bounds_of_voters(training: TrainingSet, tiles: Tiles, ks: Sequence[int]) -> Bounds:
     """Bounds that say only this: a class with no point among the k nearest cannot win."""
-    least_scores, _ = vote_bounds(training, tiles, weighted=False)
+    least_scores, _ = vote_bounds(training, tiles, ks, weighted=False)
     bounds = np.where(np.isinf(least_scores), np.inf, 0.0)
     return bounds, bounds
 
@@ -88,8 +90,8 @@ class VotingRule(NeighborsRule):
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
         return vote(self.training_, neighborhood.nearest, ks, self.weighted)
 
-    def bound_scores(self, tiles: Tiles) -> tuple[Floats, Floats] | None:
-        return vote_bounds(self.training_, tiles, self.weighted)
+    def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
+        return vote_bounds(self.training_, tiles, ks, self.weighted)
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         nearest = self.training_.search(features, self.search_).nearest

@@ -137,8 +137,8 @@ def test_a_wrong_name_reaches_nothing_but_the_health_check(replicas, host):
         for path in ("/lab/", "/lab/nnlab.js", "/lab/kept-work"):
             status, _, page = ask(replica, host, path)
             assert status == 403
-            assert b"does not answer to the name" in page
-            assert b"<b>x" not in page
+            assert "does not answer to the name" in page
+            assert "<b>x" not in page
         assert ask(replica, host, "/lab/_stcore/health")[0] == 200
 
 

@@ -96,3 +96,17 @@ def test_a_chebyshev_map_fills_most_tiles_without_scoring_their_pixels(name, mon
     X, y, _ = overlapping()
     drawn = nnlab.decision_map(build(name, metric="chebyshev").fit(X, y), (-4, 4), (-4, 4))
     assert 0 < sum(scored) < drawn.winner.size / 2
+
+
+@pytest.mark.parametrize("p", range(3, 11))
+def test_a_whole_power_is_right_to_the_last_digits_at_every_scale(p):
+    random = np.random.RandomState(p)
+    gaps = random.rand(3000, 3) * 10.0 ** random.uniform(-140, 140, (3000, 1))
+    widest = gaps.max(axis=1).astype(np.longdouble)
+    expected = widest * ((gaps / widest[:, None]) ** p).sum(axis=1) ** (1 / np.longdouble(p))
+    found = nnlab.dissimilarity(np.zeros((1, 3)), gaps, p=p)[0]
+    np.testing.assert_allclose(found, expected.astype(float), rtol=3e-14)
+
+
+def test_equal_sums_of_cubes_are_equal_distances():
+    assert nnlab.dissimilarity([[0, 0, 0]], [[3, 4, 5], [6, 0, 0], [0, 0, 0]], p=3).tolist() == [[6, 6, 0]]

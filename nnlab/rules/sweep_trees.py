@@ -1,0 +1,115 @@
+"""Quadtrees for several maps at once: those of one rule at several values of a parameter, which are the *stops*.
+
+A tile is filled only if one class wins it at every stop. For the other pixels, each stop's winner is kept.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlab.arrays import Bools, Ints
+from nnlab.kernels import raster, spheres
+from nnlab.kernels.raster import Grid
+from nnlab.kernels.tiles import Lanes
+from nnlab.rules.neighbors import NeighborsRule
+from nnlab.rules.quadtree import Batch, Quadtree, select_lanes
+from nnlab.rules.scores import Bounds, Decision, Tiles, pick_winners
+from nnlab.rules.spheres import SphereRule
+from nnlab.rules.tiling import contenders
+from nnlab.rules.training import Neighborhood, Search
+
+BYTES_PER_SCORE = 12
+
+
+class Changes(NamedTuple):
+    """Some pixels that are not the same at every stop."""
+
+    pixels: Ints  # Their numbers, counted row by row.
+    winner: Ints  # Stops × pixels
+    tied: Bools
+
+
+class _SweepTree(Quadtree):
+    """``image`` gets what is the same at every stop."""
+
+    def __init__(self, rule: NeighborsRule | SphereRule, search: Search, grid: Grid, image: Decision) -> None:
+        super().__init__(rule, search, grid, image)
+        self.changes: list[Changes] = []
+
+    def _note(self, pixels: Ints, winner: Ints, tied: Bools) -> None:
+        """A pixel off the picture has the number −1."""
+        is_shown = pixels >= 0
+        self.image.winner.reshape(-1)[pixels[is_shown]] = winner[0, is_shown]
+        winner = winner.astype(self.image.winner.dtype, order="C")
+        varies = np.flatnonzero(is_shown & ((winner != winner[0]) | tied).any(axis=0))
+        self.changes.append(Changes(pixels[varies], winner.take(varies, axis=1), tied.take(varies, axis=1)))
+
+
+class NeighborsSweep(_SweepTree):
+    """The neighbours at the largest k hold those of every smaller one. ``rule`` has the largest, and ``ks`` ascend."""
+
+    rule: NeighborsRule
+
+    def __init__(self, rule: NeighborsRule, ks: Sequence[int], grid: Grid, image: Decision) -> None:
+        super().__init__(rule, rule.search_, grid, image)
+        self.ks = ks
+
+    def _bytes_per_pixel(self) -> int:
+        return super()._bytes_per_pixel() + BYTES_PER_SCORE * len(self.ks) * len(self.rule.classes_)
+
+    def _score_bounds(self, tiles: Tiles) -> Bounds | None:
+        """They say only which classes may win at some k."""
+        bounds = self.rule.bound_each_k(tiles, self.ks)
+        if bounds is None:
+            return None
+        may_win, _ = contenders(bounds)
+        may_ever_win = may_win.reshape(len(self.ks), len(tiles.radii), -1).any(axis=0)
+        scores = np.where(may_ever_win, 0.0, np.inf)
+        return scores, scores
+
+    def _decide(self, neighborhood: Neighborhood) -> Decision:
+        table = self.rule.score_each_k(neighborhood, self.ks)
+        return pick_winners(table, self.rule.training_, neighborhood.queries.T)
+
+    def _paint_pixels(self, batch: Batch, decision: Decision) -> None:
+        pixels = raster.pixel_numbers(self.tiling.grid, batch.corners, batch.size)
+        shape = (len(self.ks), len(pixels))
+        self._note(pixels, decision.winner.reshape(shape), decision.tied.reshape(shape))
+
+
+class SphereSweep(_SweepTree):
+    """The distances are the same at every stop. Tiles are cut down to single pixels."""
+
+    def __init__(self, rules: Sequence[SphereRule], grid: Grid, image: Decision) -> None:
+        super().__init__(rules[0], Search(k=1, per_class=False), grid, image)
+        self.rules = rules
+        self.tile_size = 1
+        training = rules[0].training_
+        slopes = np.column_stack([rule.search_.correction.slope for rule in rules])
+        offsets = np.column_stack([rule.search_.correction.offset for rule in rules])
+        self.sweep = spheres.Sweep(self.fitted_metric.metric, training.coordinates, training.labels, slopes, offsets)
+
+    def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Batch:
+        lanes = self._room_for_lanes(parents, children)
+        winners = np.empty((len(corners), len(self.rules)), np.int32)
+        centres, radii = self.tiling.enclosing_balls(corners, size)
+        coordinates = self.fitted_metric.coordinates(centres)
+        spheres.narrow_sweep(self.sweep, parents, children, coordinates, radii, lanes, winners)
+
+        sole_winner = np.where((winners == winners[:, :1]).all(axis=1), winners[:, 0], np.int32(-1))
+        raster.paint_tiles(corners, size, sole_winner, self.image.winner)
+        is_open = sole_winner < 0
+        if size == 1:
+            self._settle_pixels(corners[is_open], winners[is_open].T)
+            is_open[:] = False
+        return Batch(size, corners, is_open, select_lanes(lanes, np.flatnonzero(is_open)))
+
+    def _settle_pixels(self, corners: Ints, winner: Ints) -> None:
+        """Where two classes are too close for the bounds, as in a tie, the stop's own rule decides."""
+        tied = np.zeros(winner.shape, np.bool_)
+        for stop in np.flatnonzero((winner < 0).any(axis=1)).tolist():
+            is_close = winner[stop] < 0
+            features = np.ascontiguousarray(self.tiling.pixels(corners[is_close], size=1).T)
+            winner[stop, is_close], tied[stop, is_close] = self.rules[stop].decide(features)
+        self._note(raster.pixel_numbers(self.tiling.grid, corners, size=1), winner, tied)
