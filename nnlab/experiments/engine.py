@@ -10,10 +10,12 @@ from typing import NamedTuple
 import joblib
 
 from nnlab.errors import InputError
+from nnlab.experiments.leave_one_out import known_outcomes
 from nnlab.experiments.trial import Outcome, Trial
 from nnlab.stopping import under_this_watch
 
 Progress = Callable[[int, int], object]
+BySplit = dict[int, Outcome]
 LIGHT_WORK = 15_000_000  # Rows² × features, below which threads spend more on taking turns than they gain.
 BRIEF_SECONDS = 0.03  # A split that is over so soon is mostly Python, which threads cannot share.
 MAX_TASKS = 200  # For one trial. Leave-one-out has more splits than are worth sending one by one.
@@ -22,7 +24,7 @@ STEPS_IN_A_PART = 1000
 
 class Task(NamedTuple):
     trial: int
-    splits: range
+    splits: list[int]
 
 
 def part_of(progress: Progress | None, part: int, n_parts: int) -> Progress | None:
@@ -37,12 +39,13 @@ def part_of(progress: Progress | None, part: int, n_parts: int) -> Progress | No
     return report
 
 
-def _tasks(trials: Sequence[Trial]) -> list[Task]:
+def _tasks(trials: Sequence[Trial], outcomes: list[BySplit]) -> list[Task]:
+    """For the splits that have no outcome yet."""
     tasks = []
     for number, trial in enumerate(trials):
-        splits = range(trial.protocol.count(len(trial.labels)))
-        size = math.ceil(len(splits) / MAX_TASKS)
-        tasks += [Task(number, splits[start : start + size]) for start in splits[::size]]
+        splits = [split for split in range(trial.protocol.count(len(trial.labels))) if split not in outcomes[number]]
+        size = max(math.ceil(len(splits) / MAX_TASKS), 1)
+        tasks += [Task(number, splits[start : start + size]) for start in range(0, len(splits), size)]
     return tasks
 
 
@@ -51,7 +54,7 @@ def _runs_users_code(trial: Trial) -> bool:
     return bool(trial.scorers) or not all(own.entry.explains or own.is_baseline for own in trial.candidates)
 
 
-def _default_jobs(trials: Sequence[Trial], tasks: list[Task], outcomes: list[list[Outcome]]) -> int:
+def _default_jobs(trials: Sequence[Trial], tasks: list[Task], outcomes: list[BySplit]) -> int:
     """What the caller's ``joblib.parallel_config`` says; otherwise all cores, if the work is worth them.
 
     To find that out it may do the first task, and then moves it from ``tasks`` to ``outcomes``.
@@ -61,20 +64,20 @@ def _default_jobs(trials: Sequence[Trial], tasks: list[Task], outcomes: list[lis
         return configured
     if len(trials) == 1 and len(tasks) > 1 and _runs_users_code(trials[0]):
         start = time.perf_counter()
-        outcomes[0] += _run_splits(trials[0], tasks.pop(0).splits)
+        outcomes[0] |= _run_splits(trials[0], tasks.pop(0).splits)
         return 1 if time.perf_counter() - start < BRIEF_SECONDS * len(outcomes[0]) else -1
     is_light = max(len(trial.labels) * trial.X.size for trial in trials) < LIGHT_WORK
     return 1 if is_light else -1
 
 
-def _run_splits(trial: Trial, splits: range) -> list[Outcome]:
-    return [trial(split) for split in splits]
+def _run_splits(trial: Trial, splits: list[int]) -> BySplit:
+    return {split: trial(split) for split in splits}
 
 
 def run(trials: Sequence[Trial], n_jobs: int | None = None, progress: Progress | None = None) -> list[list[Outcome]]:
     """Each trial's outcomes, split by split. ``progress(done, all)`` may raise to stop the work."""
-    tasks = _tasks(trials)
-    outcomes: list[list[Outcome]] = [[] for _ in trials]
+    outcomes = [known_outcomes(trial) for trial in trials]
+    tasks = _tasks(trials, outcomes)
     n_jobs = n_jobs or _default_jobs(trials, tasks, outcomes)
     run_splits = under_this_watch(_run_splits)
     # The data rides inside the function: Dask would scatter an argument, and lose it with the worker that held it.
@@ -83,12 +86,14 @@ def run(trials: Sequence[Trial], n_jobs: int | None = None, progress: Progress |
     results = parallel(calls)
     try:
         for number, result in enumerate(results):
-            outcomes[tasks[number].trial] += result
+            outcomes[tasks[number].trial] |= result
             if progress:
                 progress(number + 1, len(tasks))
     except BaseException as stop:
         results.throw(stop)  # Cancels what has not started, and raises.
-    return outcomes
+    if progress and not tasks:
+        progress(1, 1)
+    return [[by_split[split] for split in sorted(by_split)] for by_split in outcomes]
 
 
 @contextmanager
