@@ -74,7 +74,7 @@ def test_a_wish_for_frames_of_an_old_picture_gets_the_present_one(stage):
 def test_frames_ahead_give_way_to_a_visitor_who_waits(stage, monkeypatch):
     monkeypatch.setattr(scheduling, "someone_waits", lambda: True)
     assert ask(stage, want=[0, 8], waits=False, key=stage.key)["isBusy"]
-    assert list(titles(ask(stage, want=[0, 8], waits=True, key=stage.key))) == [0]
+    assert list(titles(ask(stage, want=[0, 8], waits=True, key=stage.key))) == [0, 8]
 
 
 def test_a_preview_shows_the_gesture_and_changes_no_scene(stage):
@@ -111,7 +111,6 @@ def errors_in(packet):
 def test_the_map_comes_before_its_errors_and_they_follow_on_a_poll(stage, monkeypatch):
     may_work = threading.Event()
     monkeypatch.setattr(scheduling, "give_way", may_work.wait)
-    monkeypatch.setattr(scheduling, "give_way_now_and_then", lambda: None)
     stage.bench.change({"data.seed": 987_654})  # No other test has worked these out.
     packet = ask(stage)
     assert errors_in(packet) == ("true error …  ·  training error …", True)
@@ -198,10 +197,26 @@ def test_a_slow_answer_ends_when_its_stage_has_gone(stage):
 def test_a_picture_that_takes_long_no_longer_holds_up_frames_ahead(monkeypatch):
     with scheduling.in_front():
         assert scheduling.someone_waits()
-        monkeypatch.setattr(scheduling.time, "monotonic", lambda: float("1e18"))
+        monkeypatch.setattr("time.monotonic", lambda: 1e18)
         assert not scheduling.someone_waits()
 
 
 def test_a_preview_keeps_to_the_apps_limits(stage):
     packet = ask(stage, event={"type": "slide", "path": "settings.n_neighbors", "value": 101}, live=True)
     assert "too many neighbours" in packet["message"]
+
+
+def test_a_layer_that_the_browser_has_does_not_travel_again(stage):
+    whole = ask(stage)
+    known = [name for name, layer in whole["layers"].items() if layer["kind"] == "Regions"]
+    packet = ask(stage, known=known)
+    assert known[0] in packet["frames"]["4"]["main"][0]["layers"]
+    assert known[0] not in packet["layers"]
+    assert whole["layers"][known[0]]["codes"]["array"] not in packet["offsets"]
+
+
+def test_refining_is_put_off_while_others_refine(stage, monkeypatch):
+    monkeypatch.setattr(scheduling, "MAX_REFINING", 0)
+    stage.coarse_stop = 4
+    assert ask(stage, want=[4], key=stage.key)["isBusy"]
+    assert list(titles(ask(stage, want=[5], key=stage.key))) == [5]

@@ -7,6 +7,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib import import_module
 
@@ -24,6 +25,8 @@ LARGEST_REQUEST = 1_000_000
 TIDY_SECONDS = 60  # Giving memory back holds up every visitor for a moment, so it is rare.
 
 KEPT_FOR_EVER = {"cache-control": "max-age=31536000, immutable"}
+
+_stage_threads = ThreadPoolExecutor(400)  # Most only wait for their turn, and a click must not queue behind those.
 
 streamlit_workarounds.never_look_up_external_address()
 
@@ -44,8 +47,8 @@ async def _stage(request: Request) -> Response:
     if not _is_at_most(LARGEST_REQUEST, request):
         return Response(status_code=413)
     body = await request.body()
-    packet = await run_in_threadpool(lambda: import_module("nnlab.stage.frames").answer_directly(body))
-    return _bytes_response(packet)
+    answer = _stage_threads.submit(lambda: import_module("nnlab.stage.frames").answer_directly(body))
+    return _bytes_response(await asyncio.wrap_future(answer))
 
 
 async def _kept_work(request: Request) -> Response:

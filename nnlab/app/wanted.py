@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from nnlab.app import streamlit_workarounds
 from nnlab.errors import InputError
 from nnlab.stage import scheduling
-from nnlab.stopping import Result, Stopped, Watch
+from nnlab.stopping import Result, Stopped
 
 LOOK_SECONDS = 0.2
 QUIET_SECONDS = 0.6  # A bar that came sooner would only flicker.
@@ -23,7 +23,7 @@ def until_this_run_ends(work: Callable[[], Result], show_progress: Callable[[flo
     So the work goes to another thread, while this one shows how far its present step has got.
     """
     has_ended = threading.Event()
-    watch = Watch(lambda: not has_ended.is_set(), scheduling.give_way_now_and_then)
+    watch = scheduling.watch_while(lambda: not has_ended.is_set())
     thread = ThreadPoolExecutor(1)
     try:
         future = thread.submit(watch.run, work)
@@ -58,7 +58,7 @@ def until_the_tab_closes(make: Callable[[], bytes]) -> Callable[[], bytes]:
 
     def make_while_wanted() -> bytes:
         try:
-            return Watch(is_connected, scheduling.give_way_now_and_then).run(make)
+            return scheduling.watch_while(is_connected).run(make)
         except Stopped:
             raise InputError("A download was given up, because its tab had closed.") from None
 

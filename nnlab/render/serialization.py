@@ -6,29 +6,38 @@
 import hashlib
 import json
 import math
+import re
 import struct
 import zlib
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nnlab.render.layers import Bars, Labels, Layer, Lines, Markers
-from nnlab.render.parts import Grid, Part, Picture, Plot
+from nnlab.render.parts import Chart, Grid, Part, Picture, Plot
 
 _ARRAY_TYPES = {"u": "u1", "b": "u1", "i": "i4", "f": "f8"}
+_ARRAY_NAME = re.compile(rb'"array":"(\w+)"')
 _ALIGNMENT = 8  # A typed array in JavaScript must start at a multiple of its item size.
 # A map travels as runs of equal pixels.
 _LONGEST_RUN = 2**16 - 1
 _LEAST_MEAN_RUN = 8
 _LEAST_PIXELS = 1000
+_LEAST_CURVE_POINTS = 30
+_GAP = 2**28  # In the steps of a curve, where it is broken.
 _MOST_LISTED = 600  # Numbers in a layer.
 _STEPS_IN_A_PLOT = 3000  # At least. Half a step is then far less than a pixel.
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha1(content, usedforsecurity=False).hexdigest()[:16]
+
+
+def _as_json(content: object) -> bytes:
+    return json.dumps(content, separators=(",", ":")).encode()
 
 
 def _padded(content: bytes) -> bytes:
@@ -70,9 +79,13 @@ def _listed(array: NDArray[Any], plot: Plot) -> dict[str, Any]:
 
 
 class Packet:
-    """``plotly_mode`` is the theme in which Plotly draws the plots that stand still. With None, the canvas does."""
+    """``plotly_mode`` is the theme in which Plotly draws the plots that stand still. With None, the canvas does.
 
-    def __init__(self, plotly_mode: str | None = None) -> None:
+    ``known_layers`` are the names of those that the browser has already.
+    """
+
+    def __init__(self, plotly_mode: str | None = None, known_layers: Collection[str] = ()) -> None:
+        self._known_layers = set(known_layers)
         self.frames: dict[int, Any] = {}
         self._variants: dict[int, dict[int, Any]] = defaultdict(dict)  # By stop: those of one stop are most alike.
         self._plotly_mode = plotly_mode
@@ -91,13 +104,15 @@ class Packet:
     def pack(self, level: int = 1, **header: Any) -> bytes:
         """``level`` is zlib's: 1 is quick, and 9 is small."""
         content = self._plain(header) | {"frames": self.frames, "variants": self._variants, "layers": self._layers}
+        needed = set(_ARRAY_NAME.findall(_as_json(content)))  # Those of the known layers are not.
+        arrays = {name: array for name, array in self._arrays.items() if name.encode() in needed}
         content["offsets"] = {}
         offset = 0
-        for name, array in self._arrays.items():
+        for name, array in arrays.items():
             content["offsets"][name] = offset
             offset += len(array)
-        text = json.dumps(content, separators=(",", ":")).encode()
-        pieces = [struct.pack("<Q", len(text)), _padded(text), *self._arrays.values()]
+        text = _as_json(content)
+        pieces = [struct.pack("<Q", len(text)), _padded(text), *arrays.values()]
         return zlib.compress(b"".join(pieces), level)
 
     def _frame(self, picture: Picture, is_variant: bool) -> dict[str, Any]:
@@ -127,6 +142,8 @@ class Packet:
         return self._plain(fields) | {"layers": [self._layer_in(part, layer, is_variant) for layer in part.layers]}
 
     def _layer_in(self, plot: Plot, layer: Layer, is_variant: bool) -> str | dict[str, Any]:
+        if isinstance(layer, Lines) and isinstance(plot, Chart) and len(layer.xy) >= _LEAST_CURVE_POINTS:
+            return self._layer(layer, xy=self._curve(layer.xy, plot))
         if not is_variant:
             return self._layer(layer)
         # A layer is named after its content, so a packet of its own can tell whether this one has it already.
@@ -134,10 +151,20 @@ class Packet:
             return self._small_layer(layer, plot)
         return self._layer(layer)
 
-    def _layer(self, layer: Layer) -> str:
-        plain = {"kind": type(layer).__name__, **self._plain(vars(layer))}
+    def _curve(self, xy: NDArray[Any], chart: Chart) -> dict[str, Any]:
+        """In whole steps that are too small to see. On a smooth curve their second differences are nearly all 0."""
+        low = np.array([chart.x.low, chart.y.low])
+        step = (np.array([chart.x.high, chart.y.high]) - low) / _STEPS_IN_A_PLOT
+        steps = np.rint((xy - low) / step).clip(1 - _GAP, _GAP - 1)
+        steps[np.isnan(steps)] = _GAP
+        bends = np.diff(steps.astype(np.int32), n=2, axis=0, prepend=np.zeros((2, 2), np.int32))
+        return {"bends": np.ascontiguousarray(bends.T), "low": low.tolist(), "step": step.tolist()}
+
+    def _layer(self, layer: Layer, **replaced: Any) -> str:
+        plain = {"kind": type(layer).__name__, **self._plain(vars(layer) | replaced)}
         name = _digest(repr(plain).encode())
-        self._layers[name] = plain
+        if name not in self._known_layers:
+            self._layers[name] = plain
         return name
 
     def _small_layer(self, layer: Layer, plot: Plot) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlab import checks
-from nnlab.arrays import Floats
+from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
 from nnlab.kernels.threads import on_all_cores
 from nnlab.rules.base import SHARING_RULES, Rule
@@ -18,8 +18,7 @@ from nnlab.rules.scores import Decision
 from nnlab.rules.spheres import SphereRule
 from nnlab.rules.sweep_trees import Changes, NeighborsSweep, SphereSweep
 
-SMALL_K = 20  # All ks up to this one share a search. A larger one shares it with those that are nearly as large.
-SHARING_RATIO = 1.3
+LEAST_SHARED_WORK = 3  # A sweep takes about as long as so many maps at its largest k, since it fills fewer tiles.
 MIN_SHARING_SPHERES = 4
 MAX_CORRECTIONS = 4_000_000  # Stops × training rows in one sweep.
 _OF_THE_METRIC = ("metric", "p", "nominal")
@@ -28,12 +27,12 @@ _OF_THE_METRIC = ("metric", "p", "nominal")
 class MapSweep(NamedTuple):
     """Several maps as one, and the pixels in which they differ."""
 
-    steady: Decision
+    steady: Ints
     changes: Changes
 
     def at(self, stop: int) -> Decision:
         pixels, winners, ties = self.changes
-        winner = self.steady.winner.copy()
+        winner = self.steady.copy()
         winner.reshape(-1)[pixels] = winners[stop]
         tied = np.zeros(winner.shape, np.bool_)
         tied.reshape(-1)[pixels[ties[stop]]] = True
@@ -117,13 +116,11 @@ def sharing_groups(rules: Sequence[Rule], plane: Plane) -> list[list[int]]:
         return [numbers[first : first + size] for first in range(0, len(rules), size)]
 
     ks = [rule.search_.k for rule in rules if rule.search_]
-    groups: list[list[int]] = []
-    for number in sorted(numbers, key=ks.__getitem__):
-        if groups and ks[number] <= max(SMALL_K, SHARING_RATIO * ks[groups[-1][0]]):
-            groups[-1].append(number)
-        else:
-            groups.append([number])
-    return groups
+    shared = sorted(numbers, key=ks.__getitem__)
+    alone = []
+    while shared and sum(ks[number] for number in shared) < LEAST_SHARED_WORK * ks[shared[-1]]:
+        alone.append([shared.pop()])
+    return [shared, *alone] if shared else alone
 
 
 def _can_share(rules: Sequence[Rule], plane: Plane) -> bool:
@@ -152,4 +149,4 @@ def sweep_on(rules: Sequence[Any], x: Floats, y: Floats, plane: Plane = FLAT) ->
     table_shape = (len(rules), 0)
     none = Changes(np.empty(0, int), np.empty(table_shape, image.winner.dtype), np.empty(table_shape, np.bool_))
     changes = (np.concatenate(parts, axis=-1) for parts in zip(none, *tree.changes, strict=True))
-    return MapSweep(image, Changes(*changes))
+    return MapSweep(image.winner, Changes(*changes))

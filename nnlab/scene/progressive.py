@@ -4,13 +4,13 @@ import math
 import threading
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nnlab.arrays import Codes, Floats, Ints
+from nnlab.arrays import Bools, Codes, Floats, Ints
 from nnlab.rules.maps import Plane, map_on
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import Fitted, SceneModels, fit
@@ -113,9 +113,9 @@ class GrowingImage:
         self._n_exact_rows += n_rows
 
     def _timed(self, x: Floats, y: Floats) -> Image:
-        start = perf_counter()
+        start = thread_time()  # Without its waits for other threads, or a busy server would sketch every map.
         codes = self._compute(x, y)
-        self._pace.seconds = (perf_counter() - start) / codes.size
+        self._pace.seconds = (thread_time() - start) / codes.size
         return codes
 
 
@@ -185,9 +185,11 @@ def on_pixels(
 def class_codes(fitted: Fitted, x: Floats, y: Floats, plane: Plane) -> Codes:
     """The scene's number of each pixel's class, plus ``TIED`` where a tie was broken."""
     decisions = map_on(fitted.rule, x, y, plane)
-    codes = fitted.classes.astype(np.uint8).take(decisions.winner)
-    np.add(codes, TIED, out=codes, where=decisions.tied)
-    return codes
+    return as_codes(fitted.classes.astype(np.uint8).take(decisions.winner), decisions.tied)
+
+
+def as_codes(classes: Codes, tied: Bools) -> Codes:
+    return classes + tied * np.uint8(TIED)
 
 
 @cached
@@ -203,6 +205,11 @@ def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape, paint: Paint) ->
     named_settings = tuple(value for _, value in spec.pairs if isinstance(value, str))
     rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
     return _shared_pace(models.scene.data, models.is_slice, spec.entry, named_settings, rough_k, shape, paint)
+
+
+def seconds_for_map(models: SceneModels, spec: RuleSpec, shape: Shape) -> float:
+    """A guess from the last map of its kind; infinity if there was none."""
+    return (_pace_of(models, spec, shape, class_codes).seconds or math.inf) * math.prod(shape)
 
 
 @cached

@@ -7,12 +7,14 @@ import numpy as np
 
 from nnlab.arrays import Codes
 from nnlab.rules.catalogue import PARAMETERS
+from nnlab.rules.map_sweeps import MapSweep
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit_all, predict_all
 from nnlab.scene.model import Scene
 from nnlab.scene.progressive import CLASS_BITS, Shape, essentials, pixel_centres, regions
 from nnlab.scene.projection import Window
 from nnlab.scene.rule_spec import RuleSpec
+from nnlab.scene.slider_maps import slider_maps
 from nnlab.scene.tasks import Steps, Task
 
 LAMBDAS = PARAMETERS["lam"].stops
@@ -26,7 +28,20 @@ def ends(scene: Scene, blend: RuleSpec, window: Window, shape: Shape, seconds: f
     return first & CLASS_BITS, last & CLASS_BITS, min(first_progress, last_progress)
 
 
+def _from_sweep(sweep: MapSweep) -> Codes:
+    pixels, classes, _ = sweep.changes
+    has_turned = classes != classes[0]
+    turning_stop = np.zeros(sweep.steady.shape, np.uint8)
+    turning_stop.reshape(-1)[pixels] = np.where(has_turned[-1], has_turned.argmax(axis=0), 0)
+    return turning_stop
+
+
 def _steps(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Steps[Codes]:
+    maps = slider_maps(scene, blend, window, shape)
+    if maps and maps.sweep:
+        return _from_sweep(maps.sweep)
+
+    # With no sweep, only the band's own pixels are followed from stop to stop.
     models = SceneModels(scene)
     first, last, _ = ends(scene, blend, window, shape, math.inf)
     turning_stop = np.where(first != last, len(LAMBDAS) - 1, 0).astype(np.uint8)

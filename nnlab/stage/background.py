@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from nnlab.scene.tasks import Task
 from nnlab.stage import scheduling
-from nnlab.stopping import Stopped, Watch
+from nnlab.stopping import Stopped
 
-PATIENCE_SECONDS = 2  # A browser that has not asked for so long is hidden, or busy with a drag.
+PATIENCE_SECONDS = 4  # A browser that has not asked for so long is hidden, or busy with a drag.
 REDRAWING_SECONDS = 0.3  # A picture that is drawn again asks for its tasks again within this time.
 
 
@@ -56,7 +56,7 @@ class Background:
             return self._is_on_screen() and (task in self._tasks or may_come_back)
 
         with scheduling.in_background(), suppress(Stopped):
-            Watch(is_wanted, scheduling.give_way_now_and_then).run(task.step)
+            scheduling.watch_while(is_wanted).run(task.step)
 
     def _work(self) -> None:
         while task := self._next_task():

@@ -18,7 +18,7 @@ from nnlab.stage import scheduling
 from nnlab.stage.background import Background
 from nnlab.stage.failures import message_for
 from nnlab.stage.workbench import Workbench
-from nnlab.stopping import Stopped, Watch
+from nnlab.stopping import Stopped
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.events import TOOL_HINTS, Event
@@ -33,6 +33,9 @@ ANSWER_SECONDS = 0.09
 AHEAD_SECONDS = 0.08
 AHEAD_SECONDS_WHILE_WAITING = 0.024
 MAX_REFINEMENTS_AHEAD = 4  # If a picture needs more rounds than this, its other stops are drawn only on demand.
+# The milliseconds by which a browser puts off asking for slow numbers, so that asking does not fill a busy server.
+PAUSE_FOR_EACH_WAITING = 100
+LONGEST_PAUSE = 2000
 EXPORT_SIDES = (300, 2400)
 
 _serials = itertools.count()
@@ -58,6 +61,7 @@ class Request(BaseModel):
     key: str = ""
     want: list[int] = Field(default=[], max_length=50)
     waits: bool = True  # Whether the visitor is looking at the first stop wanted.
+    known: list[str] = Field(default=[], max_length=200)  # Layers that the browser has, by name.
     polls: bool = False  # It asks only whether the slow numbers are ready.
 
 
@@ -84,6 +88,7 @@ class StageState:
     key: str = ""
     slider: Slider | None = None
     refinements: int = 0
+    coarse_stop: int | None = None  # If the picture that the visitor looks at is not yet exact.
 
     def __post_init__(self) -> None:
         self.background = Background(lambda: self.is_on_screen())
@@ -119,7 +124,6 @@ def _add_wanted_frames(
     packet: Packet, stage: StageState, scene: Scene, options: RenderOptions, request: Request
 ) -> None:
     slider = stage.slider
-    deadline = perf_counter() + (AHEAD_SECONDS_WHILE_WAITING if request.waits else AHEAD_SECONDS)
 
     def add(stop: int) -> Picture:
         at_stop = scene
@@ -129,24 +133,41 @@ def _add_wanted_frames(
         packet.add(stop, picture)
         return picture
 
-    ahead = list(request.want)
-    if request.waits:
-        is_slow = stage.refinements > MAX_REFINEMENTS_AHEAD
-        with scheduling.refining() if is_slow else scheduling.in_front():
-            if add(ahead.pop(0)).progress < 1:
-                stage.refinements += 1
-    with scheduling.if_idle() as is_idle:
+    first, *ahead = request.want
+
+    def add_first_and_more() -> None:
+        """The rest of the turn goes to the next stops, which saves their round trips."""
+        deadline = perf_counter() + AHEAD_SECONDS_WHILE_WAITING
+        stage.coarse_stop = first if add(first).progress < 1 else None
+        stage.refinements += stage.coarse_stop is not None
         for stop in ahead:
-            if not is_idle or scheduling.someone_waits() or perf_counter() > deadline:
+            if perf_counter() > deadline:
                 break
             add(stop)
+
+    if not request.waits:
+        with scheduling.if_idle() as is_idle:
+            deadline = perf_counter() + AHEAD_SECONDS
+            for stop in request.want:
+                if not is_idle or scheduling.someone_waits() or perf_counter() > deadline:
+                    break
+                add(stop)
+    elif first == stage.coarse_stop:
+        with scheduling.refining() as has_turn:
+            if has_turn:
+                add_first_and_more()
+    else:
+        with scheduling.in_front():
+            add_first_and_more()
 
 
 def _add_present_frame(packet: Packet, stage: StageState, scene: Scene, options: RenderOptions) -> None:
     is_preview = options.settled is not None
+    options = replace(options, seconds=options.seconds * scheduling.share_of_time())
     with scheduling.in_front(is_preview):
         picture = stage.picture(scene, options)
         stage.slider = picture.slider
+        stage.coarse_stop = stage.stop_of(scene) if picture.progress < 1 else None
         packet.add(stage.stop_of(scene), picture)
     if stage.is_exported and not is_preview:
         stage.bench.on_screen.has_slider = picture.slider is not None
@@ -165,6 +186,7 @@ def _note_screen(stage: StageState, request: Request) -> None:
 
 
 def answer(stage: StageState, request: Request | None, message: str = "") -> bytes:
+    start = perf_counter()
     serial = next(_serials)  # Before the scene is read, so that a later scene has a later number.
     bench = stage.bench
     settled = bench.scene
@@ -188,7 +210,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
     )
     if scene is not settled:
         options = replace(options, seconds=PREVIEW_SECONDS, settled=settled)
-    packet = Packet(plotly_mode=viewport.mode)
+    packet = Packet(viewport.mode, known_layers=request.known if request else ())
     is_same_picture = request is not None and request.key == stage.key and stage.identity == stage.identity_of(scene)
     is_too_early = request is not None and request.polls and is_same_picture and stage.background.add(())
     if request and request.want and is_same_picture:
@@ -204,6 +226,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
     return packet.pack(
         token=stage.token,
         serial=serial,
+        milliseconds=round(1000 * (perf_counter() - start)),
         lastEvent=stage.last_event,
         key=stage.key,
         viewport=viewport.model_dump(),
@@ -213,6 +236,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         isQuick=stage.refinements <= MAX_REFINEMENTS_AHEAD,
         isBusy=not packet.frames and not is_too_early,
         isWorking=is_working,
+        pause=min(PAUSE_FOR_EACH_WAITING * scheduling.n_waiting(), LONGEST_PAUSE),
         enabled={
             "undo": bench.history.can_undo,
             "redo": bool(bench.history.future),
@@ -233,7 +257,7 @@ def _answer_while_wanted(stage: StageState, request: Request) -> bytes:
         return stage.is_on_screen() and stage.bench.scene is scene
 
     try:
-        return Watch(is_wanted, scheduling.give_way_now_and_then).run(answer, stage, request)
+        return scheduling.watch_while(is_wanted).run(answer, stage, request)
     except Stopped:
         return _answer_while_wanted(stage, request) if stage.is_on_screen() else b""
 

@@ -1,74 +1,65 @@
 """Who goes first on a shared server: those who wait for a quick picture, before frames ahead and all long work."""
 
-import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
 from nnlab.kernels.threads import CORES, one_core
-from nnlab.stopping import GRACE_SECONDS
+from nnlab.stage.turns import Turns
+from nnlab.stopping import GRACE_SECONDS, Watch
 
-QUICK_TURN_SECONDS = 0.03  # Nobody queues for longer than if all before them took this long.
-LONGEST_QUEUE_SECONDS = 0.7
-LONGEST_BACKGROUND_QUEUE_SECONDS = 3
+HALF_THE_CORES = max(CORES // 2, 1)
+MAX_REFINING = 2 * HALF_THE_CORES
+LONG_TURN_SECONDS = 1
+LEAST_SHARE_OF_TIME = 0.1
 
 # While somebody waits, long work goes on for this long, and then pauses for that long.
 STRETCH_SECONDS = 0.015
 PAUSE_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 0.25
 
-_quick_until: dict[int, float] = {}  # By thread: from when on its picture counts as long work.
-_turns = threading.Semaphore(CORES)
-_preview_turns = threading.Semaphore(max(CORES // 2, 1))
-_refining_turns = threading.Semaphore(max(CORES // 2, 1))
-_background_turns = threading.Semaphore(max(CORES // 2, 1))
+# Taking turns is quicker for all than sharing the GIL. Drags ask without pause, so they have a queue of their own,
+# and cannot crowd out a click.
+_clicks = Turns(CORES, GRACE_SECONDS)
+_previews = Turns(HALF_THE_CORES, GRACE_SECONDS)
+_refinements = Turns(HALF_THE_CORES, GRACE_SECONDS)
+_slow_numbers = Turns(HALF_THE_CORES, LONG_TURN_SECONDS)
 _ahead = threading.Lock()
-_this_thread = threading.local()
 
 
-def _n_waiting() -> int:
-    now = time.monotonic()
-    return sum(now < end for end in list(_quick_until.values()))
+def n_waiting() -> int:
+    """The visitors who wait for a picture that has not yet proved to be slow."""
+    return len(_clicks) + len(_previews)
+
+
+def share_of_time() -> float:
+    """Of a picture's usual time. In a crowd everybody gets a coarse map soon, and the exact one later."""
+    return max(CORES / (n_waiting() + CORES), LEAST_SHARE_OF_TIME)
 
 
 def someone_waits() -> bool:
-    return _n_waiting() > 0
-
-
-@contextmanager
-def _turn_among(turns: threading.Semaphore, patience: float) -> Iterator[None]:
-    has_turn = turns.acquire(timeout=patience)
-    try:
-        yield
-    finally:
-        if has_turn:
-            turns.release()
+    return n_waiting() > 0
 
 
 @contextmanager
 def in_front(is_preview: bool = False) -> Iterator[None]:
-    """Taking turns is quicker for all than sharing the GIL.
-
-    Drags ask without pause, so they have a queue of their own, and cannot crowd out a click.
-    """
-    thread = threading.get_ident()
-    _quick_until[thread] = math.inf
-    patience = min(QUICK_TURN_SECONDS * _n_waiting(), LONGEST_QUEUE_SECONDS)
-    try:
-        with _turn_among(_preview_turns if is_preview else _turns, patience):
-            _quick_until[thread] = time.monotonic() + GRACE_SECONDS
-            with one_core() if _n_waiting() > 1 else nullcontext():
-                yield
-    finally:
-        del _quick_until[thread]
+    with (_previews if is_preview else _clicks).taken(), one_core() if n_waiting() > 1 else nullcontext():
+        yield
 
 
 @contextmanager
-def refining() -> Iterator[None]:
-    """For one more round on a slow picture, whose visitor already has a coarse one."""
-    with _turn_among(_refining_turns, LONGEST_BACKGROUND_QUEUE_SECONDS):
+def refining() -> Iterator[bool]:
+    """Whether this thread may spend one more round on a slow picture, whose visitor already has a coarse one.
+
+    The queue is kept short, because a browser sends no gesture while it waits for an answer.
+    """
+    if len(_refinements) >= MAX_REFINING:
+        yield False
+        return
+    with _refinements.taken():
         give_way()
-        yield
+        yield True
 
 
 @contextmanager
@@ -85,20 +76,27 @@ def if_idle() -> Iterator[bool]:
 @contextmanager
 def in_background() -> Iterator[None]:
     """For one step of slow work. All visitors' steps together take half the cores, unless one step is very long."""
-    with _turn_among(_background_turns, LONGEST_BACKGROUND_QUEUE_SECONDS), one_core():
+    with _slow_numbers.taken(), one_core():
         give_way()
         yield
 
 
 def give_way() -> None:
-    """Pause a moment if somebody is waiting for a picture."""
+    """Pause a moment for each visitor who is waiting for a picture."""
     if someone_waits():
-        time.sleep(PAUSE_SECONDS)
+        time.sleep(min(n_waiting() * PAUSE_SECONDS, LONGEST_PAUSE_SECONDS))
 
 
-def give_way_now_and_then() -> None:
-    """For the checkpoints of long work, which may follow one another closely."""
-    worked = time.thread_time()
-    if worked - getattr(_this_thread, "worked", 0) > STRETCH_SECONDS:
-        _this_thread.worked = worked
-        give_way()
+def watch_while(is_wanted: Callable[[], bool]) -> Watch:
+    """For work that may prove to be long. That is told by its processor time, since quick work may queue for long."""
+    next_pause = threading.local()  # For each of the work's threads.
+
+    def give_way_now_and_then() -> None:
+        worked = time.thread_time()
+        if not hasattr(next_pause, "after"):
+            next_pause.after = worked + GRACE_SECONDS
+        if worked > next_pause.after:
+            next_pause.after = worked + STRETCH_SECONDS
+            give_way()
+
+    return Watch(is_wanted, give_way_now_and_then)

@@ -16,6 +16,7 @@ from nnlab.scene.model import OPENING, Handling, Recipe, Scene
 from nnlab.scene.progressive import essentials
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.samples import with_fold
+from nnlab.scene.slider_maps import live_parameter
 from nnlab.scene.view_catalogue import N_FOLDS
 from nnlab.views.common.charts import Series
 from nnlab.views.common.context import Context, without_query
@@ -27,7 +28,7 @@ from nnlab.views.common.options import FeatureAxes, Option
 from nnlab.views.common.points import point_layers
 from nnlab.views.common.rule_options import parameter_options, rule_menu
 from nnlab.views.common.slider_charts import along, series_along, slider_chart
-from nnlab.views.common.sliders import live_parameter, parameter_of, rule_slider, up_to
+from nnlab.views.common.sliders import parameter_of, rule_slider, up_to
 from nnlab.views.common.view import View
 
 THE_TEST = N_FOLDS + 1

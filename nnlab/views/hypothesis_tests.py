@@ -10,6 +10,7 @@ from nnlab.rules.details import TwoSampleDetails
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import OPENING, Query, Recipe, Scene
 from nnlab.scene.rule_spec import RuleSpec
+from nnlab.scene.slider_maps import live_parameter
 from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import error_chart
 from nnlab.views.common.explanation import explanation_parts, verdict_lines
@@ -27,7 +28,7 @@ from nnlab.views.common.rule_options import (
     rule_menu,
 )
 from nnlab.views.common.significance import SURE_P, sample_charts, weakness
-from nnlab.views.common.sliders import live_parameter, rule_slider
+from nnlab.views.common.sliders import rule_slider
 from nnlab.views.common.view import View
 
 HINTS = {

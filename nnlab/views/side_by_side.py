@@ -12,6 +12,7 @@ from nnlab.render.parts import Grid, Key, Map, Part, Picture, Slider, Text
 from nnlab.rules.catalogue import BASELINES, SIX_RULES, known_rules, short_name
 from nnlab.scene.model import OPENING, Scene
 from nnlab.scene.rule_spec import RuleSpec, entry_and_settings, stored_name
+from nnlab.scene.slider_maps import live_parameter
 from nnlab.views.common.confusion import HOW_TO_READ, confusion_part
 from nnlab.views.common.context import Context
 from nnlab.views.common.error_charts import Compared, comparison_chart, rule_key
@@ -21,7 +22,7 @@ from nnlab.views.common.headings import heading, name_of, remarks_on_data
 from nnlab.views.common.maps import MapStyle, draw_map, small_map_heading
 from nnlab.views.common.options import Button, FeatureAxes, Option, Paragraph, Toggle, TypedList
 from nnlab.views.common.rule_options import parameter_options
-from nnlab.views.common.sliders import live_parameter, rule_slider, rules_with_sliders
+from nnlab.views.common.sliders import rule_slider, rules_with_sliders
 from nnlab.views.common.view import View
 
 MAX_RULES = 6

@@ -11,7 +11,7 @@ BUSY = 50  # Per cent of one core.
 LOOK_SECONDS = 0.1
 LARGE = Scene(data={"name": "gaussian-i", "dims": 8, "n_per_class": 50_000}).updated({"view.mode": "slice"})
 IDC = LARGE.updated({"rule": "idc"})
-BLEND = LARGE.updated({"rule": "blend", "settings.metric": "minkowski", "settings.p": 3})
+BLEND = LARGE.updated({"rule": "blend", "settings.metric": "minkowski", "settings.p": 2.5})
 
 
 def seconds_until(server, is_busy, looks=5, patience=30):
@@ -68,7 +68,7 @@ def press_stop(tab):
 CASES = {
     "IDC on 200,000 rows; the tab is closed": (start_idc, close_tab),
     "IDC on 200,000 rows; another page is opened": (start_idc, change_page),
-    "The blend at p = 3 on 200,000 rows; the tab is closed": (start_blend, close_tab),
+    "The blend at p = 2.5 on 200,000 rows; the tab is closed": (start_blend, close_tab),
     "An experiment on 200,000 rows; Stop is pressed": (start_experiment, press_stop),
     "A GIF of bias and variance; the tab is closed": (start_gif, close_tab),
 }

@@ -13,10 +13,10 @@ from nnlab.rules.catalogue import RULES
 LIMITS = (-4, 5)
 SHAPE = (73, 91)
 METRICS = [{}, {"metric": "manhattan"}, {"p": 3}, {"p": 0.5}, {"metric": "cosine"}, {"metric": "mass"}]
-KS = [7, 1, 2, 20, 3, 7, 25, 30, 60]
+KS = [7, 1, 2, 12, 3, 7, 11, 10, 60]
 SWEEPS = [
     *((name, {}, "n_neighbors", KS) for name in ("knn", "wknn", "lmknn", "pnn", "lmpnn", "hlm", "ibt")),
-    ("mapnn", {}, "n_neighbors", KS[:6]),
+    ("mapnn", {}, "n_neighbors", KS[:-1]),
     ("knn", {"weights": "distance"}, "n_neighbors", KS),
     ("blend", {}, "lam", [1, *np.linspace(0, 1, 21)]),
     ("blend", {"damping": "none"}, "lam", np.linspace(0, 1, 5)),
@@ -54,7 +54,7 @@ def test_each_map_of_a_sweep_is_that_of_its_value(name, settings, parameter, val
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 40), (3, 2)])
-@pytest.mark.parametrize(("name", "parameter", "values"), [("hc", "g", range(9)), ("knn", "n_neighbors", [1, 2, 3])])
+@pytest.mark.parametrize(("name", "parameter", "values"), [("hc", "g", range(9)), ("knn", "n_neighbors", range(1, 7))])
 def test_a_sweep_through_a_slice_on_few_pixels(name, parameter, values, shape, monkeypatch):
     monkeypatch.setattr(map_sweeps, "MAX_CORRECTIONS", 4 * 80)
     X, y = points("spread")

@@ -22,7 +22,8 @@ def pattern(x, y):
 def grids(monkeypatch):
     """The number of pixels in each grid that was computed. They alone move the clock."""
     sizes = []
-    monkeypatch.setattr(progressive, "perf_counter", lambda: PIXEL_SECONDS * sum(sizes))
+    for clock in ("perf_counter", "thread_time"):
+        monkeypatch.setattr(progressive, clock, lambda: PIXEL_SECONDS * sum(sizes))
     return sizes
 
 

@@ -296,7 +296,8 @@ def test_many_rows_are_sampled_for_drawing_but_not_for_the_rule():
 
 def test_a_slow_map_comes_coarse_first_and_ends_exact(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("nnlab.scene.progressive.perf_counter", lambda: clock[0])
+    for name in ("perf_counter", "thread_time"):
+        monkeypatch.setattr(f"nnlab.scene.progressive.{name}", lambda: clock[0])
 
     def compute(x, y):
         clock[0] += 1e-5 * len(x) * len(y)

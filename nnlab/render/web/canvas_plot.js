@@ -1,12 +1,13 @@
 // One plot on a canvas of its own. CSS decides how large that is.
 
-/** @import { Box, Limits, Markers, Mode, Plot, Point, Spheres } from "./types.js" */
+/** @import { Box, Layer, Limits, Markers, Mode, Plot, Point, Spheres } from "./types.js" */
 import { drawTicks, roomInside, writeAxes } from "./axes.js";
 import { element, Memo } from "./dom.js";
 import { distance, Mapping, pointAt } from "./mapping.js";
 import { Painter, SPILL } from "./painter.js";
 
 /** @typedef {{ spot: Point, sphere?: { layer: Spheres, n: number } }} Highlight A ring, and perhaps the sphere that it limits. */
+/** @typedef {{ map: string, row: number | undefined, place: Point }} Carried With no row, it is the query. */
 /** @typedef {{ layer: Markers, n: number, row: number | undefined, distance: number }} Hit */
 
 /**
@@ -15,6 +16,7 @@ import { Painter, SPILL } from "./painter.js";
  * @property {Mode} mode
  * @property {number} unit The size of one of a plot's pixels on the page. It grows with the type.
  * @property {Limits | null} zoom The maps' limits during a zoom, until Python has drawn them.
+ * @property {Carried | null} carried Where the hand has a point, until Python has drawn it there.
  * @property {Highlight | null} highlight
  * @property {Point | null} tapped The place that a student gave as an answer.
  * @property {() => void} onResize
@@ -43,6 +45,21 @@ function widened([left, right, bottom, top], aspect, room) {
   const moreX = ((right - left) * (Math.max(1 / stretch, 1) - 1)) / 2;
   const moreY = ((top - bottom) * (Math.max(stretch, 1) - 1)) / 2;
   return [left - moreX, right + moreX, bottom - moreY, top + moreY];
+}
+
+/**
+ * The layer with the carried point at the hand, if it holds that point.
+ * @param {Layer} layer
+ * @param {Carried} carried
+ * @returns {Layer}
+ */
+function withCarried(layer, { row, place }) {
+  if (layer.kind !== "Markers") return layer;
+  const n = row === undefined ? (layer.role === "query" ? 0 : -1) : (layer.rows?.indexOf(row) ?? -1);
+  if (n < 0) return layer;
+  const xy = layer.xy.slice();
+  xy.set(place, 2 * n);
+  return { ...layer, xy, id: `${layer.id} ${place}` };
 }
 
 export class CanvasPlot {
@@ -81,7 +98,9 @@ export class CanvasPlot {
     const zoom = plot.kind === "Map" ? this.surroundings.zoom : null;
     const highlight = plot.kind === "Chart" ? null : this.surroundings.highlight;
     const tapped = plot.kind === "Map" ? this.surroundings.tapped : null;
-    const content = [plot.x, plot.y, plot.aspect, plot.obstacle, plot.layers.map((layer) => layer.id)];
+    const { carried } = this.surroundings;
+    const layers = carried?.map === plot.name ? plot.layers.map((layer) => withCarried(layer, carried)) : plot.layers;
+    const content = [plot.x, plot.y, plot.aspect, plot.obstacle, layers.map((layer) => layer.id)];
     const setting = [this.#size, mode, unit, devicePixelRatio, zoom, highlight?.spot, highlight?.sphere?.n, tapped];
     if (!this.#size.width || !this.#size.height || !this.#painted.isNew([content, setting])) return;
 
@@ -89,7 +108,7 @@ export class CanvasPlot {
     this.painter.begin({ ...size, scale: unit * devicePixelRatio, mode });
     this.mapping = this.#layOut(size, zoom);
     this.#clear(this.mapping, size);
-    this.#paint(this.mapping, highlight, tapped);
+    this.#paint(layers, this.mapping, highlight, tapped);
     this.hint.textContent = plot.obstacle ?? "";
   }
 
@@ -130,11 +149,12 @@ export class CanvasPlot {
   }
 
   /**
+   * @param {Layer[]} layers
    * @param {Mapping} mapping
    * @param {Highlight | null} highlight
    * @param {Point | null} tapped
    */
-  #paint(mapping, highlight, tapped) {
+  #paint(layers, mapping, highlight, tapped) {
     const { plot, painter } = this;
     const { pen } = painter;
     const { x, y, width, height } = mapping.box;
@@ -144,7 +164,7 @@ export class CanvasPlot {
     pen.beginPath();
     pen.rect(x - spill, y - spill, width + 2 * spill, height + 2 * spill);
     pen.clip();
-    plot.layers.forEach((layer, place) => painter.layer(layer, place, mapping));
+    layers.forEach((layer, place) => painter.layer(layer, place, mapping));
     if (highlight) this.#paintHighlight(highlight, mapping);
     if (tapped) this.#paintTarget(mapping.x(tapped[0]), mapping.y(tapped[1]));
     pen.restore();

@@ -8,6 +8,7 @@ import { boundaryOf } from "./boundary.js";
 
 const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 const LENGTH_BYTES = 8;
+const GAP = 2 ** 28;
 let nNamedHere = 0;
 
 /** @param {Uint8Array} bytes */
@@ -36,6 +37,24 @@ function pixelsOf(runs, nPixels) {
   return pixels;
 }
 
+/**
+ * Undoes `_curve`: summing the bends twice gives whole steps.
+ * @param {Int32Array} bends Those of x, and then those of y.
+ * @param {{ low: number[], step: number[] }} scale
+ */
+function curveOf(bends, { low, step }) {
+  const count = bends.length / 2;
+  const xy = new Float64Array(2 * count);
+  for (const axis of [0, 1]) {
+    for (let n = 0, slope = 0, steps = 0; n < count; n++) {
+      slope += bends[axis * count + n];
+      steps += slope;
+      xy[2 * n + axis] = steps === GAP ? NaN : low[axis] + steps * step[axis];
+    }
+  }
+  return Object.assign(xy, { shape: [count, 2] });
+}
+
 /** @param {string} text */
 export function fromBase64(text) {
   return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -43,10 +62,11 @@ export function fromBase64(text) {
 
 /**
  * @param {Uint8Array} bytes
+ * @param {Record<string, object>} knownLayers Those that Python was told not to send, by name.
  * @returns {Promise<{ frames: Frames } & Record<string, any>>}
  *   The frames and whatever header they came with. `framesAt(place)` gives those with the query at another place.
  */
-export async function unpack(bytes) {
+export async function unpack(bytes, knownLayers = {}) {
   const buffer = await inflated(bytes);
   const textLength = new DataView(buffer).getUint32(0, true);
   const packet = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, LENGTH_BYTES, textLength)));
@@ -67,6 +87,7 @@ export async function unpack(bytes) {
   /** @type {(value: any) => any} */
   function withArrays(value) {
     if (Array.isArray(value)) return value.map(withArrays);
+    if (value?.bends) return curveOf(withArrays(value.bends), value);
     if (!value?.array && !value?.list) return value;
     return Object.assign(value.list ? arrayOf(value) : arrayAt(value), { shape: value.shape });
   }
@@ -97,6 +118,7 @@ export async function unpack(bytes) {
   }
 
   for (const [id, layer] of Object.entries(packet.layers)) completeLayer(layer, id);
+  Object.assign(packet.layers, knownLayers);
   completed(packet.frames);
   /** @type {Frames[]} */
   const byPlace = [];

@@ -32,7 +32,7 @@ export class Viewer {
   /** @param {HTMLElement} parent */
   constructor(parent) {
     /** @type {Shared} */
-    this.shared = { mode: "light", unit: 1, zoom: null, highlight: null, tapped: null, steadier: new Steadier(), onResize: () => this.onResize() };
+    this.shared = { mode: "light", unit: 1, zoom: null, carried: null, highlight: null, tapped: null, steadier: new Steadier(), onResize: () => this.onResize() };
     this.root = element("div", parent, "nn-stage");
     this.bar = element("div", this.root, "nn-bar");
     this.legend = new Legend(element("div", this.bar, "nn-legend"));

@@ -179,6 +179,11 @@ export class Pointer {
       if (!drag.rows.size) return;
       drag.gesture = { type: drag.kind === "erase" ? "delete" : "relabel", rows: [...drag.rows], label };
     }
+    if (drag.kind === "query" || drag.kind === "move") {
+      const row = drag.kind === "move" ? drag.grabbed?.row : undefined;
+      this.viewer.shared.carried = { map: drag.map.plot.name, row, place: [x, y] };
+      this.viewer.redraw();
+    }
     this.send(drag.gesture, true);
   }
 

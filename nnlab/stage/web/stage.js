@@ -1,4 +1,5 @@
 // The viewer, live. One request is under way at a time: a gesture, new sizes, or a wish for frames that are missing.
+// Only on a slow network do the previews of a drag overlap.
 // Its host, the app or a notebook, carries them. What changes no scene takes the quick route, if there is one.
 
 /** @import { Frames, Gesture, Mode, SliderSpec } from "../../render/web/types.js" */
@@ -13,7 +14,7 @@ import { Zoom } from "./zoom.js";
 /** @typedef {{ map_sizes: Record<string, number[]>, density: number, mode: Mode }} Viewport */
 
 /** @typedef {{ event?: Gesture, live?: boolean, want?: number[], waits?: boolean, polls?: boolean, key?: string }} Wish See `frames.py`. */
-/** @typedef {Wish & { id: string, token: string, viewport: Viewport, size: number[], again?: number }} Request */
+/** @typedef {Wish & { id: string, token: string, viewport: Viewport, size: number[], known?: string[], again?: number }} Request */
 
 /**
  * @typedef {object} Host
@@ -32,6 +33,7 @@ import { Zoom } from "./zoom.js";
  * @property {Frames} frames
  * @property {string} token
  * @property {number} serial
+ * @property {number} milliseconds What the answer took in Python.
  * @property {string} lastEvent
  * @property {string} key
  * @property {Viewport} viewport
@@ -40,6 +42,7 @@ import { Zoom } from "./zoom.js";
  * @property {number} stop
  * @property {boolean} isQuick
  * @property {boolean} isBusy
+ * @property {number} pause For a busy server: more milliseconds before the next poll.
  * @property {boolean} isWorking On slow numbers, in the background.
  * @property {Record<string, boolean>} enabled For the toolbar's buttons.
  * @property {string} tool
@@ -55,7 +58,10 @@ const SLOW_AFTER = 700;
 const LOST_AFTER = 8000;
 const POLL_EVERY = 30; // At first. Work that has taken longer than the next number is asked about at every tick.
 const WAIT_FOR_NUMBERS = 600; // Before frames ahead are fetched without them, and then once more with them.
+const PREVIEW_EVERY = 40; // At most, where they overlap.
 
+const MAX_OVERLAPPING = 4;
+const MAX_KNOWN_LAYERS = 200;
 const MAX_WANTED = 40;
 const PIXEL_BUDGET = 900_000; // For all maps of a picture together.
 const REPLACED_BY_NEXT = ["slide", "query", "window", "line", "turn"];
@@ -76,6 +82,10 @@ export class Stage {
   #isPreviewNew = false;
   /** @type {Request | null} */
   #request = null;
+  #nOverlapping = 0; // Previews that are under way besides that request.
+  #previewedAt = 0;
+  /** The last quick answer's milliseconds in Python, and about how many it spent on the way. */
+  #delay = { python: 0, network: 0 };
   #askedAt = 0;
   #sentAt = 0;
   #restUntil = 0;
@@ -221,13 +231,12 @@ export class Stage {
   }
 
   /**
-   * The stops without an exact frame: the slider's own first, then outward.
+   * The stops without an exact frame, the slider's own first.
    * @param {Packet} packet
    */
   #missingStops({ isQuick, isWorking }) {
     const { frames, slider } = this.viewer;
-    const others = slider.spec?.ahead && isQuick ? [...slider.stops.keys()].filter((stop) => stop !== slider.stop) : [];
-    others.sort((one, other) => Math.abs(one - slider.stop) - Math.abs(other - slider.stop));
+    const others = slider.spec?.ahead && isQuick ? inLoadingOrder(slider.stops.length, slider.stop) : [];
     const isFinal = (/** @type {number} */ stop) => frames[stop]?.progress >= 1 && (isWorking || !frames[stop].is_waiting);
     return [slider.stop, ...others].filter((stop) => !isFinal(stop));
   }
@@ -253,7 +262,9 @@ export class Stage {
     const want = this.#missingStops(packet);
     const waits = want[0] === slider.stop;
     const expectsNumbers = packet.isWorking && now < this.#workingSince + WAIT_FOR_NUMBERS && !slider.isSliding;
-    if (waits || (want.length && !expectsNumbers && now >= this.#restUntil)) {
+    const hasRested = now >= this.#restUntil;
+    const isBlank = waits && !(slider.stop in this.viewer.frames);
+    if (isBlank || (hasRested && (waits || (want.length && !expectsNumbers)))) {
       return { want: want.slice(0, MAX_WANTED), waits, key: packet.key };
     }
     return packet.isWorking && now >= this.#nextPoll ? { polls: true, waits: false, key: packet.key } : null;
@@ -262,13 +273,62 @@ export class Stage {
   /** Sends the next request, if none is under way and there is something to ask. */
   #ask() {
     const { packet, viewer } = this;
-    if (!packet || this.#request || !viewer.root.isConnected) return;
+    if (!packet || !viewer.root.isConnected) return;
+    if (this.#request || this.#nOverlapping) return void this.#overlapPreview(packet);
     const wish = this.#nextWish(packet);
-    if (wish) this.#post({ viewport: packet.viewport, ...wish, size: this.#size, id: Math.random().toString(36).slice(2), token: packet.token });
+    if (wish) this.#post(this.#requestFor(wish, packet));
 
     let state = this.#missingStops(packet).length || packet.isWorking ? "shown" : "ready";
     if ((wish && wish.waits !== false) || viewer.maps.some(({ mapping }) => !mapping)) state = "busy";
     if (viewer.root.dataset.state !== state) viewer.root.dataset.state = state;
+  }
+
+  /**
+   * @param {Wish & { viewport?: Viewport }} wish
+   * @param {Packet} packet
+   * @returns {Request}
+   */
+  #requestFor(wish, { viewport, token }) {
+    if (wish.live) this.#previewedAt = performance.now();
+    return { viewport, ...wish, size: this.#size, id: Math.random().toString(36).slice(2), token };
+  }
+
+  /**
+   * While previews are on their way through the network, Python has time for more. It never gets a queue of them.
+   * @param {Packet} packet
+   */
+  async #overlapPreview(packet) {
+    const { python, network } = this.#delay;
+    const pause = Math.max(python, PREVIEW_EVERY);
+    const hasRoom = this.#nOverlapping < Math.min(Math.floor(network / pause), MAX_OVERLAPPING);
+    const isDue = this.#isPreviewNew && performance.now() >= this.#previewedAt + pause;
+    if (!this.#preview || !hasRoom || !isDue || this.#unconfirmed.length) return;
+    this.#isPreviewNew = false;
+    this.#nOverlapping++;
+    const request = this.#requestFor({ event: this.#preview, live: true }, packet);
+    const answer = await this.#answerQuickly(request);
+    this.#nOverlapping--;
+    if (answer) this.#accept(answer, request.id);
+    else this.#ask();
+  }
+
+  /**
+   * The layers on screen are named, so that those which stay do not travel again.
+   * @param {Request} request
+   * @returns {Promise<Packet | null>} Null if the route is closed.
+   */
+  async #answerQuickly(request) {
+    const layers = this.viewer.canvasPlots.flatMap(({ plot }) => plot.layers).slice(0, MAX_KNOWN_LAYERS);
+    const known = Object.fromEntries(layers.map((layer) => [layer.id, layer]));
+    const start = performance.now();
+    const bytes = await this.host.postQuickly?.({ ...request, known: Object.keys(known) });
+    const milliseconds = performance.now() - start;
+    const packet = /** @type {Packet | null} */ (bytes ? await unpack(bytes, known).catch(() => null) : null);
+    if (!packet) return null;
+    // A busy moment must not pass for a slow network, so the estimate rises slowly and falls at once.
+    const network = Math.min(milliseconds - packet.milliseconds, this.#delay.network + PREVIEW_EVERY);
+    this.#delay = { python: packet.milliseconds, network };
+    return packet;
   }
 
   /** @param {Request} request */
@@ -283,9 +343,8 @@ export class Stage {
     this.#askedAt = performance.now();
     if (!this.host.postQuickly || (request.event && !request.live)) return this.#postToHost(request);
     this.#sentAt = Infinity;
-    const bytes = await this.host.postQuickly(request);
-    const packet = bytes && (await unpack(bytes).catch(() => null));
-    if (packet) this.#accept(/** @type {Packet} */ (packet), request.id);
+    const packet = await this.#answerQuickly(request);
+    if (packet) this.#accept(packet, request.id);
     else if (this.#request === request && this.viewer.root.isConnected) this.#postToHost(request);
   }
 
@@ -312,8 +371,9 @@ export class Stage {
   #letGo() {
     const { viewer } = this;
     if (!this.#isHandOnMap) {
-      if (viewer.shared.zoom) viewer.redraw();
+      if (viewer.shared.zoom || viewer.shared.carried) viewer.redraw();
       viewer.shared.zoom = null;
+      viewer.shared.carried = null;
       this.keyboard.cursor = null;
     }
     if (!viewer.slider.isSliding) viewer.slider.isHeld = false;
@@ -339,9 +399,10 @@ export class Stage {
       toolbar.tool = packet.tool;
     }
     if (packet.revision !== before?.revision) dispatchEvent(new CustomEvent("nnlab-revision", { detail: packet.revision }));
-    if (packet.isBusy) this.#restUntil = performance.now() + 400 + 800 * Math.random();
+    if (packet.isBusy) this.#restUntil = performance.now() + 400 + 800 * Math.random() + packet.pause;
+    else if (!wasAhead) this.#restUntil = 0;
 
-    if (packet.isWorking) this.#pollLater(!before?.isWorking || packet.key !== before.key);
+    if (packet.isWorking) this.#pollLater(!before?.isWorking || packet.key !== before.key, packet.pause);
     if (packet.key !== before?.key) viewer.frames = {};
     else if (packet.value !== before.value) delete viewer.frames[-1];
     Object.assign(viewer.frames, packet.frames);
@@ -357,12 +418,15 @@ export class Stage {
     this.#ask();
   }
 
-  /** @param {boolean} isNewWork */
-  #pollLater(isNewWork) {
+  /**
+   * @param {boolean} isNewWork
+   * @param {number} pause
+   */
+  #pollLater(isNewWork, pause) {
     const now = performance.now();
     if (isNewWork) this.#workingSince = now;
     const isYoung = now < this.#workingSince + WAIT_FOR_NUMBERS;
-    this.#nextPoll = now + (isYoung ? POLL_EVERY : TICK) / 2;
+    this.#nextPoll = now + (isYoung ? POLL_EVERY : TICK) / 2 + pause;
     if (isYoung) setTimeout(() => this.#ask(), POLL_EVERY);
   }
 
@@ -377,6 +441,20 @@ export class Stage {
     viewer.body.tabIndex = viewer.picture?.tools ? 0 : -1;
     if (isNew) this.#fitWindow(packet);
   }
+}
+
+/**
+ * A slider's other stops: its neighbours, and then ever finer ones over its whole length. So a drag finds a near
+ * picture anywhere long before all have come.
+ * @param {number} nStops
+ * @param {number} present
+ */
+function inLoadingOrder(nStops, present) {
+  const order = new Set([present + 1, present - 1, nStops - 1]);
+  for (let stride = 32; stride >= 1; stride /= 2) {
+    for (let stop = 0; stop < nStops; stop += stride) order.add(stop);
+  }
+  return [...order].filter((stop) => stop >= 0 && stop < nStops && stop !== present);
 }
 
 /**

@@ -10,7 +10,7 @@ from nnlab.arrays import Codes, Floats, Ints
 from nnlab.errors import InputError
 from nnlab.render.layers import Layer, Regions
 from nnlab.render.parts import Key, Map, Text
-from nnlab.scene import progressive
+from nnlab.scene import progressive, slider_maps
 from nnlab.scene.fitting import fit
 from nnlab.scene.population import densities
 from nnlab.scene.rule_spec import RuleSpec
@@ -71,7 +71,7 @@ def with_regions(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, s
     """The map with the rule's regions on it, and the class of each pixel."""
     scene = context.scene
     options = context.options
-    codes, progress = progressive.regions(scene, spec, frame.window, frame.shape(options.density), options.seconds)
+    codes, progress = slider_maps.regions(scene, spec, frame.window, frame.shape(options.density), options.seconds)
     keys = []
     shading = style.shading
     if shading is None and scene.show.margin and spec.entry.explains:

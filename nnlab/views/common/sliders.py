@@ -4,21 +4,16 @@ from collections.abc import Callable, Sequence
 
 from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
 from nnlab.render.parts import Slider
-from nnlab.rules.catalogue import Parameter, parameters_in_effect
+from nnlab.rules.catalogue import Parameter
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
+from nnlab.scene.slider_maps import live_parameter
 
 K_PATH = "settings.n_neighbors"
 # Round numbers, about evenly spaced on a log scale.
 LARGE_KS = (22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90, 100, 120, 140, 160, 180, 200)
 LARGER_KS = (250, 300, 350, 400, 500, 600, 700, 800, 900)
-
-
-def live_parameter(spec: RuleSpec) -> Parameter | None:
-    """The rule's parameter that has a slider."""
-    in_effect = parameters_in_effect(spec.entry, spec.settings)
-    return next((parameter for parameter in in_effect if parameter.live_high), None)
 
 
 def _slider_for_votes(parameter: Parameter, n_rows: int) -> Slider:

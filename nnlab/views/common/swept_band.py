@@ -39,7 +39,7 @@ def swept_band(context: Context, blend: RuleSpec, frame: MapFrame) -> SweptBand:
     where = (context.scene, blend, frame.window, frame.shape(options.density))
     turning_stops = context.result_of(swept.turning_stops(*where))
     if turning_stops is not None:
-        colors = COLOR_OF_STOP[turning_stops]
+        colors = COLOR_OF_STOP.take(turning_stops)
         return SweptBand(colors, _in_words(colors, is_exact=True))
     if options.settled and len(context.scene_data.train) > MAX_POINTS_IN_A_DRAG:
         return SweptBand(None, "The swept band comes back when you let go.")

@@ -1,0 +1,47 @@
+"""The maps that a slider gets from one sweep are those that it would get one by one."""
+
+import math
+
+import pytest
+from numpy.testing import assert_array_equal
+
+from nnlab.scene import progressive, slider_maps, swept
+from nnlab.scene.fitting import SceneModels
+from nnlab.scene.model import Scene
+
+SHAPE = (60, 70)
+SCENES = {
+    "plain": Scene(data={"name": "blobs", "n_per_class": 40, "seed": 801}),
+    "an unseen class": Scene(data={"name": "blobs", "n_per_class": 40}, handling={"unseen": "A"}),
+    "components": Scene(data="wine", view={"kind": "pca"}),
+    "a slice": Scene(data="iris", view={"mode": "slice"}),
+}
+
+
+@pytest.mark.parametrize("rule", ["knn", "mapnn", "blend", "hc"])
+@pytest.mark.parametrize("name", SCENES)
+def test_each_stop_has_its_own_map(name, rule):
+    scene = SCENES[name]
+    where = (SceneModels(scene).home, SHAPE)
+    maps = slider_maps.slider_maps(scene, scene.rule_spec(rule), *where)
+    for spec in list(maps.stop_of)[::3]:
+        codes, progress = slider_maps.regions(scene, spec, *where, math.inf)
+        assert progress == 1
+        assert_array_equal(codes, progressive.regions(scene, spec, *where, math.inf)[0])
+    assert vars(maps)["sweep"] is not None
+
+
+def test_the_band_from_a_sweep_is_that_from_stop_to_stop(monkeypatch):
+    scene = SCENES["plain"]
+    where = (scene, scene.rule_spec("blend"), SceneModels(scene).home, SHAPE)
+    together = swept.turning_stops(*where).result()
+    monkeypatch.setattr(swept, "slider_maps", lambda *_: None)
+    assert len(set(together.ravel())) > 10
+    assert_array_equal(together, swept.Task(lambda: swept._steps(*where)).result())
+
+
+def test_too_few_rows_for_the_last_stop_give_maps_one_by_one():
+    scene = Scene(data={"n_per_class": 6}, rule="knn")
+    for k in range(1, 8):
+        where = (scene, scene.rule_spec().at(n_neighbors=k), SceneModels(scene).home, SHAPE, math.inf)
+        assert_array_equal(slider_maps.regions(*where)[0], progressive.regions(*where)[0])
