@@ -14,6 +14,8 @@ PARTS = (
     "commands",
     "classroom",
     "stopping",
+    "memory",
+    "corners",
 )
 
 parser = argparse.ArgumentParser(description=__doc__)

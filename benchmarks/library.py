@@ -116,7 +116,7 @@ def _sweep() -> Iterator[Race | str]:
         ours,
         min(seconds for seconds, _ in found),
         "`GridSearchCV`, KNN alone",
-        10,
+        20,
     )
 
 
@@ -157,8 +157,8 @@ def run() -> Iterator[object]:
     yield RACE_HEADER
     yield from _maps(
         1000,
-        {"knn": 10}
-        | dict.fromkeys(["wknn", "lmknn", "pnn", "lmpnn", "mapnn"], 2)
+        {"knn": 15, "wknn": 2, "pnn": 2}
+        | dict.fromkeys(["lmknn", "lmpnn", "mapnn"], 6)
         | dict.fromkeys(["ann", "hc", "blend"], 300),
     )
     yield from _maps(10_000, {"knn": 4})

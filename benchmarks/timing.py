@@ -31,7 +31,7 @@ class Race(NamedTuple):
             self.work,
             ms(self.ours),
             f"{self.peer_name}, {ms(self.peer)}",
-            f"{ratio:.1f}×",
+            f"{ratio:.1f}×" if ratio >= 1 else f"{ratio:.2f}×",
             f"{self.target:g}×, {verdict}",
         )
 
