@@ -5,6 +5,7 @@ import weakref
 import pytest
 
 from nnlab.app import memory
+from nnlab.app.kept_work import PieceNames
 from nnlab.app.uploads import Upload
 from nnlab.app.visit import Visit
 from nnlab.errors import InputError
@@ -52,3 +53,26 @@ def test_a_large_file_is_not_read_without_room(monkeypatch):
     assert len(Upload(b"x,k\n" + b"1,a\n2,b\n" * 10, "small").dataset().y) == 20
     with pytest.raises(InputError, match="no room"):
         Upload(b"x,k\n" + b"1.23456789,a\n2.3456789,b\n" * 50_000, "large").dataset()
+
+
+def test_a_visitor_may_swap_one_large_table_for_another(room_for_one):
+    visit = Visit()
+    visit.use_data(LARGE)
+    visit.use_data(OTHER)
+    assert visit.scene.data == OTHER
+
+
+def test_work_that_a_browser_brings_back_is_never_refused(monkeypatch):
+    visit = Visit()
+    visit.use_data(LARGE.updated({"seed": 703}))
+    visit.carry_out({"type": "move", "row": 0, "x": 0, "y": 0})
+    pieces = {name: write() for name, write in PieceNames().pack(visit).items()}
+    scene, work = visit.scene, visit.work_id
+    del visit
+    memory.give_back()
+    assert not cache.has_shelf(scene.data)
+
+    monkeypatch.setattr(memory, "BUDGET", 0)
+    returned = Visit()
+    PieceNames().restore(returned, pieces, work)
+    assert returned.scene == scene

@@ -1,11 +1,19 @@
 """These fail when Streamlit's server changes under ``app/streamlit_workarounds.py``."""
 
 import asyncio
+import gc
+import inspect
 import socket
+import weakref
 from pathlib import Path
+from unittest.mock import Mock
 
 import streamlit
 from streamlit import net_util
+from streamlit.runtime import Runtime
+from streamlit.runtime.memory_session_storage import MemorySessionStorage
+from streamlit.runtime.session_manager import SessionInfo
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from streamlit.web.server.starlette.starlette_server import _bind_socket
 
 from nnlab.app import streamlit_workarounds
@@ -44,3 +52,21 @@ async def replies_at_once(has_workaround):
 def test_replies_are_held_back_without_the_workaround_and_not_with_it():
     assert not asyncio.run(replies_at_once(has_workaround=False))
     assert asyncio.run(replies_at_once(has_workaround=True))
+
+
+def test_an_expired_session_is_held_without_the_workaround(monkeypatch):
+    now = [0]
+    storage = MemorySessionStorage()
+    storage._cache = type(storage._cache)(maxsize=1, ttl=1, timer=lambda: now[0])
+    session = Mock(id="closed")
+    storage.save(SessionInfo(client=None, session=session))
+    session = weakref.ref(session)
+    server = Mock(spec=Runtime, _session_mgr=WebsocketSessionManager(storage, None, None, None))
+    monkeypatch.setattr(streamlit.runtime, "get_instance", lambda: server)
+    now[0] = 2
+    gc.collect()
+    assert session() is not None
+    streamlit_workarounds.forget_expired_sessions()
+    gc.collect()
+    assert session() is None
+    assert "self._session_mgr = " in inspect.getsource(Runtime)

@@ -22,6 +22,7 @@ from nnlab.experiments.records import finding_from_json, finding_to_json
 from nnlab.lessons.reading import read_draft, read_lesson
 from nnlab.lessons.writing import write_lesson
 from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule
+from nnlab.scene.cache import shelf_for
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.packing import StoredTable
 from nnlab.scene.sources import check_size
@@ -194,6 +195,7 @@ class _Unpacker:
 def _restore(visit: Visit, index: _Index, unpacker: _Unpacker, is_in_address: bool) -> None:
     *past, present = [unpacker.scene(kept) for kept in index.scenes]
     if is_in_address:
+        visit.shelf = shelf_for(present.data)  # Whatever the memory budget, since a refusal would lose the work.
         visit.go(present)
         visit.history = History(past)
         visit.problem = ""

@@ -47,10 +47,11 @@ def require_room(n_bytes: int) -> None:
             raise InputError(NO_ROOM)
 
 
-def reserve_shelf(recipe: Recipe) -> Shelf:
-    """It stays for as long as the caller holds it."""
+def reserve_shelf(recipe: Recipe, instead_of: Recipe) -> Shelf:
+    """It stays for as long as the caller holds it. The caller is about to let go of the other data's."""
     if cache.has_shelf(recipe):
         return cache.shelf_for(recipe)
+    freed = cache.own_capacity(instead_of) if cache.is_large(instead_of) else 0
     with _admitting:
-        require_room(cache.own_capacity(recipe))
+        require_room(cache.own_capacity(recipe) - freed)
         return cache.shelf_for(recipe)

@@ -5,6 +5,7 @@ What depends on Streamlit's page is in ``web/streamlit.js`` and in the style she
 
 import socket
 from collections.abc import Callable
+from typing import Any
 
 import psutil
 from streamlit import config, net_util, runtime
@@ -47,8 +48,9 @@ def connection_of_this_tab() -> Callable[[], bool]:
 
 
 def forget_expired_sessions() -> None:
-    """Streamlit drops those of closed tabs only when it next looks at them, which on a quiet server is never."""
-    runtime.get_instance()._session_mgr.list_sessions()
+    """Streamlit drops those of closed tabs only when another tab closes, which on a quiet server is never."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    sessions._session_storage._cache.expire()
 
 
 def came_by_back_or_forward() -> bool:

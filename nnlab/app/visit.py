@@ -77,7 +77,7 @@ class Visit(Workbench):
     def go(self, scene: Scene) -> None:
         check_size(scene)
         has_new_points = not has_same_points(scene, self.scene)
-        shelf = memory.reserve_shelf(scene.data)  # Before the data is generated or unpacked.
+        shelf = memory.reserve_shelf(scene.data, instead_of=self.scene.data)  # Before anything is unpacked.
         super().go(scene)
         self.shelf = shelf
         self.has_chosen_data |= has_new_points

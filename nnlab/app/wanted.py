@@ -48,7 +48,8 @@ def with_progress_bar(work: Callable[[], Result]) -> Result:
         bar().progress(share, "Working… To stop, choose something else.")
 
     result = until_this_run_ends(work, show_progress)
-    place.empty()
+    if bar.cache_info().currsize:
+        place.empty()
     return result
 
 

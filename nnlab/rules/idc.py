@@ -82,7 +82,7 @@ class IDCClassifier(PlacementRule):
         return np.abs(in_class), np.abs(in_rest)
 
     def bound_around(self, centres: Floats, radii: Floats) -> Bounds:
-        """Both changes are linear in the two sums, so they are extreme where one is least and the other greatest."""
+        # Both changes are linear in the two sums, so they are extreme where one is least and the other greatest.
         to_class, to_rest = self._sums(centres)
         class_sizes = self.training_.counts
         class_slack = radii[:, None] * class_sizes + ROUNDING * to_class

@@ -54,6 +54,7 @@ class NeighborsSweep(_SweepTree):
     def __init__(self, rule: NeighborsRule, ks: Sequence[int], grid: Grid, image: Decision) -> None:
         super().__init__(rule, rule.search_, grid, image)
         self.ks = ks
+        self.tile_size = 8  # A smaller tile is seldom won at every k, and bounding it at each takes long.
 
     def _bytes_per_pixel(self) -> int:
         return super()._bytes_per_pixel() + BYTES_PER_SCORE * len(self.ks) * len(self.rule.classes_)

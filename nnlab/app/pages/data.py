@@ -77,9 +77,8 @@ def show() -> None:
 
     data = current_dataset(as_loaded(visit.scene))
     _, classes = data.coded_labels
-    top_line(
-        visit, f"**{literal(data.name)}**: {len(data.X):,} rows, {data.X.shape[1]:,} features, {len(classes)} classes."
-    )
+    features = "1 feature" if data.X.shape[1] == 1 else f"{data.X.shape[1]:,} features"
+    top_line(visit, f"**{literal(data.name)}**: {len(data.X):,} rows, {features}, {len(classes)} classes.")
     notes = data.notes[:MAX_NOTES]
     if changes := changes_to_data(visit.scene):
         notes.append(f"This page and its predictions leave out what was changed on other pages: {', '.join(changes)}.")
