@@ -55,7 +55,7 @@ def _sweep(rule_name: str, parameter: str, values: list[Any]) -> float:
             nnlab.decision_maps(rule, parameter, values, xlim, ylim)
         else:
             for value in values:
-                nnlab.decision_map(rule.set_params(**{parameter: value}), xlim, ylim)
+                nnlab.decision_map(rule.set_params(**{parameter: value}).fit(X, y), xlim, ylim)
         return time.perf_counter() - start
 
     return float(np.median([draw() for _ in range(6)][1:]))

@@ -44,7 +44,8 @@ def test_jobs_end_at_the_first_check_that_fails_and_tell_how_far_they_got(no_gra
 )
 def test_a_rule_can_be_stopped_midway_and_a_watch_changes_no_result(no_grace, monkeypatch, make):
     expected = make().fit(X, Y).predict(X + 0.1)
-    monkeypatch.setattr(threads, "MAX_WATCHED_WORK", 100_000)
+    monkeypatch.setattr(threads, "MAX_WATCHED_WORK", 5_000_000)
+    monkeypatch.setattr(threads, "WORK_BETWEEN_CHECKPOINTS", 100_000)
     rule = make()
 
     def fit_and_predict():

@@ -20,6 +20,9 @@ class Nearest(NamedTuple):
     def empty(cls, n_queries: int, k: int) -> "Nearest":
         return cls(np.full((n_queries, k), np.inf), np.zeros((n_queries, k), np.int32))
 
+    def of(self, queries: slice) -> "Nearest":
+        return Nearest(self.distances[queries], self.rows[queries])
+
 
 class Correction(NamedTuple):
     """A sphere rule ranks point i by slope[i]·s + offset[i] instead of its distance s. Empty for other rules."""

@@ -19,7 +19,8 @@ Result = TypeVar("Result")
 CORES: int = cpu_count()
 BLOCK_BYTES = 1 << 22  # The working memory of one job.
 MIN_SHARED_WORK = 400_000  # Fewer operations than this are done before a second thread could help.
-MAX_WATCHED_WORK = 20_000_000  # In one job, if the work may be stopped. The slowest metric does that in under a second.
+MAX_WATCHED_WORK = 1_000_000_000  # In one job, if its progress is shown. A job must still repay a matrix product.
+WORK_BETWEEN_CHECKPOINTS = 10_000_000  # The slowest metric does that in a fifth of a second.
 MIN_JOBS_FOR_PROGRESS = 20  # Fewer may be the parts of one job of a longer list.
 _thread = threading.local()
 
@@ -90,6 +91,14 @@ def blocks(count: int, item_bytes: int, item_work: int = 0) -> list[slice]:
         pieces = -(-pieces // CORES) * CORES
     size = max(-(-count // max(pieces, 1)), 1)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def stoppable_blocks(count: int, item_work: int) -> Iterator[slice]:
+    """For a kernel on this thread, which cannot be stopped while it runs. Work that nobody watches stays whole."""
+    size = max(WORK_BETWEEN_CHECKPOINTS // max(item_work, 1) if is_watched() else count, 1)
+    for start in range(0, count, size):
+        checkpoint()
+        yield slice(start, start + size)
 
 
 class _SerialBlas:

@@ -13,11 +13,13 @@ from nnlab.kernels import shortlist
 from nnlab.kernels.distance import MASS, Metric, distance_matrix
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest, scan
 from nnlab.kernels.shortlist import STRIPES, Floats32
-from nnlab.kernels.threads import serial_blas
+from nnlab.kernels.threads import serial_blas, stoppable_blocks
 from nnlab.kernels.tree import Tree, descend, grow, node_minima
 from nnlab.lazy import lazy_property
+from nnlab.stopping import checkpoint
 
 LEAF_SIZE = 64
+TREE_SAVING = 4  # A tree does about this many times less work than a scan, at the worst.
 
 # A tree repays growing it only above all of these.
 TREE_POINTS = 300
@@ -75,9 +77,14 @@ class Index:
         elif len(correction.slope) == 0 and self._product_is_fastest(len(queries), k):
             self._search_by_product(queries, out)
         else:
-            scratch = np.empty(len(self.points))
-            scan(self.metric, queries, self._columns, self.rows, correction.of(self.rows), scratch, out)
+            self._search_by_scan(queries, correction, out)
         return out
+
+    def _search_by_scan(self, queries: Floats, correction: Correction, out: Nearest) -> None:
+        of_points = correction.of(self.rows)
+        scratch = np.empty(len(self.points))
+        for block in stoppable_blocks(len(queries), item_work=self.points.size):
+            scan(self.metric, queries[block], self._columns, self.rows, of_points, scratch, out.of(block))
 
     def _sorting_is_fastest(self, k: int) -> bool:
         return k >= SORTING_NEIGHBORS and len(self.points) <= SORTING_POINTS_PER_NEIGHBOR * k
@@ -141,7 +148,8 @@ class Index:
             of_nodes = Correction(slope=np.empty(len(nodes.left)), offset=np.empty(len(nodes.left)))
             node_minima(nodes, of_points.slope, of_nodes.slope)
             node_minima(nodes, of_points.offset, of_nodes.offset)
-        descend(self.metric, queries, columns, rows, nodes, (of_points, of_nodes), out)
+        for block in stoppable_blocks(len(queries), item_work=self.points.size // TREE_SAVING):
+            descend(self.metric, queries[block], columns, rows, nodes, (of_points, of_nodes), out.of(block))
 
     @lazy_property
     def _centre_and_scale(self) -> tuple[Floats, float]:
@@ -175,7 +183,8 @@ class Index:
             for first_query in range(0, len(queries), QUERIES_PER_PRODUCT):
                 block = slice(first_query, first_query + QUERIES_PER_PRODUCT)
                 left = query_factors[block]
-                best = Nearest(out.distances[block], out.rows[block])
+                best = out.of(block)
+                checkpoint()
                 for first_point in range(0, len(point_factors), POINTS_PER_PRODUCT):
                     run = slice(first_point, first_point + POINTS_PER_PRODUCT)
                     right = point_factors[run]

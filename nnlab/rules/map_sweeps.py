@@ -31,12 +31,22 @@ class MapSweep(NamedTuple):
     changes: Changes
 
     def at(self, stop: int) -> Decision:
+        image = Decision(np.empty_like(self.steady), np.zeros(self.steady.shape, np.bool_))
+        self._paint(stop, image)
+        return image
+
+    def at_all_stops(self) -> list[Decision]:
+        """They share two arrays, since the system hands out one large block far sooner than many small ones."""
+        shape = (len(self.changes.winner), *self.steady.shape)
+        images = list(map(Decision, np.empty(shape, self.steady.dtype), np.zeros(shape, np.bool_)))
+        on_all_cores(lambda stop: self._paint(stop, images[stop]), range(len(images)))
+        return images
+
+    def _paint(self, stop: int, image: Decision) -> None:
         pixels, winners, ties = self.changes
-        winner = self.steady.copy()
-        winner.reshape(-1)[pixels] = winners[stop]
-        tied = np.zeros(winner.shape, np.bool_)
-        tied.reshape(-1)[pixels[ties[stop]]] = True
-        return Decision(winner, tied)
+        image.winner[:] = self.steady
+        image.winner.reshape(-1)[pixels] = winners[stop]
+        image.tied.reshape(-1)[pixels[ties[stop]]] = True
 
 
 def decision_maps(
@@ -92,7 +102,7 @@ def decision_maps(
             maps[numbers[0]] = map_on(rules[numbers[0]], x, y, vectors)
             continue
         sweep = sweep_on([rules[number] for number in numbers], x, y, vectors)
-        for number, image in zip(numbers, on_all_cores(sweep.at, range(len(numbers))), strict=True):
+        for number, image in zip(numbers, sweep.at_all_stops(), strict=True):
             maps[number] = DecisionMap(x, y, image.winner, image.tied, rule.classes_)
     return [maps[number] for number in range(len(rules))]
 

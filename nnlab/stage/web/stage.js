@@ -58,7 +58,7 @@ const SLOW_AFTER = 700;
 const LOST_AFTER = 8000;
 const POLL_EVERY = 30; // At first. Work that has taken longer than the next number is asked about at every tick.
 const WAIT_FOR_NUMBERS = 600; // Before frames ahead are fetched without them, and then once more with them.
-const PREVIEW_EVERY = 40; // At most, where they overlap.
+const PREVIEW_EVERY = 30; // At most, where they overlap.
 
 const MAX_OVERLAPPING = 4;
 const MAX_KNOWN_LAYERS = 200;
@@ -300,7 +300,8 @@ export class Stage {
   async #overlapPreview(packet) {
     const { python, network } = this.#delay;
     const pause = Math.max(python, PREVIEW_EVERY);
-    const hasRoom = this.#nOverlapping < Math.min(Math.floor(network / pause), MAX_OVERLAPPING);
+    const nUnderWay = this.#nOverlapping + (this.#request ? 1 : 0);
+    const hasRoom = nUnderWay <= Math.min(Math.floor(network / pause), MAX_OVERLAPPING);
     const isDue = this.#isPreviewNew && performance.now() >= this.#previewedAt + pause;
     if (!this.#preview || !hasRoom || !isDue || this.#unconfirmed.length) return;
     this.#isPreviewNew = false;
