@@ -54,6 +54,10 @@ def one_core() -> AbstractContextManager[None]:
     return at_most(1)
 
 
+def is_held_to_one_core() -> bool:
+    return _cores_allowed() == 1
+
+
 def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True) -> list[Result]:
     """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlab.arrays import Bools, Codes, Floats, Ints
+from nnlab.kernels.threads import is_held_to_one_core
 from nnlab.rules.maps import Plane, map_on
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import Fitted, SceneModels, fit
@@ -113,9 +114,11 @@ class GrowingImage:
         self._n_exact_rows += n_rows
 
     def _timed(self, x: Floats, y: Floats) -> Image:
-        start = thread_time()  # Without its waits for other threads, or a busy server would sketch every map.
+        # On a busy server its waits for other threads do not count, or every map would be sketched.
+        clock = thread_time if is_held_to_one_core() else perf_counter
+        start = clock()
         codes = self._compute(x, y)
-        self._pace.seconds = (thread_time() - start) / codes.size
+        self._pace.seconds = (clock() - start) / codes.size
         return codes
 
 
@@ -202,7 +205,7 @@ def _growing_map(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, pai
 
 def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape, paint: Paint) -> Pace:
     """Maps share a pace if they differ only in what hardly changes their cost, such as λ or a moved point."""
-    named_settings = tuple(value for _, value in spec.pairs if isinstance(value, str))
+    named_settings = tuple(value for name, value in spec.pairs if isinstance(value, str) or name == "p")
     rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
     return _shared_pace(models.scene.data, models.is_slice, spec.entry, named_settings, rough_k, shape, paint)
 

@@ -26,6 +26,7 @@ def test_a_slow_picture_shows_progress_and_gives_way_to_another_choice(browser, 
     heavy_work.start_idc(tab)
     bar = tab.page.get_by_text("Working… To stop, choose something else.")
     bar.wait_for()
+    expect(tab.page.locator("div:has(> .st-key-working)")).to_have_css("position", "fixed")
     tab.page.get_by_role("combobox", name="Rule").click()
     tab.page.get_by_role("option", name="KNN: k nearest").click()
     expect(tab.page.locator(".nn-picture")).to_contain_text("KNN, k = 5", timeout=30_000)

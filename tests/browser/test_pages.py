@@ -57,7 +57,7 @@ def test_an_ambiguous_table_leaves_the_scene_and_offers_a_choice(tab):
     )
     assert "“1,234” on line 2" in tab.main_text
     assert tab.scene.data == THREE_BLOBS.data
-    assert "6 rows, 1 features, 3 classes" in tab.press("A comma marks decimals").main_text
+    assert "6 rows, 1 feature, 3 classes" in tab.press("A comma marks decimals").main_text
     tab.page.get_by_text("Merge labels that differ only in case").click()
     assert "2 classes" in tab.settle().main_text
     assert tab.download("Download the predictions") == b"x;k;prediction\n1,400;;a"

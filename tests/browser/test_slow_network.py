@@ -22,10 +22,14 @@ def grab_a_point(tab):
 def test_the_point_is_painted_at_the_hand_before_any_answer(tab):
     _, place = grab_a_point(tab)
     of_point, of_ground = tab.colours([place, TARGET])
-    tab.page.route("**/stage-frames", lambda route: None)
+    held = []
+    tab.page.route("**/stage-frames", lambda route: held.append(route))
     tab.page.mouse.move(*tab.on_screen(*TARGET), steps=3)
     tab.page.wait_for_timeout(200)
     left_behind, at_hand = tab.colours([place, TARGET])
+    for route in held:
+        route.continue_()
+    tab.page.unroute_all(behavior="ignoreErrors")
     assert np.abs(of_point - of_ground).sum() > 100
     assert np.abs(at_hand - of_point).sum() < 30
     assert np.abs(left_behind - of_point).sum() > 100

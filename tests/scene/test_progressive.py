@@ -125,3 +125,11 @@ def test_a_field_is_the_measure_of_the_sorted_scores():
     expected = np.minimum(lead(np.sort(scores), None), 1)
     assert_array_equal(codes.ravel(), np.floor(255 * expected))
     assert codes.min() < 255 == codes.max()
+
+
+def test_maps_share_a_pace_along_lambda_but_not_along_p():
+    """One power can be fifty times as slow as the next."""
+    models = SceneModels(BLOBS)
+    spec = BLOBS.rule_spec("blend:p=3")
+    paces = [progressive._pace_of(models, own, (9, 9), None) for own in (spec, spec.at(lam=0.9), spec.at(p=0.3))]
+    assert paces[0] is paces[1] is not paces[2]

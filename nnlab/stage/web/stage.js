@@ -1,6 +1,6 @@
 // The viewer, live. One request is under way at a time: a gesture, new sizes, or a wish for frames that are missing.
-// Only on a slow network do the previews of a drag overlap.
 // Its host, the app or a notebook, carries them. What changes no scene takes the quick route, if there is one.
+// Only on a slow network do the previews of a drag overlap.
 
 /** @import { Frames, Gesture, Mode, SliderSpec } from "../../render/web/types.js" */
 import { unpack } from "../../render/web/packet.js";
