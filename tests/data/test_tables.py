@@ -420,3 +420,10 @@ def test_code_pages_are_told_apart(encoding, header, labels):
     rows = "".join(f"\n{n}.5,{n % 7},{labels[n % 2]}" for n in range(30))
     data = read_table((header + rows).encode(encoding))
     assert ([*data.feature_names, data.label_name], data.y[:2].tolist()) == (header.split(","), labels)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\n\n"])
+def test_a_small_file_of_short_cells_is_read_at_any_length(line_end):
+    for n_pairs in range(2, 15):
+        content = b"x,k\n" + (b"1,a" + line_end + b"2,b" + line_end) * n_pairs
+        assert len(open_table(content).dataset(ReadOptions()).y) == 2 * n_pairs
