@@ -181,7 +181,6 @@ def neighbors() -> Iterator[str]:
 
 
 def run() -> Iterator[str]:
-    for n_students in (30, MAX_VISITORS):
-        yield from on_a_fresh_server(partial(lecture, n_students=n_students, seconds=90))
+    yield from on_a_fresh_server(partial(lecture, n_students=MAX_VISITORS, seconds=90))
     yield from sliders()
     yield from neighbors()
