@@ -64,10 +64,12 @@ def known_outcomes(trial: Trial) -> dict[int, Outcome]:
     is_known = (predicted != UNKNOWN).all(axis=0) & (np.bincount(labels)[labels] > 1)
     if trial.scale == "minmax":
         is_known &= ~_alone_at_an_extreme(X)
-    is_wrong = predicted != labels
-    tested = np.eye(labels.max() + 1, dtype=int)  # For a row of each class.
+    one_row_of = np.eye(labels.max() + 1, dtype=int)  # By class: how many rows of each class are tested.
     no_scores = np.empty((len(rules), 0))
-    return {
-        split: Outcome(n_rows - 1, tested[labels[split]], is_wrong[:, [split]] * tested[labels[split]], no_scores)
-        for split in np.flatnonzero(is_known).tolist()
-    }
+    outcomes = {}
+    for split in np.flatnonzero(is_known).tolist():
+        tested = one_row_of[labels[split]]
+        is_wrong = predicted[:, [split]] != labels[split]
+        wrong = np.where(is_wrong, tested, 0)
+        outcomes[split] = Outcome(n_train=n_rows - 1, tested=tested, wrong=wrong, scores=no_scores)
+    return outcomes

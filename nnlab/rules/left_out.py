@@ -6,12 +6,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nnlab.arrays import Bools, Floats, Ints
-from nnlab.kernels.decision import decide
 from nnlab.kernels.spheres import FLOOR
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.base import Rule
 from nnlab.rules.neighbors import NeighborsRule
-from nnlab.rules.scores import ScoreTable
+from nnlab.rules.scores import ScoreTable, winners_in
 from nnlab.rules.spheres import SphereRule
 from nnlab.rules.training import Search, TrainingSet
 
@@ -25,9 +24,8 @@ def _by_blocks(work: Callable[[slice], np.ndarray], training: TrainingSet, row_b
 
 
 def _winners(table: ScoreTable) -> Ints:
-    winner = np.empty(len(table.scores), np.int32)
-    tied = np.empty(len(table.scores), np.bool_)
-    decide(table.scores, table.nearness, winner, tied)
+    """A second search to break ties would find the row itself."""
+    winner, tied = winners_in(table)
     return winner if len(table.nearness) else np.where(tied, UNKNOWN, winner)
 
 

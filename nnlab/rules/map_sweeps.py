@@ -12,7 +12,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
 from nnlab.kernels.threads import on_all_cores
 from nnlab.rules.base import SHARING_RULES, Rule
-from nnlab.rules.maps import FLAT, DecisionMap, Plane, blank_image, can_prune, checked_grid, grid_in_features, map_on
+from nnlab.rules.maps import DecisionMap, Plane, blank_image, can_prune, checked_grid, grid_in_features, map_on
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.scores import Decision
 from nnlab.rules.spheres import SphereRule
@@ -144,7 +144,7 @@ def _can_share(rules: Sequence[Rule], plane: Plane) -> bool:
     return len(rules) >= MIN_SHARING_SPHERES and all(isinstance(rule, SphereRule) for rule in rules)
 
 
-def sweep_on(rules: Sequence[Any], x: Floats, y: Floats, plane: Plane = FLAT) -> MapSweep:
+def sweep_on(rules: Sequence[Any], x: Floats, y: Floats, plane: Plane) -> MapSweep:
     """The maps of one of the ``sharing_groups``, in its order."""
     last = rules[-1]
     image = blank_image(last, x, y)

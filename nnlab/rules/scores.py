@@ -37,12 +37,17 @@ class Tiles(NamedTuple):
     distance_bounds: DistanceBounds
 
 
-def pick_winners(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
-    """The smallest score wins. Of equal scores, that of the class with the nearest training point does."""
+def winners_in(table: ScoreTable) -> Decision:
+    """From the table alone. If it has no ``nearness``, ties are only marked."""
     winner = np.empty(len(table.scores), np.int32)
     tied = np.empty(len(table.scores), np.bool_)
     decide(table.scores, table.nearness, winner, tied)
+    return Decision(winner, tied)
 
+
+def pick_winners(table: ScoreTable, training: TrainingSet, features: Floats) -> Decision:
+    """The smallest score wins. Of equal scores, that of the class with the nearest training point does."""
+    winner, tied = winners_in(table)
     if len(table.nearness) == 0 and tied.any():  # Only the tied queries pay for a second search.
         tied_rows = np.flatnonzero(tied)
         tied_queries = tied_rows % features.shape[0]  # Stacked tables repeat the queries.

@@ -192,7 +192,7 @@ def class_codes(fitted: Fitted, x: Floats, y: Floats, plane: Plane) -> Codes:
 
 
 def as_codes(classes: Codes, tied: Bools) -> Codes:
-    return classes + tied * np.uint8(TIED)
+    return np.add(classes, np.uint8(TIED), out=classes.copy(), where=tied)
 
 
 @cached
@@ -205,9 +205,9 @@ def _growing_map(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, pai
 
 def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape, paint: Paint) -> Pace:
     """Maps share a pace if they differ only in what hardly changes their cost, such as λ or a moved point."""
-    named_settings = tuple(value for name, value in spec.pairs if isinstance(value, str) or name == "p")
+    costly_settings = tuple(value for name, value in spec.pairs if isinstance(value, str) or name == "p")
     rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
-    return _shared_pace(models.scene.data, models.is_slice, spec.entry, named_settings, rough_k, shape, paint)
+    return _shared_pace(models.scene.data, models.is_slice, spec.entry, costly_settings, rough_k, shape, paint)
 
 
 def seconds_for_map(models: SceneModels, spec: RuleSpec, shape: Shape) -> float:

@@ -79,13 +79,13 @@ class Shelf:
 
     def _count(self, entry: _Entry, blocks: Blocks) -> None:
         """From now on the entry holds these blocks."""
-        for block in blocks.items():
-            self._n_holders[block] += 1
-            if self._n_holders[block] == 1:
-                self.n_bytes += block[1]
-        for block in entry.blocks.items():
-            self._n_holders[block] -= 1
-            if self._n_holders[block] == 0:
-                self.n_bytes -= block[1]
-                del self._n_holders[block]
+        for owner, size in blocks.items():
+            self._n_holders[owner, size] += 1
+            if self._n_holders[owner, size] == 1:
+                self.n_bytes += size
+        for owner, size in entry.blocks.items():
+            self._n_holders[owner, size] -= 1
+            if self._n_holders[owner, size] == 0:
+                self.n_bytes -= size
+                del self._n_holders[owner, size]
         entry.blocks = blocks
