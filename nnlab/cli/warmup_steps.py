@@ -75,6 +75,7 @@ def _mass() -> None:
 
 def _cells() -> None:
     pixels = np.linspace(*LIMITS)
+    nnlab.decision_map(nnlab.WKNNClassifier().fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
     owners(nnlab.KNNClassifier().fit(X, Y), pixels, pixels, FLAT)
 
 

@@ -36,7 +36,7 @@ def brief_kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call. It cannot allocate."""
+    """Compile a function that only kernels call. It can neither allocate nor return an array."""
     return compile_for_kernels(function, inline=False)
 
 

@@ -1,8 +1,9 @@
 """Tiles of a picture: where their pixels lie in feature space, and how they are painted."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnlab.arrays import Bools, Floats, Ints
 from nnlab.kernels.jit import brief_kernel, inlined, kernel, unsigned
@@ -87,15 +88,24 @@ def paint_pixels(corners: Ints, size: int, winner: Ints, tied: Bools, winner_ima
                 winner_image[i, j], tied_image[i, j] = winner[place], tied[place]
 
 
+@inlined
+def fill_tile(corner: Ints, size: int, value: int, image: NDArray[Any]) -> None:
+    top, left = corner[0], corner[1]
+    height, width = image.shape
+    if size == 1:  # The commonest size, which is painted before the loops could start.
+        image[unsigned(top), unsigned(left)] = value
+        return
+    for i in range(unsigned(top), unsigned(min(top + size, height))):
+        for j in range(unsigned(left), unsigned(min(left + size, width))):
+            image[i, j] = value
+
+
 @kernel
 def paint_tiles(corners: Ints, size: int, sole_winner: Ints, winner_image: Ints) -> None:
     """Fill each tile that one class wins whole. ``sole_winner`` is −1 for the others."""
-    height, width = winner_image.shape
     for tile in range(len(corners)):
         if sole_winner[tile] >= 0:
-            for i in range(corners[tile, 0], min(corners[tile, 0] + size, height)):
-                for j in range(unsigned(corners[tile, 1]), unsigned(min(corners[tile, 1] + size, width))):
-                    winner_image[i, j] = sole_winner[tile]
+            fill_tile(corners[tile], size, sole_winner[tile], winner_image)
 
 
 @brief_kernel

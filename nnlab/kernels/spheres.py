@@ -48,12 +48,30 @@ def blend(r: Floats, lam: float, damping: str) -> Correction:
 
 
 @kernel
-def class_minima(s: Floats, correction: Correction, labels: Ints, scores: Floats) -> None:
-    """Each class's least corrected distance, from distances points × queries into scores classes × queries."""
-    for i in range(len(s)):
-        c = labels[i]
-        for q in range(unsigned(s.shape[1])):
-            scores[c, q] = smaller(corrected(correction, i, s[i, q]), scores[c, q])
+def class_minima(s: Floats, rows: Ints, labels: Ints, lines: Correction, scores: Floats) -> None:
+    """Each class's least corrected distance under several rules. ``lines`` are training rows × rules.
+
+    ``s`` is queries × ``rows``, which have the largest spheres first. A point can then matter only if it is nearer
+    than all before it in its class, and few are. ``scores`` is rules × queries × classes.
+    """
+    n_rules, _, n_classes = scores.shape
+    nearest, least = np.empty(n_classes), np.empty((n_classes, n_rules))
+    for q in range(len(s)):
+        for c in range(n_classes):
+            nearest[c] = np.inf
+            for rule in range(unsigned(n_rules)):
+                least[c, rule] = np.inf
+        for i in range(unsigned(len(rows))):
+            row = unsigned(rows[i])
+            c, distance = unsigned(labels[row]), s[q, i]
+            if distance < nearest[c]:
+                nearest[c] = distance
+                line = Correction(lines.slope[row], lines.offset[row])
+                for rule in range(unsigned(n_rules)):
+                    least[c, rule] = smaller(corrected(line, rule, distance), least[c, rule])
+        for c in range(unsigned(n_classes)):
+            for rule in range(unsigned(n_rules)):
+                scores[rule, q, c] = least[c, rule]
 
 
 @brief_kernel

@@ -30,8 +30,8 @@ class Lanes(NamedTuple):
 class DistanceBounds(NamedTuple):
     """How near and how far, anywhere in its tile, a lane's j-th neighbour and each of its candidates can be."""
 
-    near: Floats  # Lanes × (k + 1)
-    far: Floats  # Lanes × k
+    near: Floats  # Lanes × k
+    far: Floats
     candidate_near: Floats
     candidate_far: Floats
 
@@ -100,11 +100,11 @@ def narrow(
     ``children`` holds, for each parent tile, the numbers of its children, padded with −1.
     """
     metric, correction, k = training.metric, training.correction, bounds.far.shape[1]
-    max_candidates = k + 1
+    max_candidates = k
     for parent in range(len(parents.tile)):
         max_candidates = max(max_candidates, parents.stop[parent] - parents.start[parent])
     columns, scratch = np.empty((centres.shape[1], max_candidates)), np.empty((4, max_candidates))
-    found, near, far, ordered = scratch[0], scratch[1], scratch[2], scratch[3, : k + 1]
+    found, near, far, ordered = scratch[0], scratch[1], scratch[2], scratch[3, :k]
     lane, kept = 0, 0
     for parent in range(len(parents.tile)):
         start = parents.start[parent]
@@ -124,12 +124,9 @@ def narrow(
                 bounds.near[lane, 0], bounds.far[lane, 0] = least_near, least_far
             else:  # Both bounds grow with the distance, so one selection serves them.
                 keep_smallest(found, count, ordered)
-                widen(metric, ordered, k + 1, radii[tile], bounds.near[lane], found)
-                for j in range(k + 1):
-                    if j >= count:
-                        bounds.near[lane, j] = np.inf
-                    if j < k:
-                        bounds.far[lane, j] = found[j]
+                widen(metric, ordered, k, radii[tile], bounds.near[lane], bounds.far[lane])
+                for j in range(count, k):
+                    bounds.near[lane, j] = np.inf
             lanes.tile[lane], lanes.group[lane], lanes.start[lane] = tile, parents.group[parent], kept
             limit = bounds.far[lane, k - 1]
             for i in range(count):
@@ -143,10 +140,10 @@ def narrow(
 
 
 @inlined
-def _reorder(distances: Floats, order: Ints, count: int, k: int) -> None:
-    """Bring the k nearest to the front. The order comes from the pixel next door, so little moves.
+def bring_nearest_forward(distances: Floats, order: Ints, count: int, k: int) -> None:
+    """Sort the k nearest to the front. It is quick if the order comes from a place nearby, as little then moves.
 
-    Candidates are numbered in the order of their rows, so their numbers break ties.
+    ``order`` holds the candidates' rows, or numbers that rise with those. They break ties.
     """
     for i in range(1, count):
         here, j = unsigned(i), min(i, k) - 1
@@ -184,7 +181,7 @@ def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, area: 
         for pixel in range(unsigned(area)):
             for i in range(unsigned(len(rows))):
                 distances[i] = found[order[i], pixel]
-            _reorder(distances, order, len(rows), k)
+            bring_nearest_forward(distances, order, len(rows), k)
             place = unsigned(lane * area) + pixel
             for j in range(unsigned(min(k, len(rows)))):
                 out.distances[place, j], out.rows[place, j] = distances[j], rows[order[j]]

@@ -43,37 +43,22 @@ def count_votes(nearest: Nearest, labels: Ints, ks: Ints, weighted: bool, scores
 
 
 @kernel
-def bound_votes(
-    lanes: Lanes, bounds: DistanceBounds, labels: Ints, k: int, weighted: bool, low: Floats, high: Floats
-) -> None:
-    """Bound each class's score over each tile. A class with no candidate cannot win, and is bounded by infinity.
+def bound_weights(lanes: Lanes, bounds: DistanceBounds, labels: Ints, k: int, low: Floats, high: Floats) -> None:
+    """Bound each class's score under WKNN over each tile, without the divisor d_k − d₁ that all classes share.
 
-    WKNN is bounded without its divisor d_k − d₁, which all classes share.
+    A class with no candidate cannot win, and is bounded by infinity.
     """
     for lane in range(len(lanes.tile)):
         tile, start, stop = unsigned(lanes.tile[lane]), unsigned(lanes.start[lane]), unsigned(lanes.stop[lane])
-        near_k, near_next, far_k = bounds.near[lane, k - 1], bounds.near[lane, k], bounds.far[lane, k - 1]
+        near_k, far_k = bounds.near[lane, k - 1], bounds.far[lane, k - 1]
         for c in range(low.shape[1]):
             low[tile, c], high[tile, c] = 0.0, 0.0
-        all_possible, all_sure = 0, 0
         for i in range(start, stop):
             near, far = bounds.candidate_near[i], bounds.candidate_far[i]
-            if near > far_k:  # It is a candidate only for a larger k.
-                continue
-            c = unsigned(labels[unsigned(lanes.rows[i])])
-            if weighted:
+            if near <= far_k:  # The others are candidates only for a larger k.
+                c = unsigned(labels[unsigned(lanes.rows[i])])
                 low[tile, c] -= max(far_k - near, 1e-300)
                 high[tile, c] -= max(near_k - far, 0.0)
-            else:
-                sure = far < near_next  # Fewer than k others can be nearer, anywhere in the tile.
-                low[tile, c] -= 1
-                high[tile, c] -= sure
-                all_possible += 1
-                all_sure += sure
         for c in range(low.shape[1]):
             if low[tile, c] == 0:
                 low[tile, c], high[tile, c] = np.inf, np.inf
-            elif not weighted:  # Exactly k vote, so what the others must or may get also bounds this class.
-                may, must = -low[tile, c], -high[tile, c]
-                low[tile, c] = -min(may, k - (all_sure - must))
-                high[tile, c] = -max(must, k - (all_possible - may))

@@ -6,7 +6,6 @@
 import hashlib
 import json
 import math
-import re
 import struct
 import zlib
 from collections import defaultdict
@@ -18,12 +17,14 @@ from numpy.typing import NDArray
 
 from nnlab.render.layers import Bars, Labels, Layer, Lines, Markers
 from nnlab.render.parts import Chart, Grid, Part, Picture, Plot
+from nnlab.runs import Runs
+
+Arrays = dict[str, bytes]  # By the digest of each.
 
 _ARRAY_TYPES = {"u": "u1", "b": "u1", "i": "i4", "f": "f8"}
-_ARRAY_NAME = re.compile(rb'"array":"(\w+)"')
+_JSON_SCALARS = {str, int, float, bool, type(None)}
 _ALIGNMENT = 8  # A typed array in JavaScript must start at a multiple of its item size.
 # A map travels as runs of equal pixels.
-_LONGEST_RUN = 2**16 - 1
 _LEAST_MEAN_RUN = 8
 _LEAST_PIXELS = 1000
 _LEAST_CURVE_POINTS = 30
@@ -46,15 +47,25 @@ def _padded(content: bytes) -> bytes:
 
 def _runs(image: NDArray[np.uint8]) -> bytes | None:
     """Each run's value, then each length's low byte, then each one's high byte. None if it has too many runs."""
-    pixels = image.ravel()
-    is_start = np.empty(len(pixels), np.bool_)
-    np.not_equal(pixels[1:], pixels[:-1], out=is_start[1:])
-    is_start[:: _LONGEST_RUN // image.shape[1] * image.shape[1]] = True
-    starts = np.flatnonzero(is_start)
-    if len(starts) > len(pixels) // _LEAST_MEAN_RUN:
+    values, lengths, _ = Runs.of(image)
+    if len(values) > image.size // _LEAST_MEAN_RUN:
         return None
-    high, low = np.divmod(np.diff(starts, append=len(pixels)), 256)
-    return np.concatenate([pixels[starts], low, high]).astype(np.uint8).tobytes()
+    low, high = lengths.astype("<u2").view(np.uint8).reshape(-1, 2).T
+    return values.tobytes() + low.tobytes() + high.tobytes()
+
+
+def _encoded(array: NDArray[Any]) -> tuple[dict[str, Any], bytes]:
+    """What stands for it in the JSON, and its bytes."""
+    item_type = "f4" if array.dtype == np.float32 else _ARRAY_TYPES[array.dtype.kind]
+    pointer: dict[str, Any] = {"type": item_type, "shape": array.shape}
+    is_image = array.ndim == 2 and array.size >= _LEAST_PIXELS and array.dtype == np.uint8
+    content = _runs(array) if is_image else None
+    if content is None:
+        content = array.astype(f"<{item_type}", copy=False).tobytes()
+    else:
+        pointer["runs"] = len(content) // 3
+    pointer["array"] = _digest(content)
+    return pointer, _padded(content)
 
 
 def _is_small(layer: Layer) -> bool:
@@ -90,8 +101,9 @@ class Packet:
         self._variants: dict[int, dict[int, Any]] = defaultdict(dict)  # By stop: those of one stop are most alike.
         self._plotly_mode = plotly_mode
         self._layers: dict[str, Any] = {}
-        self._arrays: dict[str, bytes] = {}
-        self._pointers: dict[int, tuple[NDArray[Any], dict[str, Any]]] = {}  # Holding an array keeps its id its own.
+        self._arrays: Arrays = {}
+        # By id. Holding an array keeps its id its own.
+        self._encoded: dict[int, tuple[NDArray[Any], dict[str, Any], bytes]] = {}
 
     def add(self, stop: int, picture: Picture) -> None:
         """The picture at one stop of its slider."""
@@ -104,15 +116,13 @@ class Packet:
     def pack(self, level: int = 1, **header: Any) -> bytes:
         """``level`` is zlib's: 1 is quick, and 9 is small."""
         content = self._plain(header) | {"frames": self.frames, "variants": self._variants, "layers": self._layers}
-        needed = set(_ARRAY_NAME.findall(_as_json(content)))  # Those of the known layers are not.
-        arrays = {name: array for name, array in self._arrays.items() if name.encode() in needed}
         content["offsets"] = {}
         offset = 0
-        for name, array in arrays.items():
+        for name, array in self._arrays.items():
             content["offsets"][name] = offset
             offset += len(array)
         text = _as_json(content)
-        pieces = [struct.pack("<Q", len(text)), _padded(text), *arrays.values()]
+        pieces = [struct.pack("<Q", len(text)), _padded(text), *self._arrays.values()]
         return zlib.compress(b"".join(pieces), level)
 
     def _frame(self, picture: Picture, is_variant: bool) -> dict[str, Any]:
@@ -144,10 +154,7 @@ class Packet:
     def _layer_in(self, plot: Plot, layer: Layer, is_variant: bool) -> str | dict[str, Any]:
         if isinstance(layer, Lines) and isinstance(plot, Chart) and len(layer.xy) >= _LEAST_CURVE_POINTS:
             return self._layer(layer, xy=self._curve(layer.xy, plot))
-        if not is_variant:
-            return self._layer(layer)
-        # A layer is named after its content, so a packet of its own can tell whether this one has it already.
-        if _is_small(layer) and Packet()._layer(layer) not in self._layers:
+        if is_variant and _is_small(layer) and self._written(layer)[0] not in self._layers:
             return self._small_layer(layer, plot)
         return self._layer(layer)
 
@@ -161,11 +168,17 @@ class Packet:
         return {"bends": np.ascontiguousarray(bends.T), "low": low.tolist(), "step": step.tolist()}
 
     def _layer(self, layer: Layer, **replaced: Any) -> str:
-        plain = {"kind": type(layer).__name__, **self._plain(vars(layer) | replaced)}
-        name = _digest(repr(plain).encode())
+        name, plain, arrays = self._written(layer, **replaced)
         if name not in self._known_layers:
             self._layers[name] = plain
+            self._arrays |= arrays
         return name
+
+    def _written(self, layer: Layer, **replaced: Any) -> tuple[str, dict[str, Any], Arrays]:
+        """A name that stands for its content, its JSON, and the arrays which that points to."""
+        arrays: Arrays = {}
+        plain = {"kind": type(layer).__name__, **self._plain(vars(layer) | replaced, arrays)}
+        return _digest(repr(plain).encode()), plain, arrays
 
     def _small_layer(self, layer: Layer, plot: Plot) -> dict[str, Any]:
         """Written out in its place, since a name would take more room than its numbers."""
@@ -174,32 +187,21 @@ class Packet:
             plain[name] = _listed(value, plot) if isinstance(value, np.ndarray) else self._plain(value)
         return plain
 
-    def _array(self, array: NDArray[Any]) -> dict[str, Any]:
-        if id(array) in self._pointers:
-            return self._pointers[id(array)][1]
-        item_type = "f4" if array.dtype == np.float32 else _ARRAY_TYPES[array.dtype.kind]
-        pointer: dict[str, Any] = {"type": item_type, "shape": array.shape}
-        is_image = array.dtype == np.uint8 and array.ndim == 2 and array.size >= _LEAST_PIXELS
-        content = _runs(array) if is_image else None
-        if content is None:
-            content = array.astype(f"<{item_type}", copy=False).tobytes()
-        else:
-            pointer["runs"] = len(content) // 3
-        pointer["array"] = _digest(content)
-        self._arrays[pointer["array"]] = _padded(content)
-        self._pointers[id(array)] = (array, pointer)
-        return pointer
-
-    def _plain(self, value: Any) -> Any:
-        """The value in JSON's own types."""
-        if value is None or type(value) in (str, int, float, bool):
-            return value
+    def _plain(self, value: Any, arrays: Arrays | None = None) -> Any:
+        """The value in JSON's own types. It points to its arrays, which go into ``arrays`` or else the packet."""
         if isinstance(value, np.ndarray):
-            return self._array(value)
+            if id(value) not in self._encoded:
+                self._encoded[id(value)] = (value, *_encoded(value))
+            _, pointer, content = self._encoded[id(value)]
+            (self._arrays if arrays is None else arrays)[pointer["array"]] = content
+            return pointer
         if isinstance(value, np.generic):
             return value.item()
+        if value is None or isinstance(value, (str, int, float)):
+            return value
         if hasattr(value, "_asdict"):
             value = value._asdict()
+        # Most items are plain already, and a call for each would double the time.
         if isinstance(value, dict):
-            return {key: self._plain(item) for key, item in value.items()}
-        return [self._plain(item) for item in value]
+            return {key: own if type(own) in _JSON_SCALARS else self._plain(own, arrays) for key, own in value.items()}
+        return [own if type(own) in _JSON_SCALARS else self._plain(own, arrays) for own in value]

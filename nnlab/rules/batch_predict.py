@@ -19,7 +19,7 @@ from nnlab.rules.base import SHARING_RULES, Rule
 from nnlab.rules.ibt import IBTClassifier
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.scores import ScoreTable, pick_winners
-from nnlab.rules.spheres import SphereRule
+from nnlab.rules.spheres import SphereRule, SphereStack
 from nnlab.rules.training import Neighborhood, Search, TrainingSet
 
 NumberedTables = tuple[list[int], ScoreTable]  # The numbers of some rules, and their tables one under another.
@@ -101,24 +101,26 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
     """Rules × queries: the winners under rules that have the same training set."""
     training = rules[0].training_
     winners = np.empty((len(rules), features.shape[0]), np.int32)
-    shares_distances = _spheres_share_distances(rules)
+    stack = _stack_of_spheres(rules)
 
     def decide(block: slice) -> None:
-        for numbers, table in _score_together(rules, features[block], shares_distances):
+        for numbers, table in _score_together(rules, features[block], stack):
             stacked_winners = pick_winners(table, training, features[block]).winner
             winners[numbers, block] = stacked_winners.reshape(len(numbers), -1)
 
-    query_bytes = _bytes_per_query(rules, shares_distances)
+    query_bytes = _bytes_per_query(rules, shares_distances=stack is not None)
     query_work = training.coordinates.size // 10  # Counted low: the small splits of an experiment gain no thread.
     on_all_cores(decide, blocks(features.shape[0], query_bytes, query_work))
     return winners
 
 
-def _spheres_share_distances(rules: Sequence[Rule]) -> bool:
+def _stack_of_spheres(rules: Sequence[Rule]) -> SphereStack | None:
+    """Of all the sphere rules, if they are to share their distances."""
     n_rows, n_coordinates = rules[0].training_.coordinates.shape
     if n_rows > MANY_ROWS and n_coordinates <= FEW_COORDINATES:
-        return False
-    return sum(isinstance(rule, SphereRule) for rule in rules) > FEW_SPHERE_RULES
+        return None
+    sphere_rules = [rule for rule in rules if isinstance(rule, SphereRule)]
+    return SphereStack(sphere_rules) if len(sphere_rules) > FEW_SPHERE_RULES else None
 
 
 def _bytes_per_query(rules: Sequence[Rule], shares_distances: bool) -> int:
@@ -133,17 +135,17 @@ def _bytes_per_query(rules: Sequence[Rule], shares_distances: bool) -> int:
     return n_bytes
 
 
-def _score_together(rules: Sequence[Rule], features: Floats, shares_distances: bool) -> Iterator[NumberedTables]:
+def _score_together(rules: Sequence[Rule], features: Floats, stack: SphereStack | None) -> Iterator[NumberedTables]:
     """Every rule's table, with the rules grouped by the work that they can share."""
     training = rules[0].training_
     neighbor_rules: dict[int, NeighborsRule] = {}
     test_rules: dict[int, IBTClassifier] = {}
-    sphere_rules: dict[int, SphereRule] = {}
+    in_stack = []
     for number, rule in enumerate(rules):
         if isinstance(rule, NeighborsRule):
             neighbor_rules[number] = rule
-        elif shares_distances and isinstance(rule, SphereRule):
-            sphere_rules[number] = rule
+        elif stack and isinstance(rule, SphereRule):
+            in_stack.append(number)
         elif isinstance(rule, IBTClassifier) and rule.search_ is None:
             test_rules[number] = rule
         else:
@@ -155,10 +157,8 @@ def _score_together(rules: Sequence[Rule], features: Floats, shares_distances: b
         nearest = training.sort_all(features)
         scores = [rule.score_sorted(nearest).scores for rule in test_rules.values()]
         yield list(test_rules), ScoreTable(np.concatenate(scores))
-    if sphere_rules:
-        distances = np.ascontiguousarray(training.fitted_metric.distances(features, training.columns).T)
-        scores = [rule.score_distances(distances) for rule in sphere_rules.values()]
-        yield list(sphere_rules), ScoreTable(np.ascontiguousarray(np.concatenate(scores)))
+    if stack:
+        yield in_stack, stack.score_tables(features)
 
 
 def _score_from_one_search(

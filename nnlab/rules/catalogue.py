@@ -50,7 +50,7 @@ class Parameter:
     step: float = 0
     live_high: float | None = None
 
-    @property
+    @lazy_property
     def stops(self) -> list[Any]:
         """The values of its slider; none if it has no slider."""
         if self.live_high is None:

@@ -14,9 +14,9 @@ from nnlab.errors import InputError
 from nnlab.kernels.threads import CORES
 from nnlab.rules.base import shares_search
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation
-from nnlab.rules.scores import Bounds, ScoreTable, Tiles
+from nnlab.rules.scores import ScoreTable
 from nnlab.rules.training import Neighborhood, Search
-from nnlab.rules.votes import VotingRule, bounds_of_voters
+from nnlab.rules.votes import VotingRule
 
 
 def _cores_for(n_jobs: int | None) -> int | None:
@@ -123,7 +123,8 @@ class KNNClassifier(VotingRule):
         return type(self), self.weights
 
     @property
-    def _votes_are_equal(self) -> bool:
+    def votes_are_equal(self) -> bool:
+        """Whether each of the k nearest points has one vote."""
         return self.weights in ("uniform", None)
 
     def _prepare(self) -> Search:
@@ -137,11 +138,11 @@ class KNNClassifier(VotingRule):
     def _vote_weights(self, distances: Floats) -> Floats:
         if callable(self.weights):
             return _checked_weights(self.weights(distances.copy()), distances.shape)
-        return np.ones_like(distances) if self._votes_are_equal else _inverse_distances(distances)
+        return np.ones_like(distances) if self.votes_are_equal else _inverse_distances(distances)
 
     def score_each_k(self, neighborhood: Neighborhood, ks: Sequence[int]) -> ScoreTable:
         counted = super().score_each_k(neighborhood, ks)
-        if self._votes_are_equal:
+        if self.votes_are_equal:
             return counted
         distances, rows = neighborhood.nearest
         n_classes = len(self.classes_)
@@ -152,22 +153,17 @@ class KNNClassifier(VotingRule):
         ]
         return ScoreTable(-np.array(votes, dtype=float).reshape(-1, n_classes), counted.nearness)
 
-    def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
-        if self._votes_are_equal:
-            return super().bound_each_k(tiles, ks)
-        return bounds_of_voters(self.training_, tiles, ks)
-
     def format_score(self, score: float, digits: int = USUAL_DIGITS) -> str:
-        return str(round(-score)) if self._votes_are_equal else super().format_score(score, digits)
+        return str(round(-score)) if self.votes_are_equal else super().format_score(score, digits)
 
     def _summary(self, explained: ClassExplanation) -> str:
-        if not self._votes_are_equal:
+        if not self.votes_are_equal:
             return super()._summary(explained)
         n_votes = len(explained.neighbors)
         return "1 vote" if n_votes == 1 else f"{n_votes} votes"
 
     def _reason_for_tie(self, best: ClassExplanation, tied: tuple[Any, ...]) -> str:
-        if not self._votes_are_equal:
+        if not self.votes_are_equal:
             return super()._reason_for_tie(best, tied)
         names = " and ".join(str(label) for label in tied)
         return (
@@ -176,7 +172,7 @@ class KNNClassifier(VotingRule):
         )
 
     def _reason_for_win(self, best: ClassExplanation, classes: tuple[ClassExplanation, ...]) -> str:
-        if not self._votes_are_equal:
+        if not self.votes_are_equal:
             return super()._reason_for_win(best, classes)
         k = self.search_.k
         n_votes = len(best.neighbors)

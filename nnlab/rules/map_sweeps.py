@@ -1,6 +1,8 @@
 """A rule's maps at several values of one parameter. Those along k, λ or g are computed together."""
 
 import copy
+import itertools
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -8,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlab import checks
-from nnlab.arrays import Floats, Ints
+from nnlab.arrays import Bools, Floats, Ints
 from nnlab.errors import InputError
 from nnlab.kernels.threads import on_all_cores
 from nnlab.rules.base import SHARING_RULES, Rule
@@ -17,10 +19,12 @@ from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.scores import Decision
 from nnlab.rules.spheres import SphereRule
 from nnlab.rules.sweep_trees import Changes, NeighborsSweep, SphereSweep
+from nnlab.rules.vote_maps import VoteTree, has_equal_votes
 
 LEAST_SHARED_WORK = 3  # A sweep takes about as long as so many maps at its largest k, since it fills fewer tiles.
 MIN_SHARING_SPHERES = 4
 MAX_CORRECTIONS = 4_000_000  # Stops × training rows in one sweep.
+FIRST_STRETCH, STRETCH = 20, 50  # KNN's maps are quickest in stretches of k: 1 … 20, 21 … 70, 71 … 120 and so on.
 _OF_THE_METRIC = ("metric", "p", "nominal")
 
 
@@ -36,9 +40,7 @@ class MapSweep(NamedTuple):
         return image
 
     def at_all_stops(self) -> list[Decision]:
-        """They share two arrays, since the system hands out one large block far sooner than many small ones."""
-        shape = (len(self.changes.winner), *self.steady.shape)
-        images = list(map(Decision, np.empty(shape, self.steady.dtype), np.zeros(shape, np.bool_)))
+        images = MapStack.blank(len(self.changes.winner), self.steady).at_all_stops()
         on_all_cores(lambda stop: self._paint(stop, images[stop]), range(len(images)))
         return images
 
@@ -47,6 +49,25 @@ class MapSweep(NamedTuple):
         image.winner[:] = self.steady
         image.winner.reshape(-1)[pixels] = winners[stop]
         image.tied.reshape(-1)[pixels[ties[stop]]] = True
+
+
+class MapStack(NamedTuple):
+    """Several maps in full: stops × rows × columns."""
+
+    winner: Ints
+    tied: Bools
+
+    @classmethod
+    def blank(cls, n_stops: int, like: Ints) -> "MapStack":
+        """One block for all, since the system hands that out far sooner than many small ones."""
+        shape = (n_stops, *like.shape)
+        return cls(np.empty(shape, like.dtype), np.zeros(shape, np.bool_))
+
+    def at(self, stop: int) -> Decision:
+        return Decision(self.winner[stop], self.tied[stop])
+
+    def at_all_stops(self) -> list[Decision]:
+        return list(map(Decision, self.winner, self.tied))
 
 
 def decision_maps(
@@ -127,6 +148,9 @@ def sharing_groups(rules: Sequence[Rule], plane: Plane) -> list[list[int]]:
 
     ks = [rule.search_.k for rule in rules if rule.search_]
     shared = sorted(numbers, key=ks.__getitem__)
+    if has_equal_votes(rules[0]):
+        stretch_of = [math.ceil((k - FIRST_STRETCH) / STRETCH) for k in ks]
+        return [list(group) for _, group in itertools.groupby(shared, key=stretch_of.__getitem__)]
     alone = []
     while shared and sum(ks[number] for number in shared) < LEAST_SHARED_WORK * ks[shared[-1]]:
         alone.append([shared.pop()])
@@ -144,11 +168,16 @@ def _can_share(rules: Sequence[Rule], plane: Plane) -> bool:
     return len(rules) >= MIN_SHARING_SPHERES and all(isinstance(rule, SphereRule) for rule in rules)
 
 
-def sweep_on(rules: Sequence[Any], x: Floats, y: Floats, plane: Plane) -> MapSweep:
+def sweep_on(rules: Sequence[Any], x: Floats, y: Floats, plane: Plane) -> MapSweep | MapStack:
     """The maps of one of the ``sharing_groups``, in its order."""
     last = rules[-1]
     image = blank_image(last, x, y)
     grid = grid_in_features(last.training_.fitted_metric, x, y, plane)
+    if has_equal_votes(last):
+        stack = MapStack.blank(len(rules), image.winner)
+        VoteTree(last, [rule.search_.k for rule in rules], grid, Decision(*stack)).paint()
+        return stack
+
     tree: NeighborsSweep | SphereSweep
     if isinstance(last, SphereRule):
         tree = SphereSweep(rules, grid, image)

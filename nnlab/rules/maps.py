@@ -23,6 +23,7 @@ from nnlab.rules.own import check_classifier, usual_name
 from nnlab.rules.quadtree import Quadtree
 from nnlab.rules.scores import Decision
 from nnlab.rules.tiling import Tiling
+from nnlab.rules.vote_maps import VoteTree, has_equal_votes
 
 MIN_PRUNED_POWER = 0.05  # A tile's bounds are raised to the power 1/p, which below this could overflow.
 BYTES_PER_PREDICTION = 200  # A guess at what any classifier needs.
@@ -176,7 +177,10 @@ def map_on(rule: Any, x: Floats, y: Floats, plane: Plane = FLAT) -> DecisionMap:
     image = blank_image(rule, x, y)
     fitted_metric = rule.training_.fitted_metric
 
-    if can_prune(fitted_metric, plane) and rule.search_ is not None:
+    if can_prune(fitted_metric, plane) and has_equal_votes(rule):
+        stack_of_one = Decision(image.winner[None], image.tied[None])
+        VoteTree(rule, [rule.search_.k], grid_in_features(fitted_metric, x, y, plane), stack_of_one).paint()
+    elif can_prune(fitted_metric, plane) and rule.search_ is not None:
         Quadtree(rule, rule.search_, grid_in_features(fitted_metric, x, y, plane), image).paint()
     elif can_prune(fitted_metric, plane) and can_paint_by_balls(rule):
         paint_by_balls(rule, Tiling(fitted_metric, grid_in_features(fitted_metric, x, y, plane)), image)

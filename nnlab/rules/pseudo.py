@@ -142,7 +142,7 @@ class PseudoNeighborRule(NeighborsRule):
         far = tiles.distance_bounds.far
         p = self.training_.fitted_metric.norm_power
         if not self.averages:
-            near = tiles.distance_bounds.near[:, :-1]
+            near = tiles.distance_bounds.near
         elif p is not None and p >= 1:  # Only under a true norm is an average no farther than its parts.
             near = np.empty_like(far)
             depths(p, self.training_.features, tiles.centres, tiles.radii, lanes, near)

@@ -42,7 +42,9 @@ class Batch(NamedTuple):
 
 
 def select_lanes(lanes: Lanes, which: Bools | Ints | slice) -> Lanes:
-    return Lanes(lanes.tile[which], lanes.group[which], lanes.start[which], lanes.stop[which], lanes.rows)
+    return lanes._replace(
+        tile=lanes.tile[which], group=lanes.group[which], start=lanes.start[which], stop=lanes.stop[which]
+    )
 
 
 def _open_parts(batch: Batch, n_parts: int) -> Iterator[Batch]:
@@ -110,7 +112,7 @@ class Quadtree:
     def _first_tile_size(self, n_candidates: int) -> int:
         """The smallest power of two at which a few tiles span the picture."""
         tiles_per_side = 8 if n_candidates * self.n_features < MANY_TRAINING_VALUES else 4
-        least_size = math.ceil(max(self.image.winner.shape) / tiles_per_side)
+        least_size = math.ceil(max(self.image.winner.shape[-2:]) / tiles_per_side)
         size = self.tile_size
         while size < least_size:
             size *= 2
@@ -177,8 +179,7 @@ class Quadtree:
         lanes = self._room_for_lanes(parents, children)
         max_lanes = len(lanes.tile)
         max_candidates = len(lanes.rows)
-        near = np.empty((max_lanes, k + 1))
-        far = np.empty((max_lanes, k))
+        near, far = np.empty((2, max_lanes, k))
         candidate_near = np.empty(max_candidates)
         candidate_far = np.empty(max_candidates)
         bounds = DistanceBounds(near, far, candidate_near, candidate_far)

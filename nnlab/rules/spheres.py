@@ -3,6 +3,8 @@
 As in the paper, r is a point's radius and s is its distance from the query.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nnlab import checks
@@ -10,6 +12,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.columns import Nominal
 from nnlab.kernels import spheres
 from nnlab.kernels.search import Correction
+from nnlab.lazy import lazy_property
 from nnlab.rules.base import Rule, shares_search
 from nnlab.rules.details import SphereDetails
 from nnlab.rules.explanation import ClassExplanation, Term, format_number
@@ -52,23 +55,6 @@ class SphereRule(Rule):
         low, high = np.empty((2, len(tiles.radii), len(self.classes_)))
         spheres.bound_spheres(tiles.lanes, tiles.distance_bounds, low, high)
         return low, high
-
-    def score_distances(self, s: Floats) -> Floats:
-        """Score queries from all their distances, which several sphere rules can share.
-
-        Parameters
-        ----------
-        s : ndarray of shape (n_samples, n_queries)
-            The distance from each training row to each query.
-
-        Returns
-        -------
-        scores : ndarray of shape (n_queries, n_classes)
-            The same as ``class_scores`` gives.
-        """
-        minima = np.full((len(self.classes_), s.shape[1]), np.inf)
-        spheres.class_minima(s, self.search_.correction, self.training_.labels, minima)
-        return self._to_scores(minima).T
 
     def scores_if_left_out(self, rows: slice, next_radii: Floats) -> Floats:
         """Score some training rows, each as if the rule had been fitted without it.
@@ -142,6 +128,33 @@ class SphereRule(Rule):
             arithmetic=self._arithmetic(format_number(s), format_number(r)),
             details=SphereDetails(radius=r, rival=int(self.rivals_[row])),
         )
+
+
+class SphereStack:
+    """Several of our sphere rules on one training set. In each, a larger sphere is never the farther for it."""
+
+    def __init__(self, rules: Sequence[SphereRule]) -> None:
+        self.rules = rules
+        self.training = rules[0].training_
+        slopes, offsets = zip(*(rule.search_.correction for rule in rules), strict=True)
+        self.lines = Correction(np.array(slopes).T.copy(), np.array(offsets).T.copy())  # Training rows × rules
+
+    @lazy_property
+    def _largest_first(self) -> tuple[Ints, Floats]:
+        """The rows, and their columns."""
+        rows = np.argsort(-self.rules[0].radii_)
+        return rows, self.training.columns_of(rows)
+
+    def score_tables(self, features: Floats) -> ScoreTable:
+        """One table for each rule, one under another, from one set of distances."""
+        training = self.training
+        rows, columns = self._largest_first
+        s = training.fitted_metric.distances(features, columns)
+        scores = np.empty((len(self.rules), len(s), len(training.classes)))
+        spheres.class_minima(s, rows, training.labels, self.lines, scores)
+        for rule, least in zip(self.rules, scores, strict=True):
+            least[:] = rule._to_scores(least)
+        return ScoreTable(scores.reshape(-1, len(training.classes)))
 
 
 @shares_search

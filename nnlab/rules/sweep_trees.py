@@ -15,7 +15,7 @@ from nnlab.kernels.tiles import Lanes
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.quadtree import Batch, Quadtree, select_lanes
 from nnlab.rules.scores import Bounds, Decision, Tiles, pick_winners
-from nnlab.rules.spheres import SphereRule
+from nnlab.rules.spheres import SphereRule, SphereStack
 from nnlab.rules.tiling import contenders
 from nnlab.rules.training import Neighborhood, Search
 
@@ -87,8 +87,7 @@ class SphereSweep(_SweepTree):
         self.rules = rules
         self.tile_size = 1
         training = rules[0].training_
-        slopes = np.column_stack([rule.search_.correction.slope for rule in rules])
-        offsets = np.column_stack([rule.search_.correction.offset for rule in rules])
+        slopes, offsets = SphereStack(rules).lines
         self.sweep = spheres.Sweep(self.fitted_metric.metric, training.coordinates, training.labels, slopes, offsets)
 
     def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Batch:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from nnlab.arrays import Floats, Ints
 from nnlab.errors import InputError
@@ -110,13 +109,17 @@ class TrainingSet:
 
     def mean_of(self, rows: Sequence[int] | Ints) -> Floats:
         """The mean of these rows in the columns of X, with NaN in the nominal ones."""
-        values: Any = self.X[list(rows)]
-        if sparse.issparse(values):
+        return self.points_at(rows).sum(axis=0) / len(rows)
+
+    def points_at(self, rows: Sequence[int] | Ints) -> Floats:
+        """These rows themselves, in the same form."""
+        values: Any = self.X[np.asarray(rows)]
+        if not isinstance(values, np.ndarray):
             values = values.toarray()
         if self.fitted_metric.nominal:
             values = values.astype(object)
             values[:, self.fitted_metric.nominal] = np.nan
-        return values.astype(float).sum(axis=0) / len(values)
+        return values.astype(float, copy=False)
 
     def _index_of(self, rows: Ints) -> Index:
         return self.fitted_metric.index(self.coordinates, rows)

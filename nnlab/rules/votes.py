@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 
 from nnlab.arrays import Floats
 from nnlab.kernels.search import Nearest
-from nnlab.kernels.votes import bound_votes, count_votes, dudani_weights
+from nnlab.kernels.votes import bound_weights, count_votes, dudani_weights
 from nnlab.rules.base import shares_search
 from nnlab.rules.details import VoteDetails
 from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Term, format_number
@@ -29,18 +29,18 @@ def vote(training: TrainingSet, nearest: Nearest, ks: Sequence[int], weighted: b
     return ScoreTable(scores, nearness)
 
 
-def vote_bounds(training: TrainingSet, tiles: Tiles, ks: Sequence[int], weighted: bool) -> Bounds:
+def _weight_bounds(training: TrainingSet, tiles: Tiles, ks: Sequence[int]) -> Bounds:
     """Both bounds are infinity for a class that can get no vote. One table for each k, one under another."""
     n_classes = len(training.classes)
     low, high = np.empty((2, len(ks), len(tiles.radii), n_classes))
     for number, k in enumerate(ks):
-        bound_votes(tiles.lanes, tiles.distance_bounds, training.labels, k, weighted, low[number], high[number])
+        bound_weights(tiles.lanes, tiles.distance_bounds, training.labels, k, low[number], high[number])
     return low.reshape(-1, n_classes), high.reshape(-1, n_classes)
 
 
 def bounds_of_voters(training: TrainingSet, tiles: Tiles, ks: Sequence[int]) -> Bounds:
     """Bounds that say only this: a class with no point among the k nearest cannot win."""
-    least_scores, _ = vote_bounds(training, tiles, ks, weighted=False)
+    least_scores, _ = _weight_bounds(training, tiles, ks)
     bounds = np.where(np.isinf(least_scores), np.inf, 0.0)
     return bounds, bounds
 
@@ -91,13 +91,14 @@ class VotingRule(NeighborsRule):
         return vote(self.training_, neighborhood.nearest, ks, self.weighted)
 
     def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
-        return vote_bounds(self.training_, tiles, ks, self.weighted)
+        return bounds_of_voters(self.training_, tiles, ks)
 
     def _explain_classes(self, features: Floats) -> list[ClassExplanation]:
         nearest = self.training_.search(features, self.search_).nearest
         rows = nearest.rows[0]
         distances = nearest.distances[0]
         weights = self._vote_weights(nearest.distances)
+        points: Any = [None] * len(rows) if self.metric == PRECOMPUTED else self.training_.points_at(rows)
 
         explanations = []
         for c in range(len(self.classes_)):
@@ -109,9 +110,9 @@ class VotingRule(NeighborsRule):
                     rows=(int(rows[j]),),
                     distance=distances[j],
                     weight=weight,
-                    point=None if self.metric == PRECOMPUTED else self.training_.mean_of([rows[j]]),
+                    point=points[j],
                 )
-                for j, weight in zip(voters, weights[0, voters].tolist(), strict=True)
+                for j, weight in zip(voters.tolist(), weights[0, voters].tolist(), strict=True)
             )
             votes = " + ".join(format_number(term.weight) for term in terms)
             explanations.append(
@@ -177,6 +178,9 @@ class WKNNClassifier(VotingRule):
     """
 
     weighted = True
+
+    def bound_each_k(self, tiles: Tiles, ks: Sequence[int]) -> Bounds | None:
+        return _weight_bounds(self.training_, tiles, ks)
 
     def _vote_weights(self, distances: Floats) -> Floats:
         weights = np.empty_like(distances)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nnlab.arrays import Bools, Codes, Floats, Ints
 from nnlab.kernels.threads import is_held_to_one_core
 from nnlab.rules.maps import Plane, map_on
-from nnlab.scene.cache import cached
+from nnlab.scene.cache import cached, is_large
 from nnlab.scene.fitting import Fitted, SceneModels, fit
 from nnlab.scene.model import Edits, Handling, Recipe, Scene, View
 from nnlab.scene.projection import Window
@@ -32,7 +32,7 @@ SKETCH_SHARE = 1 / 3  # Of the time allowed, for a sketch.
 MIN_BAND_SHARE = 1 / 4  # Of the time allowed, for a band however late it starts, so that every call gets on.
 MIN_SECONDS = 1e-6
 FASTEST_PIXEL_SECONDS = 1e-9
-SIMILAR_KS = 8  # Maps whose k falls in the same run of this many are taken to be equally slow.
+SMALL_K = 8  # Maps are taken to be equally slow below this k, and from there to each doubling of it.
 
 MARGIN_SAMPLE_SHAPE = (12, 12)
 TYPICAL_MARGIN_QUANTILE = 0.7
@@ -188,11 +188,14 @@ def on_pixels(
 def class_codes(fitted: Fitted, x: Floats, y: Floats, plane: Plane) -> Codes:
     """The scene's number of each pixel's class, plus ``TIED`` where a tie was broken."""
     decisions = map_on(fitted.rule, x, y, plane)
-    return as_codes(fitted.classes.astype(np.uint8).take(decisions.winner), decisions.tied)
+    return as_codes(fitted, decisions.winner, decisions.tied)
 
 
-def as_codes(classes: Codes, tied: Bools) -> Codes:
-    return np.add(classes, np.uint8(TIED), out=classes.copy(), where=tied)
+def as_codes(fitted: Fitted, winner: Ints, tied: Bools) -> Codes:
+    has_scenes_numbers = np.array_equal(fitted.classes, np.arange(len(fitted.classes)))  # As is usual.
+    classes = winner.astype(np.uint8) if has_scenes_numbers else fitted.classes.astype(np.uint8).take(winner)
+    classes |= np.multiply(tied.view(np.uint8), np.uint8(TIED))
+    return classes
 
 
 @cached
@@ -204,10 +207,13 @@ def _growing_map(scene: Scene, spec: RuleSpec, window: Window, shape: Shape, pai
 
 
 def _pace_of(models: SceneModels, spec: RuleSpec, shape: Shape, paint: Paint) -> Pace:
-    """Maps share a pace if they differ only in what hardly changes their cost, such as λ or a moved point."""
+    """Maps share a pace if they differ only in what hardly changes their cost, such as λ, a seed or a moved point."""
     costly_settings = tuple(value for name, value in spec.pairs if isinstance(value, str) or name == "p")
-    rough_k = spec.settings.get("n_neighbors", 0) // SIMILAR_KS
-    return _shared_pace(models.scene.data, models.is_slice, spec.entry, costly_settings, rough_k, shape, paint)
+    rough_k = (spec.settings.get("n_neighbors", 0) // SMALL_K).bit_length()
+    recipe = models.scene.data
+    if not is_large(recipe):  # Which has a shelf of its own.
+        recipe = recipe.model_copy(update={"seed": 0})
+    return _shared_pace(recipe, models.is_slice, spec.entry, costly_settings, rough_k, shape, paint)
 
 
 def seconds_for_map(models: SceneModels, spec: RuleSpec, shape: Shape) -> float:

@@ -1,11 +1,13 @@
 """A rule's maps at all stops of its slider. Once several stops have been asked for, all are computed in one job."""
 
-import numpy as np
+import threading
 
 from nnlab.arrays import Codes
 from nnlab.lazy import lazy_property
+from nnlab.limits import MAX_VOTERS
 from nnlab.rules.catalogue import Parameter, parameters_in_effect
-from nnlab.rules.map_sweeps import MAX_CORRECTIONS, MapSweep, sharing_groups, sweep_on
+from nnlab.rules.map_sweeps import MAX_CORRECTIONS, sharing_groups, sweep_on
+from nnlab.runs import Runs
 from nnlab.scene import progressive
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit, fit_all
@@ -17,45 +19,64 @@ from nnlab.scene.rule_spec import RuleSpec
 STOPS_ASKED_FIRST = 3  # A single picture may need so many: its own, and the slider's two ends.
 MAX_SHARE_FOR_ONE_MAP = 1 / 2  # Of the time allowed. A sweep takes as long as ten or twenty maps, and all at once.
 
+# Round numbers, about evenly spaced on a log scale.
+LARGE_KS = (22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90, 100, 120, 140, 160, 180, 200)
+LARGER_KS = (250, 300, 350, 400, 500, 600, 700, 800, 900)
+
+
+def stops_for_votes(parameter: Parameter, n_rows: int) -> list[int]:
+    """Up to all training rows, so that the error's whole U shows."""
+    largest = min(n_rows, MAX_VOTERS)
+    return [*(k for k in (*parameter.stops, *LARGE_KS, *LARGER_KS) if k < largest), largest]
+
 
 class SliderMaps:
+    """The stops fall into groups, and each group is one job."""
+
     def __init__(self, scene: Scene, specs: list[RuleSpec], window: Window, shape: Shape) -> None:
-        self.stop_of = {spec: stop for stop, spec in enumerate(specs)}
+        self._specs = specs
         self._asked: set[RuleSpec] = set()
+        self._maps: dict[RuleSpec, Runs] = {}
         self._models = SceneModels(scene)
         self._window = window
         self._shape = shape
+        self._lock = threading.Lock()
 
     @lazy_property
-    def sweep(self) -> MapSweep | None:
-        """With the scene's numbers for the classes. None if these maps cannot be computed together."""
+    def _group_of(self) -> dict[RuleSpec, list[RuleSpec]]:
+        """For each stop whose map can be computed together with others."""
         models = self._models
-        specs = list(self.stop_of)
-        first = fit(models.shown, specs[0])
-        n_rows = len(first.rows)
-        has_too_few_rows = specs[-1].settings.get("n_neighbors", 0) > n_rows
-        if has_too_few_rows or len(specs) * n_rows > MAX_CORRECTIONS or not models.projection.is_metric:
-            return None
+        n_rows = len(fit(models.shown, self._specs[0]).rows)
+        specs = [spec for spec in self._specs if spec.settings.get("n_neighbors", 0) <= n_rows]
+        if len(specs) * n_rows > MAX_CORRECTIONS or not models.projection.is_metric:
+            return {}
         rules = [fitted.rule for fitted in fit_all(models.shown, specs)]
-        if len(sharing_groups(rules, models.plane)) > 1:
-            return None
+        groups = [[specs[number] for number in numbers] for numbers in sharing_groups(rules, models.plane)]
+        return {spec: group for group in groups for spec in group if len(group) > 1}
 
+    def _sweep(self, group: list[RuleSpec]) -> dict[RuleSpec, Runs]:
+        models = self._models
+        fitted = fit_all(models.shown, group)
         x, y = pixel_centres(self._window, self._shape)
         spots = models.projection.spots
-        steady, changes = sweep_on(rules, spots(x, axis=0), spots(y, axis=1), models.plane)
-        classes = first.classes.astype(np.uint8)
-        return MapSweep(classes.take(steady), changes._replace(winner=classes.take(changes.winner)))
+        sweep = sweep_on([own.rule for own in fitted], spots(x, axis=0), spots(y, axis=1), models.plane)
+        return {spec: Runs.of(as_codes(fitted[0], *sweep.at(stop))) for stop, spec in enumerate(group)}
+
+    def is_swept(self, spec: RuleSpec) -> bool:
+        """Whether this map can be computed together with others."""
+        return spec in self._group_of
+
+    def from_sweep(self, spec: RuleSpec) -> Codes:
+        with self._lock:
+            if spec not in self._maps:
+                self._maps |= self._sweep(self._group_of[spec])
+        return self._maps[spec].image()
 
     def codes(self, spec: RuleSpec, seconds: float) -> Codes | None:
         """None if this map is better computed by itself."""
-        if spec not in self.stop_of:
-            return None
         self._asked.add(spec)
-        is_due = len(self._asked) > STOPS_ASKED_FIRST and self._is_quick(spec, seconds)
-        if ("sweep" in vars(self) or is_due) and self.sweep:
-            classes, tied = self.sweep.at(self.stop_of[spec])
-            return as_codes(classes.view(np.uint8), tied)
-        return None
+        is_due = spec in self._maps or (len(self._asked) > STOPS_ASKED_FIRST and self._is_quick(spec, seconds))
+        return self.from_sweep(spec) if is_due and self.is_swept(spec) else None
 
     def _is_quick(self, spec: RuleSpec, seconds: float) -> bool:
         return progressive.seconds_for_map(self._models, spec, self._shape) <= MAX_SHARE_FOR_ONE_MAP * seconds
@@ -63,7 +84,10 @@ class SliderMaps:
 
 @cached
 def _slider_maps(scene: Scene, spec: RuleSpec, parameter: Parameter, window: Window, shape: Shape) -> SliderMaps:
-    return SliderMaps(scene, [spec.at(**{parameter.name: stop}) for stop in parameter.stops], window, shape)
+    stops = parameter.stops
+    if spec.entry.votes:
+        stops = stops_for_votes(parameter, len(SceneModels(scene).scene_data.train))
+    return SliderMaps(scene, [spec.at(**{parameter.name: stop}) for stop in stops], window, shape)
 
 
 def live_parameter(spec: RuleSpec) -> Parameter | None:

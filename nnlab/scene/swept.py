@@ -1,13 +1,13 @@
 """The swept band: the ground that changes class between the two ends of the blend, and the λ at which it turns."""
 
 import math
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 
 from nnlab.arrays import Codes
 from nnlab.rules.catalogue import PARAMETERS
-from nnlab.rules.map_sweeps import MapSweep
 from nnlab.scene.cache import cached
 from nnlab.scene.fitting import SceneModels, fit_all, predict_all
 from nnlab.scene.model import Scene
@@ -28,18 +28,22 @@ def ends(scene: Scene, blend: RuleSpec, window: Window, shape: Shape, seconds: f
     return first & CLASS_BITS, last & CLASS_BITS, min(first_progress, last_progress)
 
 
-def _from_sweep(sweep: MapSweep) -> Codes:
-    pixels, classes, _ = sweep.changes
-    has_turned = classes != classes[0]
-    turning_stop = np.zeros(sweep.steady.shape, np.uint8)
-    turning_stop.reshape(-1)[pixels] = np.where(has_turned[-1], has_turned.argmax(axis=0), 0)
-    return turning_stop
+def _from_sweep(maps: Iterable[Codes]) -> Codes:
+    classes = (codes & CLASS_BITS for codes in maps)
+    first = next(classes)
+    has_stayed = np.ones(first.shape, np.bool_)
+    n_stops_stayed = np.ones(first.shape, np.uint8)
+    for later in classes:
+        has_stayed &= later == first
+        np.add(n_stops_stayed, has_stayed.view(np.uint8), out=n_stops_stayed)
+    return np.where(later != first, n_stops_stayed, np.uint8(0))
 
 
 def _steps(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Steps[Codes]:
     maps = slider_maps(scene, blend, window, shape)
-    if maps and maps.sweep:
-        return _from_sweep(maps.sweep)
+    at_stops = [blend.at(lam=lam) for lam in LAMBDAS]
+    if maps and all(map(maps.is_swept, at_stops)):
+        return _from_sweep(map(maps.from_sweep, at_stops))
 
     # With no sweep, only the band's own pixels are followed from stop to stop.
     models = SceneModels(scene)

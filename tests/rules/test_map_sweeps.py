@@ -111,3 +111,21 @@ def test_bounds_around_a_centre_spare_most_pixels(rule, monkeypatch):
     monkeypatch.setattr(rule, "decide", lambda pixels: scored.append(len(pixels)) or decide(pixels))
     nnlab.decision_map(rule, LIMITS, LIMITS, (256, 256))
     assert 0 < sum(scored) < 256**2 / 4
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_equal_votes_at_every_k_up_to_all_rows(seed):
+    """Classes of one size tie wherever all their points vote, and copies of a point tie in distance."""
+    random = np.random.RandomState(seed)
+    n_classes = 2 + seed % 4
+    y = np.arange(60) % n_classes
+    X = np.round(random.standard_normal((60, 2)) + 2 * random.standard_normal((n_classes, 2))[y], seed % 3)
+    metric = METRICS[seed % len(METRICS)]
+    maps = nnlab.decision_maps(
+        nnlab.KNNClassifier(**metric).fit(X, y), "n_neighbors", range(1, 61), LIMITS, LIMITS, SHAPE
+    )
+    assert maps[-1].tied.all()
+    for k, together in enumerate(maps, start=1):
+        rule = nnlab.KNNClassifier(k, **metric).fit(X, y)
+        assert_is_predict(together, rule)
+        assert_is_predict(nnlab.decision_map(rule, LIMITS, LIMITS, SHAPE), rule)

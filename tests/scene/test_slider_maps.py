@@ -24,11 +24,12 @@ def test_each_stop_has_its_own_map(name, rule):
     scene = SCENES[name]
     where = (SceneModels(scene).home, SHAPE)
     maps = slider_maps.slider_maps(scene, scene.rule_spec(rule), *where)
-    for spec in list(maps.stop_of)[::3]:
+    specs = maps._specs[::3]
+    for spec in specs:
         codes, progress = slider_maps.regions(scene, spec, *where, math.inf)
         assert progress == 1
         assert_array_equal(codes, progressive.regions(scene, spec, *where, math.inf)[0])
-    assert vars(maps)["sweep"] is not None
+    assert len(maps._maps) > len(specs)
 
 
 def test_the_band_from_a_sweep_is_that_from_stop_to_stop(monkeypatch):
@@ -40,8 +41,9 @@ def test_the_band_from_a_sweep_is_that_from_stop_to_stop(monkeypatch):
     assert_array_equal(together, swept.Task(lambda: swept._steps(*where)).result())
 
 
-def test_too_few_rows_for_the_last_stop_give_maps_one_by_one():
-    scene = Scene(data={"n_per_class": 6}, rule="knn")
+@pytest.mark.parametrize("rule", ["knn", "pnn"])
+def test_with_too_few_rows_for_the_last_stop_the_others_have_their_maps(rule):
+    scene = Scene(data={"n_per_class": 6}, rule=rule)
     for k in range(1, 8):
         where = (scene, scene.rule_spec().at(n_neighbors=k), SceneModels(scene).home, SHAPE, math.inf)
         assert_array_equal(slider_maps.regions(*where)[0], progressive.regions(*where)[0])

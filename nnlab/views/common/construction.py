@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlab.arrays import Floats
 from nnlab.render.layers import Labels, Layer, Lines, segments
 from nnlab.render.parts import Key
 from nnlab.rules.details import AverageDetails, Details, PlacementDetails, SphereDetails, VoteDetails
@@ -140,15 +139,18 @@ def _neighbors(placed: PlacedExplanation, ranked: RankedClass, frame: MapFrame) 
 
 def legible(layers: list[Layer], frame: MapFrame) -> list[Layer]:
     """Leaves out each label that would overprint another, or the map's edge. Those on top stay."""
-    taken: list[Floats] = []
+    width, height = frame.size
+    edge = LABEL_ROOM / 2
+    taken: list[tuple[float, float]] = []
     kept_layers = []
     for layer in reversed(layers):
         if isinstance(layer, Labels):
             kept = []
-            for number, pixel in enumerate(frame.pixels_of(layer.xy) + np.array(layer.offset) * (1, -1)):
-                is_inside = ((pixel > LABEL_ROOM / 2) & (pixel < np.array(frame.size) - LABEL_ROOM / 2)).all()
-                if is_inside and all(np.abs(pixel - other).max() > LABEL_ROOM for other in taken):
-                    taken.append(pixel)
+            right, down = layer.offset
+            for number, (x, y) in enumerate((frame.pixels_of(layer.xy) + np.array([right, -down])).tolist()):
+                is_inside = edge < x < width - edge and edge < y < height - edge
+                if is_inside and all(max(abs(x - u), abs(y - v)) > LABEL_ROOM for u, v in taken):
+                    taken.append((x, y))
                     kept.append(number)
             layer = replace(layer, xy=layer.xy[kept], texts=[layer.texts[number] for number in kept])
         kept_layers.append(layer)

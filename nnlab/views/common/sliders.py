@@ -2,25 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from nnlab.limits import MAX_NEIGHBORS, MAX_VOTERS
+from nnlab.limits import MAX_NEIGHBORS
 from nnlab.render.parts import Slider
-from nnlab.rules.catalogue import Parameter
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
-from nnlab.scene.slider_maps import live_parameter
+from nnlab.scene.slider_maps import live_parameter, stops_for_votes
 
 K_PATH = "settings.n_neighbors"
-# Round numbers, about evenly spaced on a log scale.
-LARGE_KS = (22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90, 100, 120, 140, 160, 180, 200)
-LARGER_KS = (250, 300, 350, 400, 500, 600, 700, 800, 900)
-
-
-def _slider_for_votes(parameter: Parameter, n_rows: int) -> Slider:
-    """Up to all training rows, so that the error's whole U shows."""
-    largest = min(n_rows, MAX_VOTERS)
-    stops = [k for k in (*parameter.stops, *LARGE_KS, *LARGER_KS) if k < largest]
-    return Slider(K_PATH, parameter.symbol, [*stops, largest], most=largest, is_log=True)
 
 
 def rule_slider(scene: Scene, specs: Sequence[RuleSpec]) -> Slider | None:
@@ -34,7 +23,8 @@ def rule_slider(scene: Scene, specs: Sequence[RuleSpec]) -> Slider | None:
     n_rows = len(SceneModels(scene).scene_data.train)
     all_vote = all(spec.entry.votes for spec in specs if live_parameter(spec) == parameter)
     if all_vote and n_rows > 1:
-        return _slider_for_votes(parameter, n_rows)
+        stops = stops_for_votes(parameter, n_rows)
+        return Slider(K_PATH, parameter.symbol, stops, most=stops[-1], is_log=True)
     return Slider(K_PATH, parameter.symbol, parameter.stops, most=MAX_NEIGHBORS)
 
 

@@ -1,5 +1,6 @@
 """Spheres in their true shape: the places on the map that are nearer to a point than its radius."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ def signed_power(values: Floats, p: float) -> Floats:
     return np.sign(values) * np.abs(values) ** (2 / p)
 
 
+@lru_cache(maxsize=16)
 def _unit_sphere(p: float) -> Floats:
     angles = np.linspace(0, 2 * np.pi, 97)
     return signed_power(np.column_stack([np.cos(angles), np.sin(angles)]), p)
