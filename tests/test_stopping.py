@@ -8,7 +8,7 @@ from nnlab import stopping
 from nnlab.kernels import threads
 from nnlab.scene.progressive import GrowingImage, Pace
 from nnlab.scene.tasks import Task
-from nnlab.stopping import Stopped, Watch, checkpoint
+from nnlab.stopping import Stopped, TooLong, Watch, checkpoint, counted
 
 RANDOM = np.random.RandomState(0)
 X = RANDOM.standard_normal((3000, 4))
@@ -94,3 +94,50 @@ def test_an_export_of_quick_pictures_can_be_stopped(no_grace, tmp_path):
     with pytest.raises(Stopped):
         stop_after(0).run(nnlab.save_figure, nnlab.Scene(page="curse"), tmp_path / "sweep.gif")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture
+def clock(monkeypatch, no_grace):
+    """The processor's, which moves only when the test says so."""
+    now = [0.0]
+    monkeypatch.setattr(stopping.time, "thread_time", lambda: now[0])
+
+    def work_for(seconds):
+        now[0] += seconds
+
+    return work_for
+
+
+def test_a_step_is_refused_as_soon_as_its_pace_is_known(clock):
+    watch = Watch(lambda: True, max_seconds=600)
+    with pytest.raises(TooLong) as refusal, threads.one_core():
+        watch.run(threads.on_all_cores, clock, [1] * 1000)
+    assert (refusal.value.seconds, watch.seconds) == (1000, stopping.EVIDENCE_SECONDS)
+
+
+def test_a_step_is_not_blamed_for_the_steps_before_it(clock):
+    def two_steps():
+        threads.on_all_cores(clock, [10] * 20)
+        threads.on_all_cores(clock, [0.125] * 1000)
+
+    watch = Watch(lambda: True, max_seconds=600)
+    with threads.one_core():
+        watch.run(two_steps)
+    assert watch.seconds == 325
+
+
+def test_work_that_tells_no_progress_is_refused_at_the_limit(clock):
+    def endless():
+        while True:
+            clock(100)
+            checkpoint()
+
+    with pytest.raises(TooLong) as refusal:
+        Watch(lambda: True, max_seconds=600).run(endless)
+    assert refusal.value.seconds == 700
+
+
+def test_nested_loops_tell_their_progress_through_the_whole():
+    watch = Watch(lambda: True)
+    shares = watch.run(lambda: [watch.stretch[0] for inner in counted(["ab", "", "c", "de"]) for _ in counted(inner)])
+    assert shares == [0, 0.125, 0.5, 0.75, 0.875]

@@ -8,9 +8,12 @@ import weakref
 from pathlib import Path
 from unittest.mock import Mock
 
+import pytest
 import streamlit
 from streamlit import net_util
-from streamlit.runtime import Runtime
+from streamlit.runtime import Runtime, backend_operation_handler
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
@@ -70,3 +73,17 @@ def test_an_expired_session_is_held_without_the_workaround(monkeypatch):
     gc.collect()
     assert session() is None
     assert "self._session_mgr = " in inspect.getsource(Runtime)
+
+
+@pytest.mark.parametrize(("error", "n_logged"), [(streamlit_workarounds.NoFile, 0), (KeyError, 1)])
+def test_only_a_download_that_fails_is_logged(monkeypatch, error, n_logged):
+    logged = []
+    monkeypatch.setattr(backend_operation_handler._LOGGER, "callHandlers", logged.append)
+    streamlit_workarounds.log_no_traceback_without_a_file()
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    request = Mock()
+    request.request_id = "1"
+    request.deferred_file.file_id = files.add_deferred(Mock(side_effect=error), None, "place")
+    response = asyncio.run(backend_operation_handler.DeferredFileHandler(lambda: files).handle(request, "session"))
+    assert response.error_msg
+    assert len(logged) == n_logged

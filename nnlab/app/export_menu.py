@@ -5,17 +5,19 @@ from functools import partial
 
 import streamlit as st
 
+from nnlab.app.downloads import download
 from nnlab.app.glossary_menu import glossary_menu
 from nnlab.app.lesson_editor import show_step_dialog, step_buttons
 from nnlab.app.share_menu import share_menu
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import choices, download, guarded
+from nnlab.app.widgets import choices, guarded
 from nnlab.files import csv_bytes
 from nnlab.render.web import iframe_for
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Scene
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.tables import explanation_table, rows_table
+from nnlab.stage.failures import DRAW_IT_YOURSELF
 from nnlab.views.catalogue import as_drawn, view_named
 from nnlab.views.code import code_for
 from nnlab.views.common.events import TOOL_HINTS
@@ -63,19 +65,23 @@ def _export_menu(visit: Visit) -> None:
     parts = _ticked_parts(visit.on_screen.parts, size) if is_drawn else []
     has_picture = any(name not in FRAMING for name in parts)
     has_sweep = has_picture and visit.on_screen.has_slider
-    make = partial(_picture_file, visit, size, parts)
     has_explanation = is_drawn and as_drawn(scene).query is not None and bool(_explained_rules(scene))
     has_data = view_named(scene.page).uses_data
+
+    def download_picture(label: str, stem: str, kind: str, is_offered: bool) -> None:
+        make = partial(_picture_file, visit, size, parts, kind)
+        name = f"{stem}.{kind}"
+        download(label, make, name, remedy=DRAW_IT_YOURSELF.format(name), disabled=not is_offered)
 
     if not is_drawn:
         st.caption("There is no picture to export yet.")
     with st.container(horizontal=True):
         for kind in ("png", "svg", "pdf"):
-            download(kind.upper(), partial(make, kind), f"{scene.page}.{kind}", disabled=not has_picture)
+            download_picture(kind.upper(), scene.page, kind, has_picture)
     st.caption("The slider's sweep, or a page on which the slider and a tap still work")
     with st.container(horizontal=True):
-        download("GIF", partial(make, "gif"), "sweep.gif", disabled=not has_sweep)
-        download("Offline HTML", partial(make, "html"), "picture.html", disabled=not has_picture)
+        download_picture("GIF", "sweep", "gif", has_sweep)
+        download_picture("Offline HTML", "picture", "html", has_picture)
     st.caption("Numbers, as CSV")
     with st.container(horizontal=True):
         download("Data", lambda: csv_bytes(rows_table(as_drawn(visit.scene))), "data.csv", disabled=not has_data)

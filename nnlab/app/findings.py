@@ -8,17 +8,19 @@ import joblib
 import pandas as pd
 import streamlit as st
 
+from nnlab.app.downloads import download
 from nnlab.app.markdown import literal
 from nnlab.app.stage import stage
 from nnlab.app.wanted import until_this_run_ends
-from nnlab.app.widgets import download
 from nnlab.errors import InputError
 from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import AGREES, CANNOT_HOLD, DIFFERS, NOT_RUN, TOO_CLOSE, Claim, Finding
 from nnlab.experiments.study import paper_table
 from nnlab.files import csv_bytes, latex_bytes, slug
 from nnlab.kernels.threads import CORES
+from nnlab.limits import too_long
 from nnlab.rules.catalogue import short_name
+from nnlab.stopping import TooLong, Watch, report
 from nnlab.views.results import has_standard_errors, print_results, results_picture
 
 BADGES = {
@@ -33,25 +35,26 @@ CHARTS_AT_A_TIME = 4
 RULE_COLUMNS = ("rule", "other")  # A CSV file keeps the names that the library takes.
 
 
-def run_with_progress(work: Callable[[Progress], Finding]) -> Finding | None:
-    """Any click, such as on Stop, makes Streamlit end this run."""
+def run_with_progress(work: Callable[[Progress], Finding], remedy: str = "") -> Finding | None:
+    """Any click, such as on Stop, makes Streamlit end this run. With a ``remedy``, too long a run is refused."""
     place = st.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0, "Running")
         st.button("Stop")
 
-    share_done = 0.0
-
-    def report(done: int, total: int) -> None:
-        nonlocal share_done
-        share_done = done / total
-
     def run() -> Finding:
         with joblib.parallel_config(n_jobs=max(CORES // 2, 1)):  # The other half stay free for other visitors.
             return work(report)
 
+    def show_progress(watch: Watch) -> None:
+        share_done, _ = watch.stretch
+        bar.progress(float(share_done), f"Running: {share_done:.0%}")
+
     try:
-        finding = until_this_run_ends(run, lambda _: bar.progress(share_done, f"Running: {share_done:.0%}"))
+        finding = until_this_run_ends(run, show_progress, has_limit=bool(remedy))
+    except TooLong as refused:
+        place.warning(too_long(refused.seconds, remedy))
+        return None
     except InputError as error:
         place.warning(literal(error))
         return None

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from nnlab.app.downloads import download
 from nnlab.app.markdown import literal
 from nnlab.app.step_form import StepForm
 from nnlab.app.visit import OWN, Visit
-from nnlab.app.widgets import controlled, download, guarded
+from nnlab.app.widgets import controlled, guarded
 from nnlab.errors import InputError
 from nnlab.files import slug
 from nnlab.lessons.model import MAX_STEPS, Lesson, Step
@@ -139,7 +140,9 @@ def save_buttons(lesson: Lesson, content: bytes, is_whole: bool = True) -> None:
     name = slug(lesson.title) or "lesson"
     how = "One HTML file that needs no server. Drawing it takes some seconds for each step."
     with st.container(horizontal=True):
-        download("Download for students", lambda: lesson_file(lesson), f"{name}.html", help=how, disabled=not is_whole)
+        remedy = f"Save the lesson file, and run this on your own computer: nnlab lesson {name}.toml -o {name}.html"
+        make = partial(lesson_file, lesson)
+        download("Download for students", make, f"{name}.html", remedy=remedy, help=how, disabled=not is_whole)
         download("Save the lesson file", lambda: content, f"{name}.toml", help="To change it later, and to grade.")
     with st.expander("Put it into a course's page"):
         st.code(iframe_for(f"{name}.html", lesson.title), "html", wrap_lines=True)

@@ -4,6 +4,7 @@ import time
 
 import streamlit as st
 
+from nnlab.app.downloads import show_downloads
 from nnlab.app.keeper import keep_work
 from nnlab.app.markdown import literal
 from nnlab.app.streamlit_workarounds import came_by_back_or_forward
@@ -47,6 +48,7 @@ def _show_problem(visit: Visit) -> None:
             st.error(OUR_FAILURE)
         elif visit.problem:
             st.warning(literal(visit.problem))
+        show_downloads()
     visit.problem = ""
 
 

@@ -2,17 +2,21 @@
 
 import streamlit as st
 
+from nnlab.app.downloads import download
 from nnlab.app.markdown import literal
 from nnlab.app.table_controls import TableControls, file_box
 from nnlab.app.uploads import Upload
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import download
+from nnlab.app.wanted import with_progress_bar
 from nnlab.data.tables import Queries, read_queries
 from nnlab.errors import InputError
+from nnlab.limits import too_long
 from nnlab.scene.sources import as_loaded, dataset
 from nnlab.scene.tables import predicted_labels
+from nnlab.stopping import TooLong
 from nnlab.views.common.headings import name_of
 
+PREDICT_IT_YOURSELF = "Run this on your own computer, with the options of your rule: nnlab predict TRAINING QUERIES"
 ROWS_SHOWN = 500
 
 
@@ -34,12 +38,17 @@ def _queries(visit: Visit) -> Queries | None:
 def _show(visit: Visit, queries: Queries) -> None:
     scene = visit.scene
     show_notes(queries.notes)
-    preview = queries.preview(predicted_labels(scene, queries.X[:ROWS_SHOWN]), ROWS_SHOWN)
+    try:
+        first_labels = with_progress_bar(lambda: predicted_labels(scene, queries.X[:ROWS_SHOWN]))
+    except TooLong as work:
+        raise InputError(too_long(work.seconds, PREDICT_IT_YOURSELF)) from None
+    preview = queries.preview(first_labels, ROWS_SHOWN)
     st.dataframe(preview, height=min(215, 38 + 35 * len(preview)), hide_index=True)
     download(
         "Download the predictions",
         lambda: queries.with_predictions(predicted_labels(scene, queries.X)),
         f"predictions{queries.suffix}",
+        remedy=PREDICT_IT_YOURSELF,
     )
 
 

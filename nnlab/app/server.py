@@ -123,6 +123,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     warmup.progress()
     hosts.allow_named_hosts()
     streamlit_workarounds.send_replies_at_once()
+    streamlit_workarounds.log_no_traceback_without_a_file()
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
     threading.Thread(target=_get_ready, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())

@@ -7,8 +7,9 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
+from nnlab.app.downloads import download
 from nnlab.app.visit import Visit
-from nnlab.app.widgets import download, guarded
+from nnlab.app.widgets import guarded
 from nnlab.scene import storage
 
 MENU_WIDTH = 380

@@ -3,12 +3,14 @@
 What depends on Streamlit's page is in ``web/streamlit.js`` and in the style sheets beside it.
 """
 
+import logging
 import socket
 from collections.abc import Callable
 from typing import Any
 
 import psutil
 from streamlit import config, net_util, runtime
+from streamlit.runtime import backend_operation_handler
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
@@ -45,6 +47,20 @@ def connection_of_this_tab() -> Callable[[], bool]:
     server = runtime.get_instance()
     session = context.session_id
     return lambda: server.is_active_session(session)
+
+
+class NoFile(Exception):
+    """Ends a download's function without a file. Whatever the visitor should know has been told to them."""
+
+
+def log_no_traceback_without_a_file() -> None:
+    """Streamlit logs one for every download whose function raises, and a function has no other way out."""
+
+    def is_a_failure(record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        return not (error and isinstance(error.__cause__, NoFile))
+
+    backend_operation_handler._LOGGER.addFilter(is_a_failure)
 
 
 def forget_expired_sessions() -> None:

@@ -20,3 +20,7 @@ class StudyForm(Section):
     scale: Literal["none", "minmax", "standard"] | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     test: Literal["corrected", "plain"] = "corrected"
+
+    @property
+    def repeats(self) -> int:
+        return self.halves_repeats if self.protocol == "halves" else self.kfold_repeats

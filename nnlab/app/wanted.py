@@ -8,28 +8,28 @@ from functools import cache
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from nnlab.app import streamlit_workarounds
-from nnlab.errors import InputError
 from nnlab.stage import scheduling
-from nnlab.stopping import Result, Stopped
+from nnlab.stopping import Result, Watch
 
 LOOK_SECONDS = 0.2
 QUIET_SECONDS = 0.6  # A bar that came sooner would only flicker.
 
 
-def until_this_run_ends(work: Callable[[], Result], show_progress: Callable[[float], object]) -> Result:
+def until_this_run_ends(
+    work: Callable[[], Result], show_progress: Callable[[Watch], object], has_limit: bool = True
+) -> Result:
     """Streamlit ends a run at Stop, a newer request or a closed tab, but only when the run shows something.
 
-    So the work goes to another thread, while this one shows how far its present step has got.
+    So the work goes to another thread, while this one shows how far it has got.
     """
     has_ended = threading.Event()
-    watch = scheduling.watch_while(lambda: not has_ended.is_set())
+    watch = scheduling.watch_while(lambda: not has_ended.is_set(), has_limit)
     thread = ThreadPoolExecutor(1)
     try:
         future = thread.submit(watch.run, work)
         wait([future], QUIET_SECONDS)
         while not future.done():
-            show_progress(watch.share_done)
+            show_progress(watch)
             wait([future], LOOK_SECONDS)
         return future.result()
     finally:
@@ -44,23 +44,10 @@ def with_progress_bar(work: Callable[[], Result]) -> Result:
     def bar() -> DeltaGenerator:
         return place.container(key="working").empty()
 
-    def show_progress(share: float) -> None:
-        bar().progress(share, "Working… To stop, choose something else.")
+    def show_progress(watch: Watch) -> None:
+        bar().progress(watch.share_done, "Working… To stop, choose something else.")
 
     result = until_this_run_ends(work, show_progress)
     if bar.cache_info().currsize:
         place.empty()
     return result
-
-
-def until_the_tab_closes(make: Callable[[], bytes]) -> Callable[[], bytes]:
-    """For a download, which is made outside of any run."""
-    is_connected = streamlit_workarounds.connection_of_this_tab()
-
-    def make_while_wanted() -> bytes:
-        try:
-            return scheduling.watch_while(is_connected).run(make)
-        except Stopped:
-            raise InputError("A download was given up, because its tab had closed.") from None
-
-    return make_while_wanted

@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from nnlab.app.visit import current
-from nnlab.app.wanted import until_the_tab_closes
 from nnlab.stage.failures import message_for
 
 Widget = Callable[..., Any]
@@ -42,9 +41,3 @@ def choices(names: Mapping[Any, str]) -> dict[str, Any]:
 def folded(label: str) -> Any:
     """An expander whose ``open`` says whether it is worth filling."""
     return st.expander(label, key=f"folded {label}", on_change="rerun")
-
-
-def download(label: str, make: Callable[[], bytes], file_name: str, place: str = "", **options: Any) -> None:
-    """The file is made on the click, from the scene as it is then. ``place`` tells equal buttons apart."""
-    make = until_the_tab_closes(make)
-    st.download_button(label, make, file_name, on_click="ignore", key=f"download {file_name} {place}", **options)

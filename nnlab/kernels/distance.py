@@ -14,6 +14,7 @@ from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 MINKOWSKI, COSINE, MASS = 0, 1, 2
 RUN = 512  # Points measured at a time: their sums stay in the first-level cache.
 MAX_WHOLE_POWER = 8  # Up to here, three of Halley's steps find a root to the last digit.
+SLOWNESS_OF_POW = 30
 UPPER_BITS_OF_ONE = 0x3FF00000
 LEAST_TOTAL, MOST_TOTAL = 1e-290, 1e290  # Of a sum of powers that is safely within the range of floats.
 
@@ -23,6 +24,12 @@ class Metric(NamedTuple):
     p: float  # Minkowski: up to and including infinity.
     n_ordered: int = 0  # Mass: the features from this one on are nominal.
     unit: float = 1.0  # Mass: 1 / (N · M^(1/p)), which turns a norm of counts into m_p.
+
+    @property
+    def slowness(self) -> int:
+        """About how many times as long a gap takes as under Euclid. See ``measure``."""
+        is_whole = self.kind == MINKOWSKI and self.p <= MAX_WHOLE_POWER and self.p == int(self.p)
+        return 1 if is_whole or self.p in (0.5, 1, 2, np.inf) else SLOWNESS_OF_POW
 
 
 @inlined

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-from nnlab.stopping import checkpoint, is_watched, under_this_watch
+from nnlab.stopping import checkpoint, is_watched, seconds_so_far, under_this_watch
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -60,9 +60,10 @@ def is_held_to_one_core() -> bool:
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True) -> list[Result]:
     """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
+    began = seconds_so_far()
 
     def do_if_wanted(number: int) -> Result:
-        checkpoint(number / len(jobs) if len(jobs) >= MIN_JOBS_FOR_PROGRESS else None)
+        checkpoint(number / len(jobs) if len(jobs) >= MIN_JOBS_FOR_PROGRESS else None, since=began)
         return work(jobs[number])
 
     if len(jobs) < 2 or not is_worth_it or _cores_allowed() == 1:

@@ -30,7 +30,7 @@ def _sole_winners(rule: Rule, tiling: Tiling, corners: Ints, size: int) -> Ints:
         assert bounds is not None
         return contenders(bounds)[1]
 
-    tile_blocks = blocks(len(corners), rule.bytes_per_query(), item_work=rule.training_.coordinates.size)
+    tile_blocks = blocks(len(corners), rule.bytes_per_query(), item_work=rule.training_.scan_work)
     return np.concatenate(on_all_cores(settle, tile_blocks))
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from nnlab.rules.catalogue import BASELINES
 from nnlab.rules.own import OwnRule, own_rule
 
-MAX_ROWS = {"svm": 10_000}  # In a picture. An SVM's time grows with the square of its rows, or faster.
+# In a picture, and in the app's experiments. An SVM's time grows with the square of its rows, or faster.
+MAX_ROWS = {"svm": 10_000}
 
 
 def _classifier(name: str) -> Any:

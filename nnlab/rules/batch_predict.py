@@ -109,7 +109,7 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
             winners[numbers, block] = stacked_winners.reshape(len(numbers), -1)
 
     query_bytes = _bytes_per_query(rules, shares_distances=stack is not None)
-    query_work = training.coordinates.size // 10  # Counted low: the small splits of an experiment gain no thread.
+    query_work = training.scan_work // 10  # Counted low: the small splits of an experiment gain no thread.
     on_all_cores(decide, blocks(features.shape[0], query_bytes, query_work))
     return winners
 

@@ -293,7 +293,7 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
 
     def _on_blocks(self, work: Callable[[slice], Result], n_queries: int, query_bytes: int) -> list[Result]:
         with at_most(self._n_cores):
-            return on_all_cores(work, blocks(n_queries, query_bytes, item_work=self.training_.coordinates.size))
+            return on_all_cores(work, blocks(n_queries, query_bytes, item_work=self.training_.scan_work))
 
     def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
         return self._on_blocks(lambda block: work(features[block]), features.shape[0], self.bytes_per_query())

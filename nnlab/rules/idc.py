@@ -59,7 +59,7 @@ class IDCClassifier(PlacementRule):
         self._columns_by_class = training.columns_of(rows_by_class)
         self._class_starts = np.cumsum(training.counts) - training.counts
 
-        row_blocks = blocks(n_rows, item_bytes=8 * n_rows, item_work=training.coordinates.size)
+        row_blocks = blocks(n_rows, item_bytes=8 * n_rows, item_work=training.scan_work)
         row_sums = np.concatenate(on_all_cores(lambda block: self._class_sums(training.features[block]), row_blocks))
         # Under mass, and for a zero vector under cosine, a point is not at distance 0 from itself.
         to_itself = training.fitted_metric.paired(training.features, training.features)

@@ -19,7 +19,7 @@ UNKNOWN = -1  # Only a rule that is really fitted without the row can tell.
 
 def _by_blocks(work: Callable[[slice], np.ndarray], training: TrainingSet, row_bytes: int) -> np.ndarray:
     """The rows are the last axis of each result."""
-    row_blocks = blocks(len(training.labels), row_bytes, item_work=training.coordinates.size)
+    row_blocks = blocks(len(training.labels), row_bytes, item_work=training.scan_work)
     return np.concatenate(on_all_cores(work, row_blocks), axis=-1)
 
 

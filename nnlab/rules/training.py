@@ -107,6 +107,11 @@ class TrainingSet:
         """The coordinates that a row stores: all of them or, if it is sparse, about so many."""
         return self.coordinates.size // len(self.labels) + 1
 
+    @property
+    def scan_work(self) -> int:
+        """The steps of measuring one query against all rows."""
+        return self.coordinates.size * self.fitted_metric.metric.slowness
+
     def mean_of(self, rows: Sequence[int] | Ints) -> Floats:
         """The mean of these rows in the columns of X, with NaN in the nominal ones."""
         return self.points_at(rows).sum(axis=0) / len(rows)
@@ -204,7 +209,7 @@ class TrainingSet:
         searches = []
         for rows, others in ((first, second), (second, first)):
             index = self._index_of(others)
-            row_work = len(others) * self.width // 4  # A search for one neighbour is cheaper than a full scan.
+            row_work = self.scan_work * len(others) // len(self.labels) // 4  # One neighbour takes less than a scan.
             searches += [(rows[block], index) for block in blocks(len(rows), row_bytes, row_work)]
         return searches
 

@@ -56,7 +56,7 @@ class Background:
             return self._is_on_screen() and (task in self._tasks or may_come_back)
 
         with scheduling.in_background(), suppress(Stopped):
-            scheduling.watch_while(is_wanted).run(task.step)
+            scheduling.watch_while(is_wanted, has_limit=False).run(task.step)
 
     def _work(self) -> None:
         while task := self._next_task():

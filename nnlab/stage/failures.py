@@ -5,6 +5,7 @@ import logging
 from nnlab.errors import InputError
 
 OUR_FAILURE = "Something went wrong in the app. That is our fault, not yours; the server's log has the details."
+DRAW_IT_YOURSELF = "Save a scene file under Share, and draw it on your own computer: nnlab map scene.json -o {}"
 _log = logging.getLogger("nnlab")
 
 

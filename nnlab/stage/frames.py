@@ -10,16 +10,17 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field, ValidationError
 
+from nnlab.limits import too_long
 from nnlab.render.parts import Picture, Slider, problem_picture
 from nnlab.render.serialization import Packet
 from nnlab.scene.model import Scene
 from nnlab.scene.tasks import Task
 from nnlab.stage import scheduling
 from nnlab.stage.background import Background
-from nnlab.stage.failures import message_for
+from nnlab.stage.failures import DRAW_IT_YOURSELF, message_for
 from nnlab.stage.workbench import Workbench
-from nnlab.stopping import Stopped
-from nnlab.views.catalogue import draw
+from nnlab.stopping import Stopped, TooLong
+from nnlab.views.catalogue import draw, view_named
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.common.events import TOOL_HINTS, Event
 from nnlab.views.selection import part_names
@@ -89,6 +90,7 @@ class StageState:
     slider: Slider | None = None
     refinements: int = 0
     coarse_stop: int | None = None  # If the picture that the visitor looks at is not yet exact.
+    too_long: tuple[Scene, Picture] | None = None  # The last refusal, which took seconds to find out.
 
     def __post_init__(self) -> None:
         self.background = Background(lambda: self.is_on_screen())
@@ -108,8 +110,15 @@ class StageState:
             self.refinements = 0
 
     def picture(self, scene: Scene, options: RenderOptions) -> Picture:
+        if self.too_long and self.too_long[0] == scene:
+            return self.too_long[1]
         try:
             return self.draw(scene, options)
+        except TooLong as work:
+            slider = view_named(scene.page).slider(scene)
+            message = too_long(work.seconds, DRAW_IT_YOURSELF.format("picture.png"))
+            self.too_long = scene, replace(problem_picture(message), slider=slider and slider._replace(ahead=False))
+            return self.too_long[1]
         except Exception as error:  # The browser waits for an answer, so a failure must be one too.
             return replace(problem_picture(message_for(error)), slider=self.slider)
 

@@ -1,11 +1,13 @@
 """Who goes first on a shared server: those who wait for a quick picture, before frames ahead and all long work."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
 from nnlab.kernels.threads import CORES, one_core
+from nnlab.limits import MAX_WORK_MINUTES
 from nnlab.stage.turns import Turns
 from nnlab.stopping import GRACE_SECONDS, Watch
 
@@ -87,7 +89,7 @@ def give_way() -> None:
         time.sleep(min(n_waiting() * PAUSE_SECONDS, LONGEST_PAUSE_SECONDS))
 
 
-def watch_while(is_wanted: Callable[[], bool]) -> Watch:
+def watch_while(is_wanted: Callable[[], bool], has_limit: bool = True) -> Watch:
     """For work that may prove to be long. That is told by its processor time, since quick work may queue for long."""
     next_pause = threading.local()  # For each of the work's threads.
 
@@ -99,4 +101,4 @@ def watch_while(is_wanted: Callable[[], bool]) -> Watch:
             next_pause.after = worked + STRETCH_SECONDS
             give_way()
 
-    return Watch(is_wanted, give_way_now_and_then)
+    return Watch(is_wanted, give_way_now_and_then, max_seconds=60 * MAX_WORK_MINUTES if has_limit else math.inf)

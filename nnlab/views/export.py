@@ -1,7 +1,7 @@
 """A scene's picture to take away: PNG, SVG, PDF, the slider's sweep as a GIF, and an offline page."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -18,6 +18,7 @@ from nnlab.render import web
 from nnlab.render.parts import Map, Picture, Size, Slider, Solid, Text, Words, words
 from nnlab.render.theme import PALETTES
 from nnlab.scene.model import Scene
+from nnlab.stopping import counted
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.offline import OfflinePicture, evenly
@@ -101,13 +102,11 @@ class _Printer:
             )
         return self.draft.slider
 
-    def sweep(self, stops: Sequence[float]) -> dict[float, Picture]:
+    def sweep(self, stops: Sequence[float]) -> Iterator[Picture]:
         """The picture at each stop, less those where it cannot be drawn, such as a k above the number of rows."""
-        pictures = {}
-        for stop in stops:
+        for stop in counted(stops):
             with suppress(InputError):
-                pictures[stop] = self.picture(self._scene.updated({self.slider.path: stop}))
-        return pictures
+                yield self.picture(self._scene.updated({self.slider.path: stop}))
 
 
 def _shared_palette(frame: Image.Image) -> Image.Image:
@@ -124,7 +123,7 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
 
     printer = _Printer(scene, page, SWEEP_DENSITY, "gif")
     frames = []
-    for picture in printer.sweep(evenly(printer.slider.stops, MAX_GIF_FRAMES)).values():
+    for picture in printer.sweep(evenly(printer.slider.stops, MAX_GIF_FRAMES)):
         png = render(picture, printer.size, "png", mode, scale=printer.zoom)
         frames.append(Image.open(io.BytesIO(png)).convert("RGB"))
     palette = _shared_palette(frames[0])

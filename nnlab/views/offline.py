@@ -17,6 +17,7 @@ from nnlab.render.parts import Picture
 from nnlab.render.serialization import Packet
 from nnlab.scene.model import Scene
 from nnlab.scene.progressive import grid_places, pixel_centres
+from nnlab.stopping import counted
 from nnlab.views.catalogue import view_named
 
 MOST_PLACES = 300
@@ -94,6 +95,14 @@ class OfflinePicture:
         n_rows = max(round(math.sqrt(count * (shown.aspect or 1))), 1)
         return grid_places(*pixel_centres(shown.window, (n_rows, max(count // n_rows, 1))))
 
+    def _draw_all(self, plan: Plan) -> None:
+        """In one loop, so that its progress can be shown."""
+        stops = evenly(self._all_stops, plan.n_stops, self._value)
+        tapped_stops = evenly(stops, plan.n_tapped_stops, self._value)
+        taps = [(stop, tuple(place)) for place in self._places(plan.n_places).tolist() for stop in tapped_stops]
+        for stop, place in counted([*((stop, ()) for stop in stops), *taps]):
+            self._picture(stop, place)
+
     def _packed(self, plan: Plan) -> bytes:
         packet = Packet(self._plotly_mode)
         stops = [stop for stop in evenly(self._all_stops, plan.n_stops, self._value) if self._picture(stop)]
@@ -141,6 +150,7 @@ class OfflinePicture:
     def as_text(self, room: float, most_stops: int = 1000) -> str:
         """The packet in base64. It is no longer than ``room``, unless a single frame is."""
         plan = self._plan(room / BASE64, most_stops)
+        self._draw_all(plan)
         while len(packed := self._packed(plan)) * BASE64 > room and plan != Plan():
             plan = plan.halved()
         return base64.b64encode(packed).decode()

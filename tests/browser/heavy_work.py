@@ -43,6 +43,10 @@ def start_blend(tab):
     _open_without_waiting(tab, BLEND)
 
 
+def start_hours(tab):
+    _open_without_waiting(tab, BLEND.updated({"data.noise_features": 30, "settings.p": 1.3}))
+
+
 def start_experiment(tab):
     tab.page.goto(f"{tab.server.url}/experiments?scene={storage.to_link(LARGE)}")
     tab.settle().page.get_by_role("button", name="Run").click()
@@ -71,6 +75,7 @@ CASES = {
     "The blend at p = 2.5 on 200,000 rows; the tab is closed": (start_blend, close_tab),
     "An experiment on 200,000 rows; Stop is pressed": (start_experiment, press_stop),
     "A GIF of bias and variance; the tab is closed": (start_gif, close_tab),
+    "A GIF of bias and variance; Stop is pressed": (start_gif, press_stop),
 }
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from nnlab.scene import storage
 from tests.browser import heavy_work
 from tests.browser.driver import Server, Tab
 
@@ -31,4 +32,38 @@ def test_a_slow_picture_shows_progress_and_gives_way_to_another_choice(browser, 
     tab.page.get_by_role("option", name="KNN: k nearest").click()
     expect(tab.page.locator(".nn-picture")).to_contain_text("KNN, k = 5", timeout=30_000)
     expect(bar).to_be_hidden()
+    tab.context.close()
+
+
+def test_a_slow_export_shows_its_progress_and_leaves_the_picture_in_place(browser, own_server):
+    tab = Tab(browser, own_server).open().settle(all_frames=True)
+    stage = tab.page.locator(".nn-stage")
+    before = stage.bounding_box()
+    tab.press("Export")
+    with tab.page.expect_download(timeout=120_000) as download:
+        tab.page.get_by_role("button", name="GIF").click()
+        tab.page.get_by_text("Making sweep.gif…").wait_for()
+        expect(tab.page.locator("div:has(> .st-key-downloads)")).to_have_css("position", "fixed")
+        assert stage.bounding_box() == before
+    assert download.value.path().read_bytes().startswith(b"GIF")
+    expect(tab.page.locator(".st-key-downloads")).to_have_count(0)
+    tab.context.close()
+
+
+def test_a_picture_of_hours_is_refused_with_its_command(browser, own_server):
+    tab = Tab(browser, own_server)
+    heavy_work.start_hours(tab)
+    expect(tab.page.locator(".nn-picture")).to_contain_text("nnlab map scene.json", timeout=60_000)
+    assert heavy_work.seconds_until(own_server, is_busy=False, patience=3) is not None
+    tab.context.close()
+
+
+def test_an_experiment_of_hours_is_refused_with_its_command(browser, own_server):
+    tab = Tab(browser, own_server)
+    tab.page.goto(f"{own_server.url}/experiments?scene={storage.to_link(heavy_work.LARGE)}")
+    tab.settle().page.get_by_role("combobox", name="Protocol").click()
+    tab.page.get_by_role("option", name="Repeated halves").click()
+    tab.settle().page.get_by_role("button", name="Run").click()
+    command = "nnlab compare data.csv wine --rules knn,lmpnn,mapnn,hc --protocol halves --repeats 50 --seed 0"
+    expect(tab.page.get_by_role("alert").first).to_contain_text(command, timeout=120_000)
     tab.context.close()

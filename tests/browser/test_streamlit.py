@@ -31,7 +31,7 @@ def test_every_element_that_a_style_sheet_names_exists(tab):
         if path == "lessons":
             tab.open_lesson("From Adaptive NN to HC")
         selectors = {selector for selector in selectors if not tab.page.locator(selector).count()}
-    assert selectors == {".st-key-working"}  # Only while a picture is slow: see test_heavy_work.py.
+    assert selectors == {".st-key-working", ".st-key-downloads"}  # Only while work is slow: see test_heavy_work.py.
 
 
 def test_the_theme_is_read_off_the_page(new_tab):

@@ -12,6 +12,7 @@ from nnlab.app.data_controls import SCALES
 from nnlab.app.findings import run_with_progress, show_finding
 from nnlab.app.glossary_menu import glossary_menu
 from nnlab.app.page import open_page
+from nnlab.app.study_command import remedy_for
 from nnlab.app.study_form import StudyForm
 from nnlab.app.study_tables import PREFIX, added_dataset, table_controls
 from nnlab.app.visit import Visit
@@ -23,6 +24,7 @@ from nnlab.experiments.engine import Progress
 from nnlab.experiments.findings import Finding
 from nnlab.experiments.study import SWEEPS, study
 from nnlab.limits import MAX_SEED, refuse_above
+from nnlab.rules.baselines import MAX_ROWS
 from nnlab.rules.catalogue import BASELINES, known_rules, parse_rule, rule_named, short_name
 from nnlab.scene.cache import COPIES_OF_A_TABLE, LARGE_TABLE, cached
 from nnlab.scene.tables import current_dataset
@@ -72,8 +74,11 @@ def _show_form(visit: Visit, own: Dataset) -> bool:
 
 
 def _run(form: StudyForm, own_sets: Mapping[str, Dataset], progress: Progress | None) -> Finding:
+    n_rows = max((len(own.X) for own in own_sets.values()), default=0)
     for rule in form.rules:
         name, settings = parse_rule(rule)
+        if name in MAX_ROWS:  # Its fit can be neither timed nor stopped.
+            refuse_above(MAX_ROWS[name], n_rows, f"rows for {short_name(name)}")
         k = settings.get("n_neighbors")
         if isinstance(k, int):
             entry = rule_named(name)
@@ -88,7 +93,7 @@ def _run(form: StudyForm, own_sets: Mapping[str, Dataset], progress: Progress | 
         progress,
         protocol=form.protocol,
         folds=form.folds,
-        repeats=form.halves_repeats if form.protocol == "halves" else form.kfold_repeats,
+        repeats=form.repeats,
         scale=form.scale,
         seed=form.seed,
     )
@@ -131,7 +136,7 @@ def show() -> None:
     own_sets = _own_sets(visit, own)
     name = _name_of_result(visit.study, own_sets)
     with st.container():  # Always there, so that what follows keeps its place.
-        finding = run_with_progress(partial(_run, visit.study, own_sets)) if is_asked else None
+        finding = run_with_progress(partial(_run, visit.study, own_sets), remedy_for(visit.study)) if is_asked else None
         if ran and ran != name:
             st.warning("This result is from other settings or data than those chosen now. Press **Run** to renew it.")
         elif not ran and visit.study != EXAMPLE:

@@ -11,6 +11,7 @@ from nnlab.lessons.model import Lesson
 from nnlab.render import web
 from nnlab.render.parts import Part, Photo, Picture, Solid
 from nnlab.scene.model import Scene
+from nnlab.stopping import counted
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.offline import OfflinePicture
@@ -72,7 +73,7 @@ def lesson_file(lesson: Lesson, links: dict[str, object] | None = None, progress
     slides = sorted(lesson.slides[:-1], key=lambda slide: not _is_still(lesson, slide))
     weights = [1 if _is_still(lesson, slide) else WEIGHT_OF_A_LIVE_SLIDE for slide in slides]
     packets = {}
-    for done, slide in enumerate(slides):
+    for done, slide in enumerate(counted(slides)):
         if progress:
             progress(done, len(slides))
         share = weights[done] / sum(weights[done:])
