@@ -9,6 +9,7 @@ PARTS = (
     "lecture",
     "estimators",
     "wide",
+    "views",
     "controls",
     "tables",
     "commands",

@@ -9,6 +9,9 @@ from nnlab.kernels.distance import RUN, Metric, measure
 from nnlab.kernels.jit import helper, inlined, kernel, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 
+LONG_LIST = 64
+MOST_COUNTED = 300
+
 
 class Nearest(NamedTuple):
     """Queries × k, nearest first. A place not yet taken has distance infinity."""
@@ -48,11 +51,27 @@ def is_nearer(distance: float, row: int, other_distance: float, other_row: int) 
     return (distance < other_distance) | ((distance == other_distance) & (row < other_row))
 
 
+@inlined
+def _insert_in_long(distance: float, row: int, best: Floats, best_rows: Ints) -> None:
+    """Halving finds the place, and all behind it then move as one block."""
+    place, length = 0, len(best)
+    while length > 1:
+        half = length // 2
+        probe = unsigned(place + half - 1)
+        place += 0 if is_nearer(distance, row, best[probe], best_rows[probe]) else half
+        length -= half
+    for j in range(len(best) - 1, place, -1):
+        best[unsigned(j)] = best[unsigned(j - 1)]
+    for j in range(len(best) - 1, place, -1):
+        best_rows[unsigned(j)] = best_rows[unsigned(j - 1)]
+    best[place], best_rows[place] = distance, row
+
+
 @helper
 def offer(found: Floats, rows: Ints, start: int, stop: int, best: Floats, best_rows: Ints) -> None:
     """Insert into the sorted list those of the points start … stop − 1 that belong there."""
     last = len(best) - 1
-    if best[0] == np.inf and stop - start <= 2 * len(best):  # Most will stay, so counting ranks beats inserting.
+    if best[0] == np.inf and stop - start <= min(2 * len(best), MOST_COUNTED):  # Most will stay, so ranks are counted.
         for i in range(start, stop):
             rank = 0
             for j in range(unsigned(start), unsigned(stop)):
@@ -69,7 +88,11 @@ def offer(found: Floats, rows: Ints, start: int, stop: int, best: Floats, best_r
             continue
         for i in range(first, end):
             distance, row = found[i], rows[i]
-            if is_nearer(distance, row, best[last], best_rows[last]):
+            if not is_nearer(distance, row, best[last], best_rows[last]):
+                continue
+            if last >= LONG_LIST:
+                _insert_in_long(distance, row, best, best_rows)
+            else:
                 j = last
                 while j > 0 and is_nearer(distance, row, best[j - 1], best_rows[j - 1]):
                     best[j], best_rows[j] = best[j - 1], best_rows[j - 1]

@@ -26,7 +26,7 @@ NumberedTables = tuple[list[int], ScoreTable]  # The numbers of some rules, and 
 
 # A few sphere rules, or many rows in few dimensions, are quicker with searches that can skip points.
 FEW_SPHERE_RULES = 4
-MANY_ROWS = 10_000
+MANY_ROWS_FOR_EACH_RULE = 1_500
 FEW_COORDINATES = 4
 
 BYTES_PER_STACKED_VALUE = 16  # A float64, and its copy when tables are stacked or transposed.
@@ -117,9 +117,9 @@ def decide_together(rules: Sequence[Rule], features: Floats) -> Ints:
 def _stack_of_spheres(rules: Sequence[Rule]) -> SphereStack | None:
     """Of all the sphere rules, if they are to share their distances."""
     n_rows, n_coordinates = rules[0].training_.coordinates.shape
-    if n_rows > MANY_ROWS and n_coordinates <= FEW_COORDINATES:
-        return None
     sphere_rules = [rule for rule in rules if isinstance(rule, SphereRule)]
+    if n_rows > MANY_ROWS_FOR_EACH_RULE * len(sphere_rules) and n_coordinates <= FEW_COORDINATES:
+        return None
     return SphereStack(sphere_rules) if len(sphere_rules) > FEW_SPHERE_RULES else None
 
 

@@ -13,7 +13,7 @@ from nnlab.kernels import shortlist
 from nnlab.kernels.distance import MASS, Metric, distance_matrix
 from nnlab.kernels.search import UNCORRECTED, Correction, Nearest, scan
 from nnlab.kernels.shortlist import STRIPES, Floats32
-from nnlab.kernels.threads import serial_blas, stoppable_blocks
+from nnlab.kernels.threads import blocks, serial_blas, stoppable_blocks
 from nnlab.kernels.tree import Tree, descend, grow, node_minima
 from nnlab.lazy import lazy_property
 from nnlab.stopping import checkpoint
@@ -34,7 +34,7 @@ PRODUCT_WORK_PER_QUERY = 2_000
 
 # Keeping k neighbours in order takes about k² steps. Sorting is quicker from this k on, unless the points are many.
 SORTING_NEIGHBORS = 150
-SORTING_POINTS_PER_NEIGHBOR = 20
+STEPS_IN_SORTING_A_POINT = 20
 
 QUERIES_PER_PRODUCT = 128
 POINTS_PER_PRODUCT = 2048
@@ -87,7 +87,7 @@ class Index:
             scan(self.metric, queries[block], self._columns, self.rows, of_points, scratch, out.of(block))
 
     def _sorting_is_fastest(self, k: int) -> bool:
-        return k >= SORTING_NEIGHBORS and len(self.points) <= SORTING_POINTS_PER_NEIGHBOR * k
+        return k >= SORTING_NEIGHBORS and STEPS_IN_SORTING_A_POINT * len(self.points) <= k**2
 
     def _tree_is_fastest(self, n_queries: int, k: int) -> bool:
         n_points, n_coordinates = self.points.shape
@@ -117,16 +117,27 @@ class Index:
         return np.ascontiguousarray(self.points.T)
 
     def _search_by_sorting(self, queries: Floats, out: Nearest) -> None:
-        distances = np.empty((len(queries), len(self.points)))
-        distance_matrix(self.metric, np.ascontiguousarray(queries), self._columns, distances)
-        n_found = min(out.rows.shape[1], len(self.points))
-        ascending = np.sort(distances, axis=1)[:, : n_found + 1]
-        has_ties = (ascending[:, 1:] == ascending[:, :-1]).any(axis=1)
-        order = np.empty(distances.shape, np.intp)
-        order[~has_ties] = np.argsort(distances[~has_ties])
-        order[has_ties] = np.argsort(distances[has_ties], kind="stable")  # Slower, but the earlier row comes first.
-        out.rows[:, :n_found] = self.rows[order[:, :n_found]]
-        out.distances[:, :n_found] = ascending[:, :n_found]
+        for block in blocks(len(queries), item_bytes=16 * len(self.points)):
+            checkpoint()
+            self._sort_block(np.ascontiguousarray(queries[block]), out.of(block))
+
+    def _sort_block(self, queries: Floats, out: Nearest) -> None:
+        n_points, k = len(self.points), out.rows.shape[1]
+        distances = np.empty((len(queries), n_points))
+        distance_matrix(self.metric, queries, self._columns, distances)
+        last = min(k, n_points - 1)  # One more than is asked for, which may tie with the k-th.
+        nearest = np.argpartition(distances, last)[:, : last + 1]
+        distances = np.take_along_axis(distances, nearest, axis=1)
+        order = np.argsort(distances)[:, :k]
+        distances.sort()
+        out.rows[:, :n_points] = self.rows[np.take_along_axis(nearest, order, axis=1)]
+        out.distances[:, :n_points] = distances[:, :k]
+
+        # NumPy's quick sorts leave equal distances in any order, while the earlier row must come first.
+        has_ties = (distances[:, 1:] == distances[:, :-1]).any(axis=1)
+        again = Nearest.empty(int(has_ties.sum()), k)
+        self._search_by_scan(queries[has_ties], UNCORRECTED, again)
+        out.distances[has_ties], out.rows[has_ties] = again
 
     @lazy_property
     def _tree(self) -> _GrownTree:

@@ -50,8 +50,9 @@ def pick_winners(table: ScoreTable, training: TrainingSet, features: Floats) -> 
     winner, tied = winners_in(table)
     if len(table.nearness) == 0 and tied.any():  # Only the tied queries pay for a second search.
         tied_rows = np.flatnonzero(tied)
-        tied_queries = tied_rows % features.shape[0]  # Stacked tables repeat the queries.
-        nearness = training.nearness(features[tied_queries])
+        # Stacked tables repeat the queries.
+        tied_queries, query_of_row = np.unique(tied_rows % features.shape[0], return_inverse=True)
+        nearness = training.nearness(features[tied_queries])[query_of_row]
         ranked_table = ScoreTable(table.scores[tied_rows], nearness)
         winner[tied_rows] = pick_winners(ranked_table, training, features).winner
     return Decision(winner, tied)

@@ -145,6 +145,10 @@ class SphereStack:
         rows = np.argsort(-self.rules[0].radii_)
         return rows, self.training.columns_of(rows)
 
+    def bytes_per_query(self) -> int:
+        """A distance to each row, and a score for each rule and class."""
+        return 8 * (len(self.training.labels) + len(self.rules) * len(self.training.classes))
+
     def score_tables(self, features: Floats) -> ScoreTable:
         """One table for each rule, one under another, from one set of distances."""
         training = self.training

@@ -11,6 +11,7 @@ import numpy as np
 from nnlab.arrays import Bools, Ints
 from nnlab.kernels import raster, spheres
 from nnlab.kernels.raster import Grid
+from nnlab.kernels.threads import blocks
 from nnlab.kernels.tiles import Lanes
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.quadtree import Batch, Quadtree, select_lanes
@@ -18,6 +19,7 @@ from nnlab.rules.scores import Bounds, Decision, Tiles, pick_winners
 from nnlab.rules.spheres import SphereRule, SphereStack
 from nnlab.rules.tiling import contenders
 from nnlab.rules.training import Neighborhood, Search
+from nnlab.stopping import checkpoint
 
 BYTES_PER_SCORE = 12
 
@@ -84,15 +86,15 @@ class SphereSweep(_SweepTree):
 
     def __init__(self, rules: Sequence[SphereRule], grid: Grid, image: Decision) -> None:
         super().__init__(rules[0], Search(k=1, per_class=False), grid, image)
-        self.rules = rules
+        self.stack = SphereStack(rules)
         self.tile_size = 1
         training = rules[0].training_
-        slopes, offsets = SphereStack(rules).lines
+        slopes, offsets = self.stack.lines
         self.sweep = spheres.Sweep(self.fitted_metric.metric, training.coordinates, training.labels, slopes, offsets)
 
     def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Batch:
         lanes = self._room_for_lanes(parents, children)
-        winners = np.empty((len(corners), len(self.rules)), np.int32)
+        winners = np.empty((len(corners), len(self.stack.rules)), np.int32)
         centres, radii = self.tiling.enclosing_balls(corners, size)
         coordinates = self.fitted_metric.coordinates(centres)
         spheres.narrow_sweep(self.sweep, parents, children, coordinates, radii, lanes, winners)
@@ -106,10 +108,14 @@ class SphereSweep(_SweepTree):
         return Batch(size, corners, is_open, select_lanes(lanes, np.flatnonzero(is_open)))
 
     def _settle_pixels(self, corners: Ints, winner: Ints) -> None:
-        """Where two classes are too close for the bounds, as in a tie, the stop's own rule decides."""
+        """Where two classes are too close for the bounds, as in a tie, the rules' own scores decide."""
         tied = np.zeros(winner.shape, np.bool_)
-        for stop in np.flatnonzero((winner < 0).any(axis=1)).tolist():
-            is_close = winner[stop] < 0
-            features = np.ascontiguousarray(self.tiling.pixels(corners[is_close], size=1).T)
-            winner[stop, is_close], tied[stop, is_close] = self.rules[stop].decide(features)
+        close = np.flatnonzero((winner < 0).any(axis=0))
+        for block in blocks(len(close), item_bytes=self.stack.bytes_per_query()):
+            checkpoint()
+            pixels = close[block]
+            features = np.ascontiguousarray(self.tiling.pixels(corners[pixels], size=1).T)
+            decision = pick_winners(self.stack.score_tables(features), self.rule.training_, features)
+            winner[:, pixels] = decision.winner.reshape(-1, len(pixels))
+            tied[:, pixels] = decision.tied.reshape(-1, len(pixels))
         self._note(raster.pixel_numbers(self.tiling.grid, corners, size=1), winner, tied)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -123,8 +123,9 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
 
     printer = _Printer(scene, page, SWEEP_DENSITY, "gif")
     frames = []
+    layouts: dict[object, Any] = {}
     for picture in printer.sweep(evenly(printer.slider.stops, MAX_GIF_FRAMES)):
-        png = render(picture, printer.size, "png", mode, scale=printer.zoom)
+        png = render(picture, printer.size, "png", mode, scale=printer.zoom, layouts=layouts)
         frames.append(Image.open(io.BytesIO(png)).convert("RGB"))
     palette = _shared_palette(frames[0])
     first, *others = (

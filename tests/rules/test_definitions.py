@@ -123,11 +123,12 @@ def test_tbc_with_a_singular_covariance():
 
 @every_metric
 @pytest.mark.parametrize("is_tied", [False, True])
-def test_a_very_large_k_finds_the_same_neighbours_in_the_same_order(metric, is_tied):
+@pytest.mark.parametrize("k", [64, 65, 140, 200, 400])
+def test_a_very_large_k_finds_the_same_neighbours_in_the_same_order(metric, is_tied, k):
     random = np.random.RandomState(0)
     X, Q = (random.randint(6, size=(n, 3)) + (not is_tied) * random.random_sample((n, 3)) + 1.0 for n in (400, 12))
-    training = nnlab.KNNClassifier(200, **metric).fit(X, np.arange(400) % 3).training_
-    found = training.search(training.fitted_metric.features(Q), Search(200, per_class=False)).nearest
+    training = nnlab.KNNClassifier(k, **metric).fit(X, np.arange(400) % 3).training_
+    found = training.search(training.fitted_metric.features(Q), Search(k, per_class=False)).nearest
     distances = nnlab.dissimilarity(Q, X, **metric)
-    assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :200])
-    assert_array_equal(found.distances, np.sort(distances)[:, :200])
+    assert_array_equal(found.rows, np.argsort(distances, kind="stable")[:, :k])
+    assert_array_equal(found.distances, np.sort(distances)[:, :k])

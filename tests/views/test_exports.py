@@ -1,5 +1,6 @@
 """What leaves the app says what the screen said, and nothing that could not be drawn leaves as a picture."""
 
+import io
 import runpy
 from xml.etree import ElementTree
 
@@ -13,9 +14,10 @@ import nnlab
 from nnlab.cli import main
 from nnlab.errors import InputError
 from nnlab.render.layers import Markers
+from nnlab.render.matplotlib.page import render
 from nnlab.scene import editing, storage
 from nnlab.scene.fitting import SceneModels
-from nnlab.scene.model import Query, Recipe, Scene
+from nnlab.scene.model import OPENING, Query, Recipe, Scene
 from nnlab.scene.sources import recipe_of
 from nnlab.scene.tables import current_dataset, explanation_table, predicted_labels, rows_table
 from nnlab.scene.warps import warp_of
@@ -163,3 +165,23 @@ def test_points_painted_left_of_the_data_keep_their_order_under_the_logarithm(qu
     offset = float(picture.maps[0].x.name.removeprefix("ln(x1 + ").removesuffix(")"))
     assert_allclose(drawn, np.log(rows[:, 0] + offset))
     assert "Mass, p = 2: 10 of the 10" in picture.text
+
+
+def test_frames_that_share_layouts_look_as_they_do_alone():
+    layouts = {}
+    for k in (3, 3, 4, 40):
+        picture = draw(OPENING.updated({"settings.n_neighbors": k}), RenderOptions(density=0.2))
+        alone, shared = (render(picture, (700, 450), "png", scale=1, layouts=own) for own in (None, layouts))
+        alone, shared = (np.array(Image.open(io.BytesIO(png))) for png in (alone, shared))
+        assert (alone != shared).mean() < 0.001
+    assert 1 < len(layouts) < 4
+
+
+def test_the_first_picture_of_a_slow_rule_does_not_wait_for_the_held_out_rows():
+    scene = Scene(data={"name": "blobs", "n_per_class": 1500}, rule="idc")
+    postponed = []
+    options = RenderOptions(density=0.05, tool="query", postponed=postponed)
+    assert "Held out: … of" in draw(scene, options).text
+    for task in postponed:
+        task.result()
+    assert draw(scene, options).text == draw(scene, RenderOptions(density=0.05, tool="query")).text

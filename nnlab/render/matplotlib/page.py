@@ -21,6 +21,7 @@ from nnlab.render import theme
 from nnlab.render.matplotlib.axes import TILE_HEIGHT, draw_table, keep_one_scale, set_up_axes
 from nnlab.render.matplotlib.fonts import families_for
 from nnlab.render.matplotlib.layers import LayerPainter
+from nnlab.render.matplotlib.layout import Layouts, lay_out
 from nnlab.render.matplotlib.solid import draw_solid
 from nnlab.render.matplotlib.text import Typesetter
 from nnlab.render.parts import Chart, Grid, Key, Map, Part, Picture, Plot, Size, Solid, Table, Text, Words
@@ -207,7 +208,7 @@ def map_sizes(picture: Picture, size: Size) -> dict[str, Size]:
     """The room that each of the picture's maps has on a page of this size."""
     with _settings(picture):
         page = _Page(picture, size, "light")
-        page.figure.get_layout_engine().execute(page.figure)  # type: ignore[union-attr]
+        lay_out(page.figure)
         sizes: dict[str, Size] = {}
         for axes, plot in page.plots:
             if isinstance(plot, Map):
@@ -217,13 +218,17 @@ def map_sizes(picture: Picture, size: Size) -> dict[str, Size]:
         return sizes
 
 
-def render(picture: Picture, size: Size, kind: str, mode: str = "light", *, scale: float = 2) -> bytes:
-    """``kind`` is ``png``, ``svg`` or ``pdf``. A PNG has ``scale`` dots for each pixel of ``size``."""
+def render(
+    picture: Picture, size: Size, kind: str, mode: str = "light", *, scale: float = 2, layouts: Layouts | None = None
+) -> bytes:
+    """``kind`` is ``png``, ``svg`` or ``pdf``. A PNG has ``scale`` dots for each pixel of ``size``.
+
+    The frames of a film share their ``layouts``.
+    """
     with _settings(picture):
         page = _Page(picture, size, mode)
         # Once, and before the layers are there: saving would lay the page out again with all of them.
-        page.figure.get_layout_engine().execute(page.figure)  # type: ignore[union-attr]
-        page.figure.set_layout_engine(None)
+        lay_out(page.figure, layouts)
         for axes, plot in page.plots:
             painter = LayerPainter(axes, mode)
             for layer in plot.layers:

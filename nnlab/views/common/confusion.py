@@ -10,6 +10,7 @@ from nnlab.scene.fitting import held_out_predictions
 from nnlab.scene.rows import TEST
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
+from nnlab.views.common.errors import is_held_out_known
 
 MAX_CLASSES_IN_TABLE = 10  # With more, a table of all pairs is too fine to read.
 N_MISTAKES_LISTED = 4
@@ -29,6 +30,8 @@ def _commonest_mistakes(counts: Ints, classes: Sequence[str]) -> list[Text]:
 
 def confusion_part(context: Context, spec: RuleSpec, name: str, title: str) -> Part:
     """Rows are the true classes and columns the predicted ones, each under its marker."""
+    if not is_held_out_known(context, spec):
+        return words(name, Text(title, "small"))
     scene_data = context.scene_data
     classes = scene_data.classes
     truth = scene_data.labels[scene_data.drawn(TEST)]

@@ -7,15 +7,17 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.render.parts import Slider
+from nnlab.rules.base import Rule
 from nnlab.scene import population
 from nnlab.scene.error_rates import ErrorRates, error_rates, held_out_mistakes
-from nnlab.scene.fitting import FeatureView
+from nnlab.scene.fitting import FeatureView, fit
 from nnlab.scene.rows import TEST
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.sliders import K_PATH, parameter_of, sets_parameter
 
 NOT_YET = "…"
+FEW_ROWS = 3_000
 MAX_ROWS_ON_ALL_FEATURES = 10_000  # With more, a whole curve in many dimensions could take minutes.
 
 
@@ -84,12 +86,24 @@ def errors_in_words(context: Context, spec: RuleSpec, slider: Slider | None) -> 
     return f"{expected_name(context)} {expected_in_words(context, curve)}  ·  training error {training}"
 
 
+def is_held_out_known(context: Context, spec: RuleSpec) -> bool:
+    """Whether the picture can show the rule's predictions for the held-out rows. Slow ones come later."""
+    shown = context.models.shown
+    if len(context.scene_data.train) <= FEW_ROWS:
+        return True
+    rule = fit(shown, spec).rule
+    is_quick = isinstance(rule, Rule) and rule.search_ is not None and rule.training_.fitted_metric.metric.slowness == 1
+    return is_quick or context.result_of(held_out_mistakes(shown, spec)) is not None
+
+
 def held_out_in_words(context: Context, spec: RuleSpec) -> str:
     """A count, since a share of so few would look surer than it is. Empty if no rows are held out."""
     n_rows = len(context.scene_data.drawn(TEST))
     if not n_rows:
         return ""
-    return f"Held out: {held_out_mistakes(context.models.shown, spec).result():,} of {n_rows:,} wrong."
+    is_known = is_held_out_known(context, spec)
+    n_wrong = f"{held_out_mistakes(context.models.shown, spec).result():,}" if is_known else NOT_YET
+    return f"Held out: {n_wrong} of {n_rows:,} wrong."
 
 
 def error_on_all_features(context: Context, spec: RuleSpec) -> str:

@@ -16,6 +16,7 @@ from nnlab.scene.population import densities
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.construction import LAST_STEP, construction, construction_keys, query_key
 from nnlab.views.common.context import Context
+from nnlab.views.common.errors import is_held_out_known
 from nnlab.views.common.explanation import PlacedExplanation, Verdict, explain, verdict_of
 from nnlab.views.common.frame import MapFrame, map_frame
 from nnlab.views.common.headings import heading, name_of, remarks_on_data, rule_heading
@@ -109,7 +110,8 @@ def _with_rule(part: Map, context: Context, frame: MapFrame, spec: RuleSpec, sty
 
     is_built = explanation is not None and style.is_built
     is_dimmed = is_built and style.step > 1
-    (points, *held_out), keys = point_layers(models, frame, judged_by=spec if is_decided else None, is_dimmed=is_dimmed)
+    judged_by = spec if is_decided and is_held_out_known(context, spec) else None
+    (points, *held_out), keys = point_layers(models, frame, judged_by=judged_by, is_dimmed=is_dimmed)
     part = with_layers(part, [points if style.kept is None else fading_all_but(points, style.kept), *held_out], keys)
     if explanation and is_built:
         keys = construction_keys(explanation, style.step)
