@@ -1,7 +1,7 @@
 """Which columns of a user's rows hold categories, and how such rows become an array."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -71,10 +71,17 @@ def as_cells(X: Any) -> Any:
     return pd.DataFrame(X.to_numpy(dtype=object, na_value=np.nan), columns=X.columns, dtype=object)
 
 
+def is_float_matrix(X: object) -> TypeGuard[Floats]:
+    """Such rows can skip scikit-learn's conversions, which take longer than a small prediction."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
+
+
 def rows_and_nominal(X: Any, nominal: Nominal, **options: Any) -> tuple[Any, list[int]]:
     """The rows as an array or a sparse matrix, which may hold NaN, and the numbers of their nominal columns."""
     declared = declared_nominal(X)
     has_categories = bool(declared) or (nominal is not None and np.size(nominal) > 0)
+    if is_float_matrix(X) and not has_categories and not options:
+        return X, []
     with checking_input():
         rows = check_array(
             as_cells(X) if has_categories else X,

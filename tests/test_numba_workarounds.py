@@ -3,6 +3,7 @@
 import ast
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -11,7 +12,7 @@ from numba.core.errors import NumbaError
 
 import nnlab
 from nnlab.kernels.jit import helper, inlined
-from nnlab.kernels.numba_workarounds import FROM_START, compile_for_python
+from nnlab.kernels.numba_workarounds import FROM_START, compile_for_python, one_or_other
 
 
 def first_value(values):
@@ -130,3 +131,20 @@ def test_no_other_file_imports_numba():
         if "numba" in source and any(map(imports_numba, ast.walk(ast.parse(source))))
     ]
     assert users == ["numba_workarounds.py"]
+
+
+class Plain(NamedTuple):
+    value: float
+
+
+class Special(Plain):
+    pass
+
+
+def test_only_the_helper_that_the_type_chooses_is_compiled():
+    doubled = helper(lambda first, step: 2 * first.value + step)
+    halved = helper(lambda first, step: first.value / 2 + step)
+    either = one_or_other(Special, doubled, halved)
+    caller = numba.njit(lambda first: either(first, 1.0))
+    assert (caller(Special(4.0)), halved.signatures) == (9, [])
+    assert caller(Plain(4.0)) == 3

@@ -14,10 +14,9 @@ from pathlib import Path
 from nnlab.kernels.cache import CACHE_FOLDER
 
 # The steps of ``warmup_steps.py``, in one queue for each process.
-QUEUES = (
-    ("tiles", "spheres", "tree", "mass", "cells"),
-    ("search", "averages", "votes", "products", "tests", "thinning"),
-)
+_STEPS = (("tiles", "spheres", "tree", "cells"), ("search", "averages", "votes", "products", "tests", "thinning"))
+_FOR_ANY_METRIC = [tuple(f"{step}-any" for step in steps) for steps in _STEPS]
+QUEUES = ((*_STEPS[0], *_FOR_ANY_METRIC[0], "mass"), (*_STEPS[1], *_FOR_ANY_METRIC[1]))
 FIRST_PICTURE = ("tiles", "search")  # All that the opening scene needs.
 NICENESS = 5  # Added before each other step, so that it gives way to the app.
 

@@ -1,5 +1,8 @@
 """The steps of the first compile. Each uses some of the kernels once, on a small example."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 import nnlab
@@ -14,18 +17,18 @@ Y = MANY_Y[:40]
 LIMITS = (-1, 1)
 
 
-def _tiles() -> None:
-    nnlab.decision_map(nnlab.KNNClassifier().fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
+def _tiles(metric: str) -> None:
+    nnlab.decision_map(nnlab.KNNClassifier(metric=metric).fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
 
 
-def _search() -> None:
-    nnlab.KNNClassifier().fit(X, Y).explain(X[0])
-    nnlab.dissimilarity(X, X)
+def _search(metric: str) -> None:
+    nnlab.KNNClassifier(metric=metric).fit(X, Y).explain(X[0])
+    nnlab.dissimilarity(X, X, metric)
     mixture(layout=0).log_densities(X)  # For the Bayes error.
 
 
-def _averages() -> None:
-    nnlab.MAPNNClassifier().fit(X, Y).explain(X[0])
+def _averages(metric: str) -> None:
+    nnlab.MAPNNClassifier(metric=metric).fit(X, Y).explain(X[0])
     _compile_depths()
 
 
@@ -40,32 +43,33 @@ def _compile_depths() -> None:
     depths(2.0, table, table, np.empty(0), Lanes(int32s, int32s, int64s, int64s, int32s), table)
 
 
-def _votes() -> None:
-    nnlab.LMPNNClassifier().fit(X, Y).explain(X[0])
-    nnlab.WKNNClassifier().fit(X, Y).explain(X[0])
+def _votes(metric: str) -> None:
+    nnlab.LMPNNClassifier(metric=metric).fit(X, Y).explain(X[0])
+    nnlab.WKNNClassifier(metric=metric).fit(X, Y).explain(X[0])
 
 
-def _tests() -> None:
-    nnlab.IBTClassifier().fit(X, Y).explain(X[0])
-    nnlab.IBTClassifier(neighbors="all").fit(X, Y).bound_around(X, radii=np.ones(len(X)))
+def _tests(metric: str) -> None:
+    nnlab.IBTClassifier(metric=metric).fit(X, Y).explain(X[0])
+    nnlab.IBTClassifier(neighbors="all", metric=metric).fit(X, Y).bound_around(X, radii=np.ones(len(X)))
 
 
-def _spheres() -> None:
-    nnlab.decision_map(nnlab.BlendClassifier().fit(X, Y), LIMITS, LIMITS)
-    nnlab.decision_maps(nnlab.BlendClassifier().fit(X, Y), "lam", [0, 0.2, 0.5, 1], LIMITS, LIMITS, shape=(32, 32))
-    nnlab.sweep_lambda(X, Y, folds=2)
-    nnlab.sweep_k(X, Y, rules=["knn", "pnn"], ks=[1], folds=2)
+def _spheres(metric: str) -> None:
+    blend = nnlab.BlendClassifier(metric=metric).fit(X, Y)
+    nnlab.decision_map(blend, LIMITS, LIMITS)
+    nnlab.decision_maps(blend, "lam", [0, 0.2, 0.5, 1], LIMITS, LIMITS, shape=(32, 32))
+    nnlab.sweep_lambda(X, Y, folds=2, metric=metric)
+    nnlab.sweep_k(X, Y, rules=["knn", "pnn"], ks=[1], folds=2, metric=metric)
 
 
-def _tree() -> None:
+def _tree(metric: str) -> None:
     rows = np.vstack([MANY_X, MANY_X + 1])
-    nnlab.HypersphereClassifier().fit(rows, np.tile(MANY_Y, 2)).predict(MANY_X)
+    nnlab.HypersphereClassifier(metric=metric).fit(rows, np.tile(MANY_Y, 2)).predict(MANY_X)
 
 
-def _products() -> None:
+def _products(metric: str) -> None:
     """Rows of many features are searched by a matrix product."""
     wide_rows = np.tile(MANY_X, 8)
-    nnlab.KNNClassifier().fit(wide_rows, MANY_Y).predict(wide_rows[: len(X)])
+    nnlab.KNNClassifier(metric=metric).fit(wide_rows, MANY_Y).predict(wide_rows[: len(X)])
 
 
 def _mass() -> None:
@@ -73,17 +77,18 @@ def _mass() -> None:
     nnlab.decision_map(nnlab.KNNClassifier(metric="mass").fit(X, Y), LIMITS, LIMITS, shape=(64, 64))
 
 
-def _cells() -> None:
+def _cells(metric: str) -> None:
     pixels = np.linspace(*LIMITS)
-    nnlab.decision_map(nnlab.WKNNClassifier().fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
-    owners(nnlab.KNNClassifier().fit(X, Y), pixels, pixels, FLAT)
+    nnlab.decision_map(nnlab.WKNNClassifier(metric=metric).fit(X, Y), LIMITS, LIMITS, shape=(128, 128))
+    owners(nnlab.KNNClassifier(metric=metric).fit(X, Y), pixels, pixels, FLAT)
 
 
-def _thinning() -> None:
+def _thinning(metric: str) -> None:
+    nnlab.condensed_rows(X, Y, metric=metric)
     nnlab.condensed_rows(X, Y, metric="mahalanobis")
 
 
-STEPS = {
+_WITH_A_METRIC = {
     "tiles": _tiles,
     "search": _search,
     "averages": _averages,
@@ -92,7 +97,12 @@ STEPS = {
     "spheres": _spheres,
     "tree": _tree,
     "products": _products,
-    "mass": _mass,
     "cells": _cells,
     "thinning": _thinning,
+}
+# Euclid has kernels of its own. Cosine compiles those that all other metrics share.
+STEPS: dict[str, Callable[[], None]] = {
+    **{name: partial(step, "euclidean") for name, step in _WITH_A_METRIC.items()},
+    **{f"{name}-any": partial(step, "cosine") for name, step in _WITH_A_METRIC.items()},
+    "mass": _mass,
 }

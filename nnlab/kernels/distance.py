@@ -10,6 +10,7 @@ import numpy as np
 
 from nnlab.arrays import Floats
 from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.numba_workarounds import one_or_other
 
 MINKOWSKI, COSINE, MASS = 0, 1, 2
 RUN = 512  # Points measured at a time: their sums stay in the first-level cache.
@@ -30,6 +31,14 @@ class Metric(NamedTuple):
         """About how many times as long a gap takes as under Euclid. See ``measure``."""
         is_whole = self.kind == MINKOWSKI and self.p <= MAX_WHOLE_POWER and self.p == int(self.p)
         return 1 if is_whole or self.p in (0.5, 1, 2, np.inf) else SLOWNESS_OF_POW
+
+
+class Euclid(Metric):
+    """The usual metric has a type of its own, so that its kernels are compiled without all the other metrics."""
+
+
+def minkowski(p: float) -> Metric:
+    return Euclid(MINKOWSKI, p) if p == 2 else Metric(MINKOWSKI, p)
 
 
 @inlined
@@ -190,9 +199,15 @@ def _whole_norms(exponent: int, query: Floats, columns: Floats, start: int, stop
         out[i] = _whole_root(out[i], exponent) if is_safe else -1.0
 
 
+@inlined
+def _measure_euclid(metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
+    _sum_powers(2.0, query, columns, unsigned(start), unsigned(stop), out)
+    for i in range(unsigned(start), unsigned(stop)):
+        out[i] = root(out[i], 2.0)
+
+
 @helper
-def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
-    """Set ``out[i]`` to the distance from the query to column i, for i in start … stop − 1."""
+def _measure_any(metric: Metric, query: Floats, columns: Floats, start: int, stop: int, out: Floats) -> None:
     first, last = unsigned(start), unsigned(stop)
     if metric.p == 2:
         _norms(2.0, metric, query, columns, first, last, out)
@@ -209,6 +224,11 @@ def measure(metric: Metric, query: Floats, columns: Floats, start: int, stop: in
         for i in range(start, stop):
             if not is_whole or out[i] < 0:
                 out[i] = any_norm(metric, query, columns, i)
+
+
+# measure(metric, query, columns, start, stop, out) sets out[i] to the distance from the query to column i,
+# for i in start … stop − 1.
+measure = one_or_other(Euclid, _measure_euclid, _measure_any)
 
 
 @kernel

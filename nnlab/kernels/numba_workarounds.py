@@ -17,6 +17,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # A literal 0 has a type of its own in numba, so a helper that is passed one would be compiled a second time.
 FROM_START: int = np.int64(0)  # type: ignore[assignment]
 
+_FOR_KERNELS = {
+    "error_model": "numpy",
+    "_nrt": False,  # No counting of references to arrays, which would cost more than these short bodies do.
+    "no_cpython_wrapper": True,  # The entry point for Python takes longer to compile than the body.
+    "no_cfunc_wrapper": True,
+}
+
 
 def on_compile(report: Callable[[Callable[..., Any]], None]) -> None:
     """Have ``report`` called with each function that numba starts to compile. One from the cache does not count."""
@@ -69,11 +76,21 @@ def compile_for_python(function: Function, *, cache_folder: str, frees_gil: bool
 
 def compile_for_kernels(function: Function, *, inline: bool) -> Function:
     """Compile a function that only compiled code can call, and that cannot allocate."""
-    decorator = _numba.njit(
-        error_model="numpy",
-        _nrt=False,  # No counting of references to arrays, which would cost more than these short bodies do.
-        forceinline=inline,
-        no_cpython_wrapper=True,  # The entry point for Python takes longer to compile than the body.
-        no_cfunc_wrapper=True,
-    )
-    return cast(Function, decorator(function))
+    return cast(Function, _numba.njit(**_FOR_KERNELS, forceinline=inline)(function))
+
+
+def one_or_other(special_class: type, special: Function, general: Function) -> Function:
+    """A helper that is ``special`` if its first argument is a tuple of this class, and otherwise ``general``.
+
+    The choice is made while compiling, so the other one is not compiled.
+    """
+
+    def choose(first: Any, *others: Any) -> Any:
+        return (special if isinstance(first, special_class) else general)(first, *others)
+
+    @_numba.extending.overload(choose, jit_options={**_FOR_KERNELS, "forceinline": True})
+    def choose_by_type(first, *others):  # type: ignore[no-untyped-def]
+        chosen = special if first.instance_class is special_class else general
+        return lambda first, *others: chosen(first, *others)
+
+    return cast(Function, choose)

@@ -51,7 +51,7 @@ def is_nearer(distance: float, row: int, other_distance: float, other_row: int) 
     return (distance < other_distance) | ((distance == other_distance) & (row < other_row))
 
 
-@inlined
+@helper
 def _insert_in_long(distance: float, row: int, best: Floats, best_rows: Ints) -> None:
     """Halving finds the place, and all behind it then move as one block."""
     place, length = 0, len(best)

@@ -1,16 +1,11 @@
 """The hypersphere rules' corrected distances, each as a line in the distance s, so that a tile can bound it."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from nnlab.arrays import Bools, Floats, Ints
-from nnlab.kernels.decision import SAFE_MARGIN
-from nnlab.kernels.distance import Metric, measure
-from nnlab.kernels.jit import brief_kernel, helper, kernel, smaller, unsigned
-from nnlab.kernels.numba_workarounds import FROM_START
+from nnlab.arrays import Floats, Ints
+from nnlab.kernels.jit import brief_kernel, kernel, smaller, unsigned
 from nnlab.kernels.search import Correction, corrected
-from nnlab.kernels.tiles import DistanceBounds, Lanes, gather, widen
+from nnlab.kernels.tiles import DistanceBounds, Lanes
 
 FLOOR = 1e-12  # Of the largest radius.
 DAMPING_POWERS = {"none": None, "linear": 1.0, "square": 2.0, "sqrt": 0.5}
@@ -83,70 +78,3 @@ def bound_spheres(lanes: Lanes, bounds: DistanceBounds, low: Floats, high: Float
     for lane in range(len(lanes.tile)):
         tile, c = lanes.tile[lane], lanes.group[lane]
         low[tile, c], high[tile, c] = bounds.near[lane, 0], bounds.far[lane, 0]
-
-
-class Sweep(NamedTuple):
-    """A sphere rule at several values of its parameter: the *stops*."""
-
-    metric: Metric
-    coordinates: Floats
-    labels: Ints
-    slopes: Floats  # Training rows × stops
-    offsets: Floats
-
-
-@helper
-def _settle(sweep: Sweep, rows: Ints, near: Floats, far: Floats, limit: Floats, winner: Ints, contends: Bools) -> None:
-    """From bounds on these rows' distances: each stop's sole winner or −1, and the rows that may win at any stop."""
-    n_stops = unsigned(len(limit))
-    for stop in range(n_stops):
-        limit[stop] = np.inf
-    for i in range(len(rows)):
-        line = Correction(sweep.slopes[rows[i]], sweep.offsets[rows[i]])
-        label, s = sweep.labels[rows[i]], far[i]
-        for stop in range(n_stops):
-            score = corrected(line, stop, s)
-            winner[stop] = label if score < limit[stop] else winner[stop]
-            limit[stop] = smaller(score, limit[stop])
-    for stop in range(n_stops):
-        limit[stop] += SAFE_MARGIN * abs(limit[stop])
-    for i in range(len(rows)):
-        line = Correction(sweep.slopes[rows[i]], sweep.offsets[rows[i]])
-        label, s = sweep.labels[rows[i]], near[i]
-        n_close = 0
-        for stop in range(n_stops):
-            is_close = corrected(line, stop, s) <= limit[stop]
-            winner[stop] = -1 if is_close & (label != winner[stop]) else winner[stop]
-            n_close += is_close
-        contends[i] = n_close > 0
-
-
-@kernel
-def narrow_sweep(
-    sweep: Sweep, parents: Lanes, children: Ints, centres: Floats, radii: Floats, lanes: Lanes, winners: Ints
-) -> None:
-    """Give each child tile those of its parent's candidates that may win in it, and its sole winner at each stop.
-
-    A tile has one lane, for all classes. Child t gets lane t.
-    """
-    most = 1
-    for parent in range(len(parents.tile)):
-        most = max(most, parents.stop[parent] - parents.start[parent])
-    columns, scratch = np.empty((centres.shape[1], most)), np.empty((3, most))
-    found, near, far = scratch[0], scratch[1], scratch[2]
-    limit, contends = np.empty(winners.shape[1]), np.empty(most, np.bool_)
-    kept = 0
-    for parent in range(len(parents.tile)):
-        rows = parents.rows[parents.start[parent] : parents.stop[parent]]
-        gather(sweep.coordinates, rows, columns)
-        for tile in children[parents.tile[parent]]:
-            if tile < 0:
-                continue
-            measure(sweep.metric, centres[tile], columns, FROM_START, len(rows), found)
-            widen(sweep.metric, found, len(rows), radii[tile], near, far)
-            _settle(sweep, rows, near, far, limit, winners[tile], contends)
-            lanes.tile[tile], lanes.group[tile], lanes.start[tile] = tile, 0, kept
-            for i in range(len(rows)):
-                lanes.rows[kept] = rows[i]
-                kept += contends[i]
-            lanes.stop[tile] = kept

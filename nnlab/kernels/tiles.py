@@ -14,6 +14,7 @@ from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, Nearest, corrected, is_nearer
 
+OPEN = -1  # In place of a winner that is not yet known.
 ROUNDING = 1e-12  # Bounds are widened by this share, so that rounding cannot break them.
 
 
@@ -25,6 +26,17 @@ class Lanes(NamedTuple):
     start: Ints
     stop: Ints
     rows: Ints
+
+
+class NotedLanes(NamedTuple):
+    """Lanes for the nearest of any class. Lane l hands down the numbers notes[group[l]] with its candidates."""
+
+    tile: Ints
+    group: Ints
+    start: Ints
+    stop: Ints
+    rows: Ints
+    notes: Ints
 
 
 class DistanceBounds(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
-from nnlab.kernels.distance import Metric, measure
-from nnlab.kernels.jit import helper, kernel, larger, smaller
+from nnlab.kernels.distance import MINKOWSKI, Metric, measure
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, Nearest, correct, corrected, offer
 
@@ -17,6 +17,7 @@ class Tree(NamedTuple):
     start: Ints
     stop: Ints
     left: Ints  # The first of two adjacent children; 0 in a leaf.
+    feature: Ints  # That in which the first child has the lower values.
     low: Floats
     high: Floats
 
@@ -55,7 +56,7 @@ def grow(points: Floats, rows: Ints, leaf_size: int, tree: Tree) -> int:
     while node < n_nodes:
         start, stop = tree.start[node], tree.stop[node]
         f = _enclose(points, tree, node)
-        tree.left[node] = 0
+        tree.left[node], tree.feature[node] = 0, f
         if stop - start > leaf_size and n_nodes + 2 <= len(tree.left):
             middle = _partition(points, rows, start, stop, f, (tree.low[node, f] + tree.high[node, f]) / 2)
             if start < middle < stop:
@@ -79,6 +80,21 @@ def node_minima(tree: Tree, values: Floats, out: Floats) -> None:
                 out[node] = min(out[node], values[i])
 
 
+@inlined
+def _is_out_of_reach(least: float, of_nodes: Correction, node: int, reach: float) -> bool:
+    """Whether no point of the node can be a neighbour, if none is nearer than ``least``."""
+    least = least * (1 - 1e-12) - 1e-150  # Powers and roots may round either way, and a square may vanish.
+    return (corrected(of_nodes, node, least) if len(of_nodes.slope) else least) > reach
+
+
+@inlined
+def _to_box(metric: Metric, query: Floats, tree: Tree, node: int, corner: Floats, out: Floats) -> float:
+    for f in range(unsigned(len(query))):
+        corner[f, 0] = smaller(larger(query[f], tree.low[node, f]), tree.high[node, f])
+    measure(metric, query, corner, FROM_START, corner.shape[1], out)
+    return float(out[0])
+
+
 @kernel
 def descend(
     metric: Metric,
@@ -89,37 +105,33 @@ def descend(
     corrections: tuple[Correction, Correction],
     out: Nearest,
 ) -> None:
-    """Search depth first, the nearer child first.
+    """Go down on the query's side to a leaf, and then visit the other sides that are still within reach.
 
     ``corrections`` holds that of each point, and the least slope and offset in each node.
     """
     of_points, of_nodes = corrections
-    found, bounds, corners = np.empty(len(rows)), np.empty(2), np.empty((len(columns), 2))
-    stack, stack_bounds = np.empty(len(tree.left), np.int64), np.empty(len(tree.left))
+    found, corner = np.empty(len(rows)), np.empty((len(columns), 1))
+    waiting, gaps = np.empty(len(tree.left), np.uint64), np.empty(len(tree.left))
+    is_norm = metric.kind == MINKOWSKI  # Under which one feature's gap is never more than the distance.
     for q in range(len(queries)):
         query, best, best_rows = queries[q], out.distances[q], out.rows[q]
-        stack[0], stack_bounds[0], depth = 0, -np.inf, 1
-        while depth:
-            depth -= 1
-            node = stack[depth]
-            if stack_bounds[depth] > best[-1]:
+        waiting[0], gaps[0], n_waiting = 0, 0.0, 1
+        while n_waiting:
+            n_waiting -= 1
+            node = waiting[n_waiting]
+            if _is_out_of_reach(gaps[n_waiting], of_nodes, node, best[-1]):
                 continue
-            left = tree.left[node]
-            if left == 0:
-                start, stop = tree.start[node], tree.stop[node]
-                measure(metric, query, columns, start, stop, found)
-                correct(of_points, start, stop, found)
-                offer(found, rows, start, stop, best, best_rows)
+            if _is_out_of_reach(_to_box(metric, query, tree, node, corner, found), of_nodes, node, best[-1]):
                 continue
-            for child in range(2):
-                for f in range(len(query)):
-                    corners[f, child] = smaller(larger(query[f], tree.low[left + child, f]), tree.high[left + child, f])
-            measure(metric, query, corners, FROM_START, len(bounds), bounds)
-            for child in range(2):
-                bounds[child] *= 1 - 1e-12  # Powers and roots may round either way.
-                if len(of_nodes.slope):
-                    bounds[child] = corrected(of_nodes, left + child, bounds[child])
-            nearer = 1 if bounds[1] < bounds[0] else 0
-            stack[depth], stack_bounds[depth] = left + 1 - nearer, bounds[1 - nearer]
-            stack[depth + 1], stack_bounds[depth + 1] = left + nearer, bounds[nearer]
-            depth += 2
+            while tree.left[node]:
+                left, f = unsigned(tree.left[node]), unsigned(tree.feature[node])
+                right = left + unsigned(1)
+                past_left, before_right = query[f] - tree.high[left, f], tree.low[right, f] - query[f]
+                goes_left = past_left < before_right
+                node, waiting[n_waiting] = (left, right) if goes_left else (right, left)
+                gaps[n_waiting] = larger(past_left, before_right) if is_norm else 0.0
+                n_waiting += 1
+            start, stop = tree.start[node], tree.stop[node]
+            measure(metric, query, columns, start, stop, found)
+            correct(of_points, start, stop, found)
+            offer(found, rows, start, stop, best, best_rows)

@@ -13,9 +13,7 @@ from nnlab.kernels.distance import Metric, measure
 from nnlab.kernels.jit import inlined, kernel, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.raster import fill_tile
-from nnlab.kernels.tiles import bring_nearest_forward, gather, widen
-
-OPEN = -1  # In place of a winner that is not yet known.
+from nnlab.kernels.tiles import OPEN, NotedLanes, bring_nearest_forward, gather, widen
 
 
 class Poll(NamedTuple):
@@ -27,17 +25,6 @@ class Poll(NamedTuple):
     ks: Ints  # Of the stops, in ascending order.
     winner: Ints  # Stops × rows × columns
     tied: Bools
-
-
-class VoteLanes(NamedTuple):
-    """Like ``tiles.Lanes``. Besides its candidates, lane l has the sure votes cast[group[l]] for each class."""
-
-    tile: Ints
-    group: Ints
-    start: Ints
-    stop: Ints
-    rows: Ints
-    cast: Ints
 
 
 class Squares(NamedTuple):
@@ -166,19 +153,22 @@ def _list_open_stops(poll: Poll, corner: Ints, cast: Ints, stops: Ints, ks: Ints
 
 
 @kernel
-def narrow_votes(poll: Poll, parents: VoteLanes, children: Ints, squares: Squares, lanes: VoteLanes) -> int:
-    """Paint each child tile at the stops that it settles, and give it a lane if any stays open. Counts the lanes."""
+def narrow_votes(poll: Poll, parents: NotedLanes, children: Ints, squares: Squares, lanes: NotedLanes) -> int:
+    """Paint each child tile at the stops that it settles, and give it a lane if any stays open. Counts the lanes.
+
+    A lane's notes are the sure votes that each class has besides its candidates.
+    """
     most = 1
     for parent in range(len(parents.tile)):
         most = max(most, parents.stop[parent] - parents.start[parent])
     columns, scratch = np.empty((poll.coordinates.shape[1], most)), np.empty((3, most))
     found, near, far = scratch[0], scratch[1], scratch[2]
-    counts, listed = np.empty((3, lanes.cast.shape[1]), np.int64), np.empty((2, len(poll.ks)), np.int64)
+    counts, listed = np.empty((3, lanes.notes.shape[1]), np.int64), np.empty((2, len(poll.ks)), np.int64)
     tally, stops, ks = Tally(counts[0], counts[1], counts[2]), listed[0], listed[1]
     lane, n_kept = 0, 0
     for parent in range(len(parents.tile)):
         inherited = parents.rows[parents.start[parent] : parents.stop[parent]]
-        cast, tiles, count = parents.cast[parents.group[parent]], children[parents.tile[parent]], len(inherited)
+        cast, tiles, count = parents.notes[parents.group[parent]], children[parents.tile[parent]], len(inherited)
         gather(poll.coordinates, inherited, columns)
         n_open = _list_open_stops(poll, squares.corners[tiles[0]], cast, stops, ks)
         k = ks[n_open - 1]
@@ -199,11 +189,11 @@ def narrow_votes(poll: Poll, parents: VoteLanes, children: Ints, squares: Square
 
             for c in range(len(cast)):
                 tally.sure[c], tally.possible[c], tally.first[c] = cast[c], cast[c], count
-                lanes.cast[lane, c] = cast[c]
+                lanes.notes[lane, c] = cast[c]
             n_sure = _settle(poll, stops[:n_open], ks, own, tally, squares.corners[tile], squares.size)
             if n_sure >= 0:
                 lanes.tile[lane], lanes.group[lane], lanes.start[lane] = tile, lane, n_kept
-                n_kept += _hand_down(poll.labels, own, n_sure, tally.first, lanes.cast[lane])
+                n_kept += _hand_down(poll.labels, own, n_sure, tally.first, lanes.notes[lane])
                 lanes.stop[lane] = n_kept
                 lane += 1
     return lane

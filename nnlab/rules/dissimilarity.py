@@ -78,5 +78,5 @@ def dissimilarity(
 
     fitted_metric = fit_metric(training, metric, p, columns)
     query_features = fitted_metric.features(queries)
-    training_columns = fitted_metric.by_feature(fitted_metric.coordinates(fitted_metric.features(training)))
+    training_columns = fitted_metric.columns_of(fitted_metric.features(training))
     return fitted_metric.distances(query_features, training_columns)

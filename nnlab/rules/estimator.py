@@ -18,7 +18,7 @@ from sklearn.utils.validation import validate_data
 
 from nnlab import checks
 from nnlab.arrays import Floats, Ints
-from nnlab.columns import Nominal, as_cells, declared_nominal, nominal_columns
+from nnlab.columns import Nominal, as_cells, declared_nominal, is_float_matrix, nominal_columns
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.search import Nearest
 from nnlab.kernels.threads import at_most, blocks, on_all_cores
@@ -31,11 +31,6 @@ Result = TypeVar("Result")
 USUAL_NEIGHBORS = 5  # For ``kneighbors``, under a rule that has no k.
 BYTES_PER_NEIGHBOR = 24  # A distance and a row number, and the copies that scoring makes of them.
 BYTES_PER_SCORE = 12  # A score and a rank that breaks ties.
-
-
-def _is_float_matrix(X: object) -> TypeGuard[Floats]:
-    """Such rows can skip scikit-learn's conversions, which take longer than a small prediction."""
-    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype == np.float64
 
 
 def _is_label_vector(y: object, n_rows: int) -> TypeGuard[NDArray[Any]]:
@@ -98,7 +93,7 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
         """
         labels: Ints
         self._declared_nominal = declared_nominal(X)
-        if _is_float_matrix(X) and _is_label_vector(y, len(X)):
+        if is_float_matrix(X) and _is_label_vector(y, len(X)):
             rows = X.copy()
             classes, labels = np.unique(y, return_inverse=True)
             self.__dict__.pop("feature_names_in_", None)  # From an earlier fit on a DataFrame.
@@ -285,7 +280,7 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
     def _query_features(self, X: ArrayLike) -> Floats:
         self.refit_if_changed()
         fitted_metric = self.training_.fitted_metric
-        if _is_float_matrix(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
+        if is_float_matrix(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
             return fitted_metric.features(X)
         if X is None:
             raise InputError('X is None. To leave one row out at a time, use compare with protocol="loo".')

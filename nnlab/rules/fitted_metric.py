@@ -20,7 +20,7 @@ from nnlab.arrays import Floats, Ints
 from nnlab.columns import nominal_columns, refuse_sparse
 from nnlab.errors import InputError, checking_input
 from nnlab.kernels.coordinates import embed_all, paired_distances
-from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_matrix
+from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric, distance_matrix, minkowski
 from nnlab.kernels.threads import blocks, on_all_cores
 from nnlab.rules.index import Index
 from nnlab.rules.metrics import Family, metric_named
@@ -94,13 +94,13 @@ class FittedMetric:
         self._kept_features: NDArray[np.intp] | None = None  # None keeps all.
         self.sorted_features = np.empty((0, 0))
         if entry.family is Family.NORM:
-            self.metric = Metric(MINKOWSKI, p)
+            self.metric = minkowski(p)
         elif entry.family is Family.ANGLE:
             self.metric = Metric(COSINE, p)
         elif entry.family is Family.WHITENED:
             refuse_sparse(X, "the Mahalanobis distance mixes all features, and so would write every zero out")
             self.whitening = fit_whitening(self.features(X))
-            self.metric = Metric(MINKOWSKI, p)
+            self.metric = minkowski(p)
             self.norm_power = p
         else:
             refuse_sparse(X, "the mass metric counts the zeros too, and so would write them all out")
@@ -194,6 +194,10 @@ class FittedMetric:
     def by_feature(self, coordinates: Floats) -> Floats:
         """Columns from coordinates."""
         return np.ascontiguousarray(coordinates.T)
+
+    def columns_of(self, features: Floats) -> Floats:
+        """Columns from features that are stored point by point."""
+        return self.columns(features.T) if self.is_dense else self.by_feature(self.coordinates(features))
 
     def index(self, coordinates: Floats, rows: Ints) -> Index:
         """These of all the training points, ready to be searched."""

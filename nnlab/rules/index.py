@@ -144,9 +144,9 @@ class Index:
         points = self.points.copy()  # Growing reorders both.
         rows = self.rows.copy()
         max_nodes = len(rows) // 4 + 1  # Ample. A tree that runs out of nodes only has larger leaves.
-        start, stop, left = np.empty((3, max_nodes), np.int64)
+        start, stop, left, feature = np.empty((4, max_nodes), np.int64)
         low, high = np.empty((2, max_nodes, points.shape[1]))
-        roomy_tree = Tree(start, stop, left, low, high)
+        roomy_tree = Tree(start, stop, left, feature, low, high)
         n_nodes = grow(points, rows, LEAF_SIZE, roomy_tree)
         nodes = Tree._make(part[:n_nodes].copy() for part in roomy_tree)
         return _GrownTree(nodes, np.ascontiguousarray(points.T), rows)

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
-from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Metric
+from nnlab.kernels.distance import COSINE, MASS, MINKOWSKI, Euclid, Metric
 from nnlab.kernels.pseudo import (
     Averaging,
     Scratch,
@@ -41,12 +41,12 @@ def _measure_averages(kernel: Callable[[Averaging, Scratch, Floats], None], job:
     kernel(job, Scratch.sized(k, n_features, n_coordinates), out)
 
 
-def _job_on_a_line(distances: Floats) -> Averaging:
+def _job_on_a_line(metric: Metric, distances: Floats) -> Averaging:
     """A made-up problem in one dimension: the query is at 0, and each lane's neighbours lie at these distances."""
     points = np.nan_to_num(distances.reshape(-1, 1), posinf=0)  # A missing neighbour is never averaged.
     rows = np.arange(distances.size, dtype=np.int32).reshape(distances.shape)
     return Averaging(
-        metric=_ALONG_A_LINE,
+        metric=metric if isinstance(metric, Euclid) else _ALONG_A_LINE,  # Either is compiled already.
         sorted_features=np.empty((0, 0)),
         features=points,
         queries=np.zeros((1, 1)),
@@ -149,7 +149,7 @@ class PseudoNeighborRule(NeighborsRule):
         else:
             return None
 
-        job = _job_on_a_line(np.concatenate([near, far]))
+        job = _job_on_a_line(self.training_.fitted_metric.metric, np.concatenate([near, far]))
         lane_bounds = self._lane_scores(self._candidate_distances(job), ks).reshape(len(ks), 2, -1)
         n_classes = len(self.classes_)
         bounds = np.full((2, len(ks), len(tiles.radii), n_classes), np.inf)

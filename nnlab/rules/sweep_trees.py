@@ -4,15 +4,16 @@ A tile is filled only if one class wins it at every stop. For the other pixels, 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nnlab.arrays import Bools, Ints
-from nnlab.kernels import raster, spheres
+from nnlab.kernels import raster
 from nnlab.kernels.raster import Grid
+from nnlab.kernels.sphere_tiles import Sweep, narrow_sweep
 from nnlab.kernels.threads import blocks
-from nnlab.kernels.tiles import Lanes
+from nnlab.kernels.tiles import OPEN, NotedLanes
 from nnlab.rules.neighbors import NeighborsRule
 from nnlab.rules.quadtree import Batch, Quadtree, select_lanes
 from nnlab.rules.scores import Bounds, Decision, Tiles, pick_winners
@@ -22,6 +23,7 @@ from nnlab.rules.training import Neighborhood, Search
 from nnlab.stopping import checkpoint
 
 BYTES_PER_SCORE = 12
+NOTES_AS_A_CANDIDATE = 4  # They take as much memory.
 
 
 class Changes(NamedTuple):
@@ -89,17 +91,23 @@ class SphereSweep(_SweepTree):
         self.stack = SphereStack(rules)
         self.tile_size = 1
         training = rules[0].training_
-        slopes, offsets = self.stack.lines
-        self.sweep = spheres.Sweep(self.fitted_metric.metric, training.coordinates, training.labels, slopes, offsets)
+        self.sweep = Sweep(self.fitted_metric.metric, training.coordinates, training.labels, self.stack.lines)
 
-    def _make_children(self, parents: Lanes, children: Ints, corners: Ints, size: int) -> Batch:
-        lanes = self._room_for_lanes(parents, children)
-        winners = np.empty((len(corners), len(self.stack.rules)), np.int32)
+    def _root_lanes(self) -> Any:
+        return NotedLanes(
+            *super()._root_lanes(), notes=np.full((1, len(self.stack.rules)), OPEN, self.image.winner.dtype)
+        )
+
+    def _numbers_held(self, batch: Batch) -> int:
+        return super()._numbers_held(batch) + len(batch.lanes.tile) * len(self.stack.rules) // NOTES_AS_A_CANDIDATE
+
+    def _make_children(self, parents: Any, children: Ints, corners: Ints, size: int) -> Batch:
+        winners = np.empty((len(corners), len(self.stack.rules)), self.image.winner.dtype)
+        lanes: Any = NotedLanes(*self._room_for_lanes(parents, children), notes=winners)
         centres, radii = self.tiling.enclosing_balls(corners, size)
-        coordinates = self.fitted_metric.coordinates(centres)
-        spheres.narrow_sweep(self.sweep, parents, children, coordinates, radii, lanes, winners)
+        sole_winner = np.empty(len(corners), np.int32)
+        narrow_sweep(self.sweep, parents, children, self.fitted_metric.coordinates(centres), radii, lanes, sole_winner)
 
-        sole_winner = np.where((winners == winners[:, :1]).all(axis=1), winners[:, 0], np.int32(-1))
         raster.paint_tiles(corners, size, sole_winner, self.image.winner)
         is_open = sole_winner < 0
         if size == 1:

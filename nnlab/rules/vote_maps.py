@@ -7,7 +7,8 @@ import numpy as np
 
 from nnlab.arrays import Ints
 from nnlab.kernels.raster import Grid
-from nnlab.kernels.vote_tiles import OPEN, Poll, Squares, VoteLanes, narrow_votes
+from nnlab.kernels.tiles import OPEN, NotedLanes
+from nnlab.kernels.vote_tiles import Poll, Squares, narrow_votes
 from nnlab.rules.base import Rule
 from nnlab.rules.knn import KNNClassifier
 from nnlab.rules.quadtree import Batch, Quadtree, select_lanes
@@ -31,14 +32,14 @@ class VoteTree(Quadtree):
         self.poll = Poll(self.fitted_metric.metric, training.coordinates, training.labels, np.array(ks), *images)
 
     def _root_lanes(self) -> Any:
-        return VoteLanes(*super()._root_lanes(), cast=np.zeros((1, self.n_classes), np.int32))
+        return NotedLanes(*super()._root_lanes(), notes=np.zeros((1, self.n_classes), np.int32))
 
     def _numbers_held(self, batch: Batch) -> int:
         return super()._numbers_held(batch) + len(batch.lanes.tile) * self.n_classes
 
     def _make_children(self, parents: Any, children: Ints, corners: Ints, size: int) -> Batch:
         cast = np.empty((len(corners), self.n_classes), np.int32)
-        lanes: Any = VoteLanes(*self._room_for_lanes(parents, children), cast=cast)
+        lanes: Any = NotedLanes(*self._room_for_lanes(parents, children), notes=cast)
         centres, radii = self.tiling.enclosing_balls(corners, size)
         squares = Squares(size, corners, self.fitted_metric.coordinates(centres), radii)
         n_lanes = narrow_votes(self.poll, parents, children, squares, lanes)

@@ -1,5 +1,7 @@
 """Maps that are computed together, or from bounds around a tile's centre, are ``predict`` at every pixel."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -7,7 +9,7 @@ from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
 import nnlab
-from nnlab.rules import ball_maps, map_sweeps
+from nnlab.rules import ball_maps, map_sweeps, vote_maps
 from nnlab.rules.catalogue import RULES
 
 LIMITS = (-4, 5)
@@ -129,3 +131,19 @@ def test_equal_votes_at_every_k_up_to_all_rows(seed):
         rule = nnlab.KNNClassifier(k, **metric).fit(X, y)
         assert_is_predict(together, rule)
         assert_is_predict(nnlab.decision_map(rule, LIMITS, LIMITS, SHAPE), rule)
+
+
+@pytest.mark.parametrize("k", [1, 7, 60, 80])
+@pytest.mark.parametrize("metric", [{}, {"metric": "chebyshev"}], ids=str)
+def test_knn_reaches_few_single_pixels(k, metric, monkeypatch):
+    n_tiles = Counter()
+    narrow_votes = vote_maps.narrow_votes
+
+    def counting(poll, parents, children, squares, lanes):
+        n_tiles[squares.size] += len(squares.corners)
+        return narrow_votes(poll, parents, children, squares, lanes)
+
+    monkeypatch.setattr(vote_maps, "narrow_votes", counting)
+    nnlab.decision_map(nnlab.KNNClassifier(k, **metric).fit(*points("spread")), LIMITS, LIMITS)
+    assert n_tiles[64] > 0
+    assert n_tiles[1] < 512**2 / 8

@@ -83,7 +83,7 @@ def test_the_depth_of_a_lone_point_reaches_its_distance_from_the_tile(p, point):
     assert_allclose(depth.item(), distance, rtol=2e-9)
 
 
-@pytest.mark.parametrize("name", ["knn", "mapnn", "hc"])
+@pytest.mark.parametrize("name", ["wknn", "mapnn", "hc"])
 def test_a_chebyshev_map_fills_most_tiles_without_scoring_their_pixels(name, monkeypatch):
     scored = []
     score_pixels = Quadtree._score_pixels
