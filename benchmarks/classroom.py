@@ -27,6 +27,8 @@ Waits = dict[str, list[float]]
 MAX_VISITORS = 100
 UPDATES = ("Changing the rule", "Dragging a point")
 SLIDER_PATIENCE = 600
+SLIDER_TARGET = 5
+SETTLED_AFTER = 20  # Seconds. All arrive within the first ten.
 BESIDE_SECONDS = 20
 
 
@@ -96,15 +98,30 @@ async def lecture(server: Server, n_students: int, seconds: float) -> list[str]:
             sizes.append(megabytes(server))
         return sizes
 
+    async def counts_once_settled() -> dict[str, int]:
+        await asyncio.sleep(SETTLED_AFTER)
+        return {name: len(own) for name, own in waits.items()}
+
+    def summary(name: str) -> str:
+        is_quick = np.array(waits[name]) < 1
+        shares = (f"{np.mean(own):.1%}" for own in (is_quick, is_quick[n_early[name] :]))
+        return row(name, len(is_quick), *map(ms, np.quantile(waits[name], [0.5, 0.95])), *shares)
+
     students = asyncio.gather(*(_student(server, number, end, waits) for number in range(n_students)))
-    outcomes, sizes, _ = await asyncio.gather(students, memory(), _researcher(server, seconds))
+    outcomes, sizes, n_early, _ = await asyncio.gather(
+        students, memory(), counts_once_settled(), _researcher(server, seconds)
+    )
     errors, n_wrong = np.sum(outcomes, axis=0)
     return [
-        header(f"{n_students} visitors", "Count", "Median", "95th percentile", "Within a second"),
-        *(
-            row(name, len(own), *map(ms, np.quantile(own, [0.5, 0.95])), f"{np.mean(np.array(own) < 1):.1%}")
-            for name, own in waits.items()
+        header(
+            f"{n_students} visitors",
+            "Count",
+            "Median",
+            "95th percentile",
+            "Within a second",
+            f"After the first {SETTLED_AFTER} s",
         ),
+        *map(summary, UPDATES),
         f"\nErrors: {errors}. Pictures of another visitor's data or rule: {n_wrong}. "
         f"Memory every {seconds / 10:.0f} s: {', '.join(sizes)} MB.",
     ]
@@ -117,10 +134,13 @@ async def _all_drag(server: Server, name: str, changes: dict[str, str]) -> list[
         for visitor in visitors:
             await visitor.ask()  # Tells the size of the map.
         start = time.perf_counter()
-        await asyncio.gather(
+        loading = asyncio.gather(
             *(visitor.load_stops(SLIDER_PATIENCE, is_dragging=True, until_errors=False) for visitor in visitors)
         )
-        return [row(name, ms(time.perf_counter() - start))]
+        await asyncio.wait([loading], timeout=SLIDER_TARGET)
+        by_then = np.mean([visitor.share_loaded for visitor in visitors])
+        await loading
+        return [row(name, ms(time.perf_counter() - start), f"{by_then:.0%}")]
 
 
 async def _beside(server: Server, name: str, scene: Scene) -> list[str]:
@@ -159,7 +179,7 @@ def on_a_fresh_server(case: Case) -> list[str]:
 
 
 def sliders() -> Iterator[str]:
-    yield header("30 visitors drag at once", "Until all have a map at every stop (target: 5 s)")
+    yield header("30 visitors drag at once", "Until all have a map at every stop (target: 5 s)", "Stops after 5 s")
     for name, changes in {
         "λ, on Explore": {"rule": "blend"},
         "λ, with the band and the profile": {"page": "hyperspheres"},

@@ -28,12 +28,20 @@ def _header(packet: bytes) -> dict[str, Any]:
     return json.loads(content[8 : 8 + struct.unpack_from("<Q", content)[0]])
 
 
+def _in_loading_order(n_stops: int, present: int) -> list[int]:
+    """As ``stage.js`` asks: the present stop and its neighbours, and then ever finer ones over the whole slider."""
+    spread = [stop for stride in (32, 16, 8, 4, 2, 1) for stop in range(0, n_stops, stride)]
+    order = dict.fromkeys([present, present + 1, present - 1, n_stops - 1, *spread])
+    return [stop for stop in order if 0 <= stop < n_stops]
+
+
 class Visitor:
     def __init__(self, socket: Any, query: str, page: str = "") -> None:
         self.socket, self.query, self.page = socket, query, page
         self.widgets: dict[str, str] = {}
         self.packet: dict[str, Any] = {}
         self.fragment, self.errors = "", 0
+        self.share_loaded = 0.0  # Of the slider's stops.
 
     async def rerun(self, widget: str = "", fragment: str = "", **value: Any) -> float:
         message, start = BackMsg(), time.perf_counter()
@@ -79,13 +87,14 @@ class Visitor:
     async def load_stops(self, seconds: float, is_dragging: bool = False, until_errors: bool = True) -> None:
         """Until all have come or the time is up. A dragging hand waits for each."""
         end, slider, current = time.perf_counter() + seconds, self.packet["slider"], self.packet["stop"]
-        stops = sorted(range(len(slider["stops"])) if slider else [current], key=lambda stop: abs(stop - current))
+        stops = _in_loading_order(len(slider["stops"]), current) if slider else [current]
         missing, was_working = list(stops), False
         while (left := end - time.perf_counter()) > 0:
             if was_working and not self.packet["isWorking"]:  # The errors have come, so every frame is fetched anew.
                 missing = list(stops)
             was_working = until_errors and self.packet["isWorking"]
             missing = [stop for stop in missing if self.packet["frames"].get(str(stop), {}).get("progress") != 1]
+            self.share_loaded = 1 - len(missing) / len(stops)
             if not missing and not was_working:
                 break
             pause = self.packet["pause"] / 1000
