@@ -37,7 +37,7 @@ def _measure(content: bytes, is_capped: bool) -> tuple[str, ...]:
         times = (f"refused in {ms(time.perf_counter() - start)}", "")
     else:
         read = time.perf_counter()
-        draw(THREE_BLOBS.with_data(recipe), RenderOptions(seconds=0.09))
+        draw(THREE_BLOBS.with_data(recipe), RenderOptions(seconds=0.09, postponed=[]))
         times = (ms(read - start), ms(time.perf_counter() - read))
     peak = int(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]) * 1024  # noqa: SIM115
     return *times, f"{max(peak - before.rss, 0) / 2**20:.0f} MB"

@@ -78,6 +78,11 @@ def _count_time() -> None:
     _this_thread.counted_until = now
 
 
+def forgive_time() -> None:
+    """What this thread has just done, such as compiling, says nothing of its work's pace."""
+    _this_thread.counted_until = time.thread_time()
+
+
 def is_watched() -> bool:
     return _this_thread.watch is not None
 

@@ -1,5 +1,8 @@
 """Work that is watched ends between its pieces, and leaves nothing half done for the next caller."""
 
+import time
+
+import numba
 import numpy as np
 import pytest
 
@@ -141,3 +144,16 @@ def test_nested_loops_tell_their_progress_through_the_whole():
     watch = Watch(lambda: True)
     shares = watch.run(lambda: [watch.stretch[0] for inner in counted(["ab", "", "c", "de"]) for _ in counted(inner)])
     assert shares == [0, 0.125, 0.5, 0.75, 0.875]
+
+
+def test_compiling_does_not_count_as_the_works_pace(clock):
+    @numba.extending.intrinsic
+    def slow_to_compile(typing_context):
+        clock(100)
+        return numba.int64(), lambda context, *_: context.get_constant(numba.int64, 1)
+
+    kernel = numba.njit(lambda job: job + slow_to_compile())
+    watch = Watch(lambda: True, max_seconds=600)
+    with threads.one_core():
+        assert watch.run(threads.on_all_cores, kernel, range(50)) == list(range(1, 51))
+    assert (time.thread_time() >= 100, watch.seconds) == (True, 0)

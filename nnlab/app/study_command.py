@@ -9,7 +9,7 @@ SWEEP_FUNCTIONS = {"k": "sweep_k", "lam": "sweep_lambda", "size": "sweep_size"}
 
 
 def command_for(form: StudyForm) -> str:
-    """The scene's data is called as Export calls it, and other tables are numbered."""
+    """The visitor's own tables stand in it as files: the scene's as ``data.csv``, and the others numbered."""
     added = [name for name in form.sets if name not in DATASETS and name != "own"]
     files = {"own": "data.csv"} | {name: f"table{number}.csv" for number, name in enumerate(added, start=1)}
     words = ["nnlab", "compare", *(files.get(name, name) for name in form.sets), "--rules", ",".join(form.rules)]

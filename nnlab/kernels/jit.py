@@ -8,6 +8,7 @@ import numpy as np
 
 from nnlab.kernels.cache import CACHE_FOLDER
 from nnlab.kernels.numba_workarounds import Function, compile_for_kernels, compile_for_python, on_compile
+from nnlab.stopping import forgive_time
 
 COMPILING = "nnlab is compiling for this computer, which takes some seconds. Each part is compiled only once."
 
@@ -22,7 +23,7 @@ def _notice_compile(function: Callable[..., object]) -> None:
         _say_once()
 
 
-on_compile(_notice_compile)
+on_compile(before=_notice_compile, after=forgive_time)
 
 
 def kernel(function: Function) -> Function:

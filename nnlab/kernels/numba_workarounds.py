@@ -25,16 +25,16 @@ _FOR_KERNELS = {
 }
 
 
-def on_compile(report: Callable[[Callable[..., Any]], None]) -> None:
-    """Have ``report`` called with each function that numba starts to compile. One from the cache does not count."""
+def on_compile(before: Callable[[Callable[..., Any]], None], after: Callable[[], None]) -> None:
+    """``before`` is told each function that numba starts to compile. One from the cache does not count."""
     events: Any = import_module("numba.core.event")
 
     class Listener(events.Listener):
         def on_start(self, event: Any) -> None:
-            report(event.data["dispatcher"].py_func)
+            before(event.data["dispatcher"].py_func)
 
         def on_end(self, event: Any) -> None:
-            pass
+            after()
 
     events.register("numba:compile", Listener())
 

@@ -9,8 +9,8 @@ from nnlab.kernels.distance import RUN, Metric, measure
 from nnlab.kernels.jit import helper, inlined, kernel, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 
-LONG_LIST = 64
-MOST_COUNTED = 300
+LONG_LIST = 64  # Of neighbours.
+MOST_COUNTED = 300  # Points whose ranks are counted, each against each.
 
 
 class Nearest(NamedTuple):

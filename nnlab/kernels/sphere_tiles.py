@@ -24,7 +24,7 @@ class Sweep(NamedTuple):
 
 
 class Race(NamedTuple):
-    """At each stop, in one tile. They are updated by arithmetic, which is twice as quick here as an ``if``."""
+    """At each stop, in one tile. Arithmetic updates them, since a store under an ``if`` vectorises badly."""
 
     limit: Floats  # A score that some point stays under in every pixel.
     leader: Floats  # That point's class.

@@ -126,18 +126,17 @@ class Index:
         distances = np.empty((len(queries), n_points))
         distance_matrix(self.metric, queries, self._columns, distances)
         last = min(k, n_points - 1)  # One more than is asked for, which may tie with the k-th.
-        nearest = np.argpartition(distances, last)[:, : last + 1]
-        distances = np.take_along_axis(distances, nearest, axis=1)
-        order = np.argsort(distances)[:, :k]
-        distances.sort()
-        out.rows[:, :n_points] = self.rows[np.take_along_axis(nearest, order, axis=1)]
-        out.distances[:, :n_points] = distances[:, :k]
+        unsorted = np.argpartition(distances, last)[:, : last + 1]
+        ascending = np.take_along_axis(distances, unsorted, axis=1)
+        nearest = np.take_along_axis(unsorted, np.argsort(ascending), axis=1)
+        ascending.sort()
 
         # NumPy's quick sorts leave equal distances in any order, while the earlier row must come first.
-        has_ties = (distances[:, 1:] == distances[:, :-1]).any(axis=1)
-        again = Nearest.empty(int(has_ties.sum()), k)
-        self._search_by_scan(queries[has_ties], UNCORRECTED, again)
-        out.distances[has_ties], out.rows[has_ties] = again
+        for query in np.flatnonzero((ascending[:, 1:] == ascending[:, :-1]).any(axis=1)).tolist():
+            (within,) = np.nonzero(distances[query] <= ascending[query, last])
+            nearest[query] = within[np.argsort(distances[query, within], kind="stable")[: last + 1]]
+        out.rows[:, :n_points] = self.rows[nearest[:, :k]]
+        out.distances[:, :n_points] = ascending[:, :k]
 
     @lazy_property
     def _tree(self) -> _GrownTree:
