@@ -20,8 +20,8 @@ PATIENCE_SECONDS = 20
 DATA = {
     "600 × 2": Recipe(name="checkerboard", n_per_class=300, seed=7),
     "Digits": Recipe(name="digits"),
-    "20,000 × 8": Recipe(name="gaussian-i", dims=8, n_per_class=10_000, seed=7),
-    "200,000 × 8": Recipe(name="gaussian-i", dims=8, n_per_class=100_000, seed=7),
+    "20,000 × 8": Recipe(name="gaussian-i", dims=8, n_per_class=5_000, seed=7),
+    "200,000 × 8": Recipe(name="gaussian-i", dims=8, n_per_class=50_000, seed=7),
 }
 
 
