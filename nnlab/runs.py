@@ -1,4 +1,4 @@
-"""An image as runs of equal pixels. A map then takes a hundredth of the room, in the cache and on the network."""
+"""An image as runs of equal pixels. A map then takes far less room, in the cache and on the network."""
 
 from typing import NamedTuple
 

@@ -15,7 +15,7 @@ from nnlab.kernels.distance import MINKOWSKI, Metric, measure
 from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Nearest
-from nnlab.kernels.tiles import Lanes, keep_smallest
+from nnlab.kernels.tiles import Lanes, keep_smallest, most_candidates
 
 BLOCK = 96  # Lanes at a time. Not a power of two, at which rows would evict each other from the cache.
 
@@ -211,9 +211,7 @@ def depths(p: float, features: Floats, centres: Floats, radii: Floats, lanes: La
     Depth is linear and never above the p-norm, so an average of points is at least as far as the same average of
     these depths. All are 0 where a candidate lies on the near side, since averaging could then cancel.
     """
-    max_candidates = 1
-    for lane in range(len(lanes.tile)):
-        max_candidates = max(max_candidates, lanes.stop[lane] - lanes.start[lane])
+    max_candidates = most_candidates(lanes)
     direction, depth = np.empty(centres.shape[1]), np.empty(max_candidates)
     for lane in range(len(lanes.tile)):
         tile, start, count = lanes.tile[lane], lanes.start[lane], lanes.stop[lane] - lanes.start[lane]

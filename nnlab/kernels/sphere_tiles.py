@@ -13,7 +13,7 @@ from nnlab.kernels.distance import Metric, measure
 from nnlab.kernels.jit import helper, inlined, kernel, smaller, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, corrected
-from nnlab.kernels.tiles import OPEN, NotedLanes, gather, widen
+from nnlab.kernels.tiles import OPEN, NotedLanes, gather, most_candidates, widen
 
 
 class Sweep(NamedTuple):
@@ -87,9 +87,7 @@ def narrow_sweep(
 
     Child t gets lane t. Its notes are its winner at each stop, and sole[t] is the class that wins all, or ``OPEN``.
     """
-    most = 1
-    for parent in range(len(parents.tile)):
-        most = max(most, parents.stop[parent] - parents.start[parent])
+    most = most_candidates(parents)
     columns, scratch = np.empty((centres.shape[1], most)), np.empty((3, most))
     found, near, far = scratch[0], scratch[1], scratch[2]
     by_stop = np.empty((3, lanes.notes.shape[1]))

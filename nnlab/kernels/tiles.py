@@ -54,6 +54,15 @@ class TrainingPoints(NamedTuple):
     correction: Correction
 
 
+@inlined
+def most_candidates(lanes: Lanes | NotedLanes) -> int:
+    """In any one lane, and at least 1."""
+    most = 1
+    for lane in range(len(lanes.tile)):
+        most = max(most, lanes.stop[lane] - lanes.start[lane])
+    return most
+
+
 @helper
 def gather(coordinates: Floats, rows: Ints, columns: Floats) -> None:
     for i in range(unsigned(len(rows))):
@@ -112,9 +121,7 @@ def narrow(
     ``children`` holds, for each parent tile, the numbers of its children, padded with −1.
     """
     metric, correction, k = training.metric, training.correction, bounds.far.shape[1]
-    max_candidates = k
-    for parent in range(len(parents.tile)):
-        max_candidates = max(max_candidates, parents.stop[parent] - parents.start[parent])
+    max_candidates = max(most_candidates(parents), k)
     columns, scratch = np.empty((centres.shape[1], max_candidates)), np.empty((4, max_candidates))
     found, near, far, ordered = scratch[0], scratch[1], scratch[2], scratch[3, :k]
     lane, kept = 0, 0
@@ -173,9 +180,7 @@ def bring_nearest_forward(distances: Floats, order: Ints, count: int, k: int) ->
 def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, area: int, out: Nearest) -> None:
     """Search each lane's candidates from each of its tile's ``area`` pixels, which are columns of ``pixels``."""
     k = out.rows.shape[1]
-    max_candidates = 1
-    for lane in range(len(lanes.tile)):
-        max_candidates = max(max_candidates, lanes.stop[lane] - lanes.start[lane])
+    max_candidates = most_candidates(lanes)
     found, columns = np.empty((max_candidates, area)), np.empty((len(pixels), area))
     distances, order = np.empty(max_candidates), np.empty(max_candidates, np.uint32)
     for lane in range(len(lanes.tile)):

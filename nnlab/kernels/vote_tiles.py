@@ -13,7 +13,7 @@ from nnlab.kernels.distance import Metric, measure
 from nnlab.kernels.jit import inlined, kernel, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.raster import fill_tile
-from nnlab.kernels.tiles import OPEN, NotedLanes, bring_nearest_forward, gather, widen
+from nnlab.kernels.tiles import OPEN, NotedLanes, bring_nearest_forward, gather, most_candidates, widen
 
 
 class Poll(NamedTuple):
@@ -158,17 +158,19 @@ def narrow_votes(poll: Poll, parents: NotedLanes, children: Ints, squares: Squar
 
     A lane's notes are the sure votes that each class has besides its candidates.
     """
-    most = 1
-    for parent in range(len(parents.tile)):
-        most = max(most, parents.stop[parent] - parents.start[parent])
+    most = most_candidates(parents)
     columns, scratch = np.empty((poll.coordinates.shape[1], most)), np.empty((3, most))
     found, near, far = scratch[0], scratch[1], scratch[2]
-    counts, listed = np.empty((3, lanes.notes.shape[1]), np.int64), np.empty((2, len(poll.ks)), np.int64)
-    tally, stops, ks = Tally(counts[0], counts[1], counts[2]), listed[0], listed[1]
+    by_class = np.empty((3, lanes.notes.shape[1]), np.int64)
+    tally = Tally(sure=by_class[0], possible=by_class[1], first=by_class[2])
+    by_stop = np.empty((2, len(poll.ks)), np.int64)
+    stops, ks = by_stop[0], by_stop[1]
     lane, n_kept = 0, 0
     for parent in range(len(parents.tile)):
         inherited = parents.rows[parents.start[parent] : parents.stop[parent]]
-        cast, tiles, count = parents.notes[parents.group[parent]], children[parents.tile[parent]], len(inherited)
+        count = len(inherited)
+        cast = parents.notes[parents.group[parent]]
+        tiles = children[parents.tile[parent]]
         gather(poll.coordinates, inherited, columns)
         n_open = _list_open_stops(poll, squares.corners[tiles[0]], cast, stops, ks)
         k = ks[n_open - 1]
@@ -185,11 +187,12 @@ def narrow_votes(poll: Poll, parents: NotedLanes, children: Ints, squares: Squar
             else:  # In one pixel the order is certain, even among equal distances.
                 for i in range(unsigned(count)):
                     near[i], far[i] = i, i
-            own = Candidates(rows[: _keep_possible_voters(rows, near, far, k)], near, far)
+            n_possible = _keep_possible_voters(rows, near, far, k)
+            own = Candidates(rows[:n_possible], near, far)
 
             for c in range(len(cast)):
-                tally.sure[c], tally.possible[c], tally.first[c] = cast[c], cast[c], count
-                lanes.notes[lane, c] = cast[c]
+                tally.sure[c] = tally.possible[c] = lanes.notes[lane, c] = cast[c]
+                tally.first[c] = count  # Behind all candidates, until one of the class turns up.
             n_sure = _settle(poll, stops[:n_open], ks, own, tally, squares.corners[tile], squares.size)
             if n_sure >= 0:
                 lanes.tile[lane], lanes.group[lane], lanes.start[lane] = tile, lane, n_kept

@@ -1,7 +1,6 @@
 """The swept band: the ground that changes class between the two ends of the blend, and the λ at which it turns."""
 
 import math
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,7 @@ from nnlab.scene.model import Scene
 from nnlab.scene.progressive import CLASS_BITS, Shape, essentials, pixel_centres, regions
 from nnlab.scene.projection import Window
 from nnlab.scene.rule_spec import RuleSpec
-from nnlab.scene.slider_maps import slider_maps
+from nnlab.scene.slider_maps import SliderMaps, slider_maps
 from nnlab.scene.tasks import Steps, Task
 
 LAMBDAS = PARAMETERS["lam"].stops
@@ -28,22 +27,21 @@ def ends(scene: Scene, blend: RuleSpec, window: Window, shape: Shape, seconds: f
     return first & CLASS_BITS, last & CLASS_BITS, min(first_progress, last_progress)
 
 
-def _from_sweep(maps: Iterable[Codes]) -> Codes:
-    classes = (codes & CLASS_BITS for codes in maps)
-    first = next(classes)
-    has_stayed = np.ones(first.shape, np.bool_)
-    n_stops_stayed = np.ones(first.shape, np.uint8)
-    for later in classes:
-        has_stayed &= later == first
-        np.add(n_stops_stayed, has_stayed.view(np.uint8), out=n_stops_stayed)
-    return np.where(later != first, n_stops_stayed, np.uint8(0))
+def _from_sweep(maps: SliderMaps, at_stops: list[RuleSpec]) -> Codes:
+    first = maps.from_sweep(at_stops[0]) & CLASS_BITS
+    last = maps.from_sweep(at_stops[-1]) & CLASS_BITS
+    band = np.flatnonzero(first != last)
+    classes = np.array([maps.from_sweep(spec).take(band) & CLASS_BITS for spec in at_stops])  # Stops × pixels
+    turning_stop = np.zeros(first.shape, np.uint8)
+    turning_stop.flat[band] = (classes != classes[0]).argmax(axis=0)
+    return turning_stop
 
 
 def _steps(scene: Scene, blend: RuleSpec, window: Window, shape: Shape) -> Steps[Codes]:
     maps = slider_maps(scene, blend, window, shape)
     at_stops = [blend.at(lam=lam) for lam in LAMBDAS]
     if maps and all(map(maps.is_swept, at_stops)):
-        return _from_sweep(map(maps.from_sweep, at_stops))
+        return _from_sweep(maps, at_stops)
 
     # With no sweep, only the band's own pixels are followed from stop to stop.
     models = SceneModels(scene)
