@@ -1,4 +1,4 @@
-"""Sets up an environment in .venv, then starts the app or runs the tests. It needs only Python 3.11 or later.
+"""Sets up an environment in .venv, then starts the app or runs the tests. It needs only Python 3.14.
 
 python run.py [ARGUMENTS FOR nnlab]
 python run.py test [ARGUMENTS FOR pytest]
@@ -16,6 +16,12 @@ IS_WINDOWS = os.name == "nt"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if IS_WINDOWS else "bin/python"))
 
 
+def is_for_this_python() -> bool:
+    settings = ENVIRONMENT / "pyvenv.cfg"
+    version = f"{sys.version_info.major}.{sys.version_info.minor}."
+    return settings.exists() and f"version = {version}" in settings.read_text(encoding="utf-8")
+
+
 def set_up(extras: str) -> None:
     """Installs again only if the list of dependencies has changed since."""
     wanted = (ROOT / "pyproject.toml").read_bytes()
@@ -23,16 +29,16 @@ def set_up(extras: str) -> None:
     if record.exists() and record.read_bytes() == wanted:
         return
     print("Setting up .venv. This takes a minute or two, once.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    venv.create(ENVIRONMENT, with_pip=True, clear=not is_for_this_python())
     pip = subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT)
     if pip.returncode != 0:
-        sys.exit("The dependencies could not be installed; see pip's message above.")
+        sys.exit("The dependencies could not be installed; see pip's message above. Python 3.14 needs no compiler.")
     record.write_bytes(wanted)
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Nearest Neighbor Lab needs Python 3.11 or later.")
+    if sys.version_info < (3, 14):  # noqa: UP036
+        sys.exit("Nearest Neighbor Lab needs Python 3.14 or later.")
     if arguments[:1] == ["test"]:
         set_up(extras="[test]")
         os.chdir(ROOT)

@@ -35,7 +35,7 @@ def _holds_categories(column: pd.Series) -> bool:
         raise InputError(f"The column {column.name!r} holds dates or times. Turn them into numbers first.")
     try:
         column.dropna().astype(float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return True
     return False  # Programs often keep numbers as text.
 

@@ -2,16 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any
 
 
-class lazy_property(Generic[Value]):
+class lazy_property[Value]:
     """Like ``functools.cached_property``, with a lock for each object.
 
-    In Python 3.11 that has one lock for all objects, so one visitor's large table would stall every other visitor.
-    Later it has none, so thirty visitors of one table would each do the same work.
+    That has no lock, so thirty visitors of one table would each do the same work.
     """
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:

@@ -17,7 +17,7 @@ class Runs(NamedTuple):
     shape: tuple[int, ...]
 
     @classmethod
-    def of(cls, image: Codes) -> "Runs":
+    def of(cls, image: Codes) -> Runs:
         pixels = image.ravel()
         is_start = np.empty(len(pixels), np.bool_)
         np.not_equal(pixels[1:], pixels[:-1], out=is_start[1:])

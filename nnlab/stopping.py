@@ -10,10 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 GRACE_SECONDS = 0.25  # Quick work always finishes, since its result is cached and may soon be wanted again.
 EVIDENCE_SECONDS = 4  # Work shows its pace for so long before it is judged by it.
@@ -32,7 +29,7 @@ class TooLong(BaseException):
 
 
 class _Thread(threading.local):
-    watch: "Watch | None" = None
+    watch: Watch | None = None
     counted_until = 0.0  # Its processor time that the watch knows of.
 
 
@@ -54,7 +51,7 @@ class Watch:
     stretch: tuple[float, float] = (0, 1)  # The shares of all the work between which it now is.
     start: float = field(default_factory=time.monotonic)
 
-    def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+    def run[Result](self, work: Callable[..., Result], *arguments: Any) -> Result:
         """Raises ``Stopped`` if the work is given up, and ``TooLong`` if it is refused."""
         outer = _this_thread.watch
         _count_time()
@@ -87,7 +84,7 @@ def is_watched() -> bool:
     return _this_thread.watch is not None
 
 
-def under_this_watch(work: Callable[..., Result]) -> Callable[..., Result]:
+def under_this_watch[Result](work: Callable[..., Result]) -> Callable[..., Result]:
     """For a part of this thread's work that another thread may do."""
     watch = _this_thread.watch
     return partial(watch.run, work) if watch else work
@@ -125,7 +122,7 @@ def report(done: int, total: int) -> None:
         watch.judge(watch.seconds, done / total)
 
 
-def counted(items: Sequence[Item]) -> Iterator[Item]:
+def counted[Item](items: Sequence[Item]) -> Iterator[Item]:
     """For a main loop of the work, whose items count alike. It tells how far the work has got, also if loops nest."""
     watch = _this_thread.watch or Watch(lambda: True)
     first, last = watch.stretch

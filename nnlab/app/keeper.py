@@ -21,7 +21,7 @@ NONCE_BYTES = 12
 MAX_RETURNED_BYTES = 2**30
 NOT_KEPT = "This browser cannot keep your work, perhaps for lack of space. Save a scene file, under “Share”."
 
-keepers: WeakValueDictionary[str, "Keeper"] = WeakValueDictionary()
+keepers: WeakValueDictionary[str, Keeper] = WeakValueDictionary()
 
 
 class Keeper:
@@ -62,7 +62,7 @@ class Keeper:
     def take(self, name: str, key: bytes, sealed: bytes) -> None:
         try:
             self._returned[name] = AESGCM(key).decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], None)
-        except (InvalidTag, ValueError):
+        except InvalidTag, ValueError:
             self._returned[name] = b""  # Restoring then reports the damage.
 
     def restore(self) -> None:

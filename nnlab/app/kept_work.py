@@ -9,7 +9,7 @@ import json
 import secrets
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -31,7 +31,6 @@ from nnlab.stage.history import History, has_same_points
 UNDOS_KEPT = 20
 INDEX = "index"  # How the index's name starts.
 
-Value = TypeVar("Value")
 Pieces = dict[str, Callable[[], bytes]]  # A piece is written only if the browser asks for it.
 
 
@@ -122,7 +121,7 @@ class PieceNames:
         try:
             index = _Index.model_validate_json(next(own for name, own in pieces.items() if name.startswith(INDEX)))
             _restore(visit, index, _Unpacker(pieces, self.known), is_in_address=index.work_id == work_in_address)
-        except (ValidationError, KeyError, StopIteration, json.JSONDecodeError):
+        except ValidationError, KeyError, StopIteration, json.JSONDecodeError:
             raise InputError("The work that this browser kept is damaged, and cannot be opened.") from None
 
 
@@ -132,7 +131,7 @@ class _Packer:
         self.named: dict[int, tuple[object, str]] = {}
         self.pieces: Pieces = {}
 
-    def add(self, value: Value, write: Callable[[Value], bytes]) -> str:
+    def add[Value](self, value: Value, write: Callable[[Value], bytes]) -> str:
         new = (value, secrets.token_hex(12))
         _, name = self.named.setdefault(id(value), self._known.get(id(value), new))
         self.pieces[name] = partial(write, value)
@@ -164,7 +163,7 @@ class _Unpacker:
         self._known = known
         self._values: dict[str, Any] = {}
 
-    def get(self, name: str, read: Callable[[bytes], Value]) -> Value:
+    def get[Value](self, name: str, read: Callable[[bytes], Value]) -> Value:
         if name not in self._values:
             value = self._values[name] = read(self._pieces[name])
             self._known[id(value)] = (value, name)

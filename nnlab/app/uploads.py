@@ -51,7 +51,7 @@ class Upload:
     _dataset: Dataset | None = None
 
     @classmethod
-    def of_scene(cls, stored: StoredTable) -> "Upload":
+    def of_scene(cls, stored: StoredTable) -> Upload:
         return cls(stored, stored.name, choices=ReadOptions(label=stored.label_name, features=stored.feature_names))
 
     def table(self) -> Table:
@@ -75,10 +75,10 @@ class Upload:
         self._table = None
         self._dataset = None
 
-    def with_choices(self, **choices: Any) -> "Upload":
+    def with_choices(self, **choices: Any) -> Upload:
         return replace(self, choices=replace(self.choices, **choices), _dataset=None)
 
-    def reopened(self, **opening: Any) -> "Upload":
+    def reopened(self, **opening: Any) -> Upload:
         """Read with another sheet, header, separator or encoding. The choices that still apply are kept."""
         other = Upload(self.source, self.name, self.opening | opening, self.choices)
         if self._table is not None:

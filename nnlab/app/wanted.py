@@ -9,13 +9,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nnlab.stage import scheduling
-from nnlab.stopping import Result, Watch
+from nnlab.stopping import Watch
 
 LOOK_SECONDS = 0.2
 QUIET_SECONDS = 0.6  # A bar that came sooner would only flicker.
 
 
-def until_this_run_ends(
+def until_this_run_ends[Result](
     work: Callable[[], Result], show_progress: Callable[[Watch], object], has_limit: bool = True
 ) -> Result:
     """Streamlit ends a run at Stop, a newer request or a closed tab, but only when the run shows something.
@@ -37,7 +37,7 @@ def until_this_run_ends(
         thread.shutdown(wait=False)
 
 
-def with_progress_bar(work: Callable[[], Result]) -> Result:
+def with_progress_bar[Result](work: Callable[[], Result]) -> Result:
     place = st.empty()
 
     @cache

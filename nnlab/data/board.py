@@ -16,7 +16,7 @@ class Board(NamedTuple):
     noise: float
     features: Ints
 
-    def only(self, columns: Ints | list[int]) -> "Board":
+    def only(self, columns: Ints | list[int]) -> Board:
         """The same classes, in these columns alone."""
         return Board(self.noise, self.features[columns])
 

@@ -31,7 +31,7 @@ class Gaussians(NamedTuple):
     variances: Floats
     features: Ints
 
-    def only(self, columns: Ints | list[int]) -> "Gaussians":
+    def only(self, columns: Ints | list[int]) -> Gaussians:
         """The same classes, in these columns alone."""
         return Gaussians(self.means[:, columns], self.variances[:, columns], self.features[columns])
 

@@ -25,7 +25,7 @@ class Mixtures(NamedTuple):
     features: Ints
     run: int = 1
 
-    def only(self, columns: Ints | list[int]) -> "Mixtures":
+    def only(self, columns: Ints | list[int]) -> Mixtures:
         """The same classes, in these columns alone."""
         return self._replace(centres=self.centres[:, :, columns], features=self.features[columns])
 

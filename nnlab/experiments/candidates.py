@@ -25,7 +25,7 @@ class Candidate:
     own: frozenset[str] = frozenset()
     is_baseline: bool = False
 
-    def at(self, **settings: Any) -> "Candidate":
+    def at(self, **settings: Any) -> Candidate:
         return replace(self, settings=self.settings | settings)
 
     def follows(self, parameter: str) -> bool:
@@ -57,7 +57,7 @@ class Candidate:
             return f"{self.entry.short}, with scikit-learn's defaults"
         return describe(self.entry, self.all_settings)
 
-    def variants(self, n_rows: int) -> list["Candidate"]:
+    def variants(self, n_rows: int) -> list[Candidate]:
         """What tuning tries: k = 1 … 20, or eleven evenly spaced values of λ or g."""
         assert self.tuned
         stops = PARAMETERS[self.tuned].stops

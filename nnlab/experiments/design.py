@@ -46,7 +46,7 @@ def _checked_rows(X: Any, nominal: Nominal) -> tuple[Floats, Layout]:
         X = to_codes(X, categories)
     try:
         rows = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("X must be a table of numbers, or a DataFrame if it has text.") from None
     if rows.ndim != 2 or 0 in rows.shape:
         raise InputError("X must be a table with at least one row and one feature.")

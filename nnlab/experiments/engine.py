@@ -107,7 +107,7 @@ def on_cluster(address: str) -> Iterator[None]:
         ) from None
     try:
         client = Client(address, timeout=10)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"No Dask scheduler answers at {address}.") from None
     with client, joblib.parallel_config(backend="dask", n_jobs=-1):
         yield

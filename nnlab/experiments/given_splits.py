@@ -49,7 +49,7 @@ def _by_groups(protocol: Protocol, labels: Ints, groups: Ints) -> list[Split]:
 def _checked(pair: Any, n_rows: int, groups: Ints | None) -> Split:
     try:
         train, test = (np.arange(n_rows)[np.asarray(rows)] for rows in pair)
-    except (IndexError, TypeError, ValueError):
+    except IndexError, TypeError, ValueError:
         raise InputError("Each split of cv must be two lists of row numbers: training rows, and test rows.") from None
     if train.ndim != 1 or test.ndim != 1 or not len(train) or not len(test):
         raise InputError("Each split needs a list of training rows and one of test rows, and neither may be empty.")

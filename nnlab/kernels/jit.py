@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from nnlab.kernels.cache import CACHE_FOLDER
-from nnlab.kernels.numba_workarounds import Function, compile_for_kernels, compile_for_python, on_compile
+from nnlab.kernels.numba_workarounds import compile_for_kernels, compile_for_python, on_compile
 from nnlab.stopping import forgive_time
 
 COMPILING = "nnlab is compiling for this computer, which takes some seconds. Each part is compiled only once."
@@ -26,22 +27,22 @@ def _notice_compile(function: Callable[..., object]) -> None:
 on_compile(before=_notice_compile, after=forgive_time)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It frees the GIL, so plain threads run it on all cores."""
     return compile_for_python(function, cache_folder=CACHE_FOLDER, frees_gil=True)
 
 
-def brief_kernel(function: Function) -> Function:
+def brief_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that is over sooner than the GIL could change hands, and so keeps it."""
     return compile_for_python(function, cache_folder=CACHE_FOLDER, frees_gil=False)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call. It can neither allocate nor return an array."""
     return compile_for_kernels(function, inline=False)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that is copied into its caller, so that constant arguments fold away."""
     return compile_for_kernels(function, inline=True)
 

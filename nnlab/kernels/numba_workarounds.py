@@ -7,12 +7,11 @@ import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 _numba: Any = import_module("numba")  # Its type stubs lack the options used here.
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A literal 0 has a type of its own in numba, so a helper that is passed one would be compiled a second time.
 FROM_START: int = np.int64(0)  # type: ignore[assignment]
@@ -56,12 +55,14 @@ class _ForgivingCache(import_module("numba.core.caching").FunctionCache):  # typ
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
             return super().load_overload(signature, context)
-        except (pickle.UnpicklingError, EOFError):
+        except pickle.UnpicklingError, EOFError:
             self.flush()  # The kernel is then compiled and saved again.
             return None
 
 
-def compile_for_python(function: Function, *, cache_folder: str, frees_gil: bool) -> Function:
+def compile_for_python[Function: Callable[..., Any]](
+    function: Function, *, cache_folder: str, frees_gil: bool
+) -> Function:
     """Compile on the first call, and keep the machine code in ``cache_folder``."""
     decorator = _numba.njit(
         nogil=frees_gil,
@@ -74,12 +75,12 @@ def compile_for_python(function: Function, *, cache_folder: str, frees_gil: bool
     return cast(Function, kernel)
 
 
-def compile_for_kernels(function: Function, *, inline: bool) -> Function:
+def compile_for_kernels[Function: Callable[..., Any]](function: Function, *, inline: bool) -> Function:
     """Compile a function that only compiled code can call, and that cannot allocate."""
     return cast(Function, _numba.njit(**_FOR_KERNELS, forceinline=inline)(function))
 
 
-def one_or_other(special_class: type, special: Function, general: Function) -> Function:
+def one_or_other[Function: Callable[..., Any]](special_class: type, special: Function, general: Function) -> Function:
     """A helper that is ``special`` if its first argument is a tuple of this class, and otherwise ``general``.
 
     The choice is made while compiling, so the other one is not compiled.

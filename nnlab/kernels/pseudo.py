@@ -44,7 +44,7 @@ class Scratch(NamedTuple):
     n_neighbors: Ints  # Below k in the lanes of a short class.
 
     @classmethod
-    def sized(cls, k: int, n_features: int, n_coordinates: int) -> "Scratch":
+    def sized(cls, k: int, n_features: int, n_coordinates: int) -> Scratch:
         width = BLOCK if k * n_features < 2_000 else BLOCK // 3  # So that ``x`` stays in the cache.
         z, total = np.empty((2, n_features, width))
         embedded_z, embedded_query = np.empty((2, n_coordinates, width))

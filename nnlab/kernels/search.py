@@ -20,10 +20,10 @@ class Nearest(NamedTuple):
     rows: Ints
 
     @classmethod
-    def empty(cls, n_queries: int, k: int) -> "Nearest":
+    def empty(cls, n_queries: int, k: int) -> Nearest:
         return cls(np.full((n_queries, k), np.inf), np.zeros((n_queries, k), np.int32))
 
-    def of(self, queries: slice) -> "Nearest":
+    def of(self, queries: slice) -> Nearest:
         return Nearest(self.distances[queries], self.rows[queries])
 
 
@@ -33,7 +33,7 @@ class Correction(NamedTuple):
     slope: Floats
     offset: Floats
 
-    def of(self, rows: Ints) -> "Correction":
+    def of(self, rows: Ints) -> Correction:
         return Correction(self.slope[rows], self.offset[rows]) if len(self.slope) else self
 
 

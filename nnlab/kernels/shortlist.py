@@ -28,7 +28,7 @@ class Proposals(NamedTuple):
     stripe_minima: Floats32
 
     @classmethod
-    def sized(cls, n_points: int) -> "Proposals":
+    def sized(cls, n_points: int) -> Proposals:
         places, rows = np.empty((2, n_points + 4), np.int32)
         return cls(places, rows, np.empty(n_points + 4), np.empty(STRIPES, np.float32))
 

@@ -6,15 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 from nnlab.stopping import checkpoint, is_watched, seconds_so_far, under_this_watch
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 CORES: int = cpu_count()
 BLOCK_BYTES = 1 << 22  # The working memory of one job.
@@ -58,7 +55,9 @@ def is_held_to_one_core() -> bool:
     return _cores_allowed() == 1
 
 
-def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True) -> list[Result]:
+def on_all_cores[Job, Result](
+    work: Callable[[Job], Result], jobs: Sequence[Job], is_worth_it: bool = True
+) -> list[Result]:
     """``[work(job) for job in jobs]``. The caller works too, so it never queues behind another caller."""
     began = seconds_so_far()
 

@@ -36,7 +36,7 @@ def read_answers(content: bytes) -> AnswerSheet:
         raise InputError("It is too large for a file of answers.")
     try:
         sheet = AnswerSheet.model_validate_json(json.dumps(json.loads(content)))  # ``json`` knows every Unicode form.
-    except (ValueError, ValidationError, RecursionError):
+    except ValueError, ValidationError, RecursionError:
         raise InputError("It is cut short, or is no file of answers.") from None
     if sheet.version > VERSION:
         raise InputError(f"It has format version {sheet.version}; this release reads up to {VERSION}. Please upgrade.")

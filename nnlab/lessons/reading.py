@@ -4,7 +4,7 @@ import io
 import math
 import re
 import tomllib
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -40,7 +40,6 @@ def _number_or_name(value: Any) -> Any:
     return value
 
 
-Model = TypeVar("Model", bound=BaseModel)
 Label = Annotated[str, Field(coerce_numbers_to_str=True)]  # So that a choice or a class may be written as 5.
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
@@ -88,7 +87,7 @@ def _document(content: bytes) -> dict[str, Any]:
         raise mistake(step or None, "", f"It is not valid TOML. {error}{advice}") from None
 
 
-def _checked(model: type[Model], fields: Any, step: int | None, version: object) -> Model:
+def _checked[Model: BaseModel](model: type[Model], fields: Any, step: int | None, version: object) -> Model:
     try:
         written = model.model_validate(fields)
     except ValidationError as error:

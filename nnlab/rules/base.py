@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -18,12 +18,10 @@ from nnlab.rules.explanation import USUAL_DIGITS, ClassExplanation, Explanation,
 from nnlab.rules.scores import Bounds, Decision, ScoreTable, Tiles, margins, pick_winners
 from nnlab.rules.training import Neighborhood
 
-RuleClass = TypeVar("RuleClass", bound=type)
-
 SHARING_RULES: set[type] = set()
 
 
-def shares_search(rule_class: RuleClass) -> RuleClass:
+def shares_search[RuleClass: type](rule_class: RuleClass) -> RuleClass:
     """Let experiments and the app take a shortcut: several rules then use one training set and one search.
 
     The shortcut skips ``fit`` and ``predict``, so it is for classes that override neither. It is not inherited.

@@ -196,7 +196,7 @@ class RuleEntry:
         return MAX_VOTERS if self.votes else MAX_NEIGHBORS
 
     @lazy_property
-    def estimator_class(self) -> "type[Rule]":
+    def estimator_class(self) -> type[Rule]:
         """The class, which is imported on first use."""
         module, class_name = self.estimator.split(".")
         return getattr(import_module(f"nnlab.rules.{module}"), class_name)
@@ -206,11 +206,11 @@ class RuleEntry:
         """Whether it has scores and explanations. Somebody's own classifier may have only predictions."""
         return True
 
-    def build(self, **settings: Any) -> "Rule":
+    def build(self, **settings: Any) -> Rule:
         """A new estimator with these parameters, not yet fitted."""
         return self.estimator_class(**settings)
 
-    def build_for(self, layout: "Layout", seed: int, **settings: Any) -> Any:
+    def build_for(self, layout: Layout, seed: int, **settings: Any) -> Any:
         """The same for rows with these columns. The seed is for a classifier that draws at random."""
         return self.build(nominal=layout.nominal, **settings)
 
@@ -413,7 +413,7 @@ def _parse_value(parameter: Parameter, text: str) -> Any:
         if value_type is bool:
             return {"true": True, "false": False}[text]
         return value_type(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(f"{text!r} is no value for {parameter.symbol}.") from None
 
 

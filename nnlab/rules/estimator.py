@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Self, TypeGuard, TypeVar
+from typing import Any, ClassVar, Self, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,6 @@ from nnlab.kernels.threads import at_most, blocks, on_all_cores
 from nnlab.rules.dissimilarity import fit_metric
 from nnlab.rules.fitted_metric import FittedMetric
 from nnlab.rules.training import Search, TrainingSet
-
-Result = TypeVar("Result")
 
 USUAL_NEIGHBORS = 5  # For ``kneighbors``, under a rule that has no k.
 BYTES_PER_NEIGHBOR = 24  # A distance and a row number, and the copies that scoring makes of them.
@@ -286,9 +284,9 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
             raise InputError('X is None. To leave one row out at a time, use compare with protocol="loo".')
         return fitted_metric.features(self._validated(X, bool(fitted_metric.nominal), reset=False))
 
-    def _on_blocks(self, work: Callable[[slice], Result], n_queries: int, query_bytes: int) -> list[Result]:
+    def _on_blocks[Result](self, work: Callable[[slice], Result], n_queries: int, query_bytes: int) -> list[Result]:
         with at_most(self._n_cores):
             return on_all_cores(work, blocks(n_queries, query_bytes, item_work=self.training_.scan_work))
 
-    def _in_blocks(self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
+    def _in_blocks[Result](self, work: Callable[[Floats], Result], features: Floats) -> list[Result]:
         return self._on_blocks(lambda block: work(features[block]), features.shape[0], self.bytes_per_query())

@@ -188,7 +188,7 @@ class IBTClassifier(Rule):
         counts = self.training_.counts
         n_rows = len(self.training_.labels)
         # Classes × 2: the most distances that the class's sample and the rest's sample may hold.
-        self._max_sample_sizes = np.column_stack([counts, n_rows - counts])
+        self._max_sample_sizes: Ints = np.column_stack([counts, n_rows - counts])
         if self.neighbors == "all" and self.test != "precedence":
             return None
 

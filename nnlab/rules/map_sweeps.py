@@ -58,7 +58,7 @@ class MapStack(NamedTuple):
     tied: Bools
 
     @classmethod
-    def blank(cls, n_stops: int, like: Ints) -> "MapStack":
+    def blank(cls, n_stops: int, like: Ints) -> MapStack:
         """One block for all, since the system hands that out far sooner than many small ones."""
         shape = (n_stops, *like.shape)
         return cls(np.empty(shape, like.dtype), np.zeros(shape, np.bool_))
@@ -67,7 +67,7 @@ class MapStack(NamedTuple):
         return Decision(self.winner[stop], self.tied[stop])
 
     def at_all_stops(self) -> list[Decision]:
-        return list(map(Decision, self.winner, self.tied))
+        return list(map(Decision, self.winner, self.tied, strict=True))
 
 
 def decision_maps(

@@ -21,7 +21,7 @@ class _Scatter(NamedTuple):
     largest_spread: float
 
     @classmethod
-    def of(cls, deviations: Floats) -> "_Scatter":
+    def of(cls, deviations: Floats) -> _Scatter:
         """The scatter matrix deviationsᵀ·deviations."""
         _, spreads, directions = np.linalg.svd(deviations)
         rank = int((spreads > RANK_TOLERANCE * spreads[0]).sum())

@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from cachetools.keys import hashkey
@@ -15,8 +15,6 @@ from cachetools.keys import hashkey
 from nnlab.limits import MEGABYTE
 from nnlab.scene.model import Recipe, Scene
 from nnlab.scene.shelf import Shelf
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 SHARED_CAPACITY = 256 * MEGABYTE
 LARGE_TABLE = MEGABYTE
@@ -80,7 +78,7 @@ def _recipe_in(subject: object) -> Recipe | None:
     return subject if isinstance(subject, Recipe) else getattr(subject, "recipe", None)
 
 
-def cached(function: Function) -> Function:
+def cached[Function: Callable[..., Any]](function: Function) -> Function:
     """Callers with the same arguments wait for one result and share it, so it must not be changed.
 
     The first argument says which data it is about, if any. An error is not kept: the next caller tries again.

@@ -351,7 +351,7 @@ class Scene(Section):
         pairs = tuple((key, getattr(settings, key)) for key in entry.parameters)
         return RuleSpec(entry, pairs)
 
-    def with_data(self, recipe: Recipe) -> "Scene":
+    def with_data(self, recipe: Recipe) -> Scene:
         """Show other data, and drop what only made sense for the old.
 
         Parameters

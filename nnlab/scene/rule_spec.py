@@ -46,7 +46,7 @@ class RuleSpec(NamedTuple):
     def settings(self) -> dict[str, Any]:
         return dict(self.pairs)
 
-    def at(self, **changes: Any) -> "RuleSpec":
+    def at(self, **changes: Any) -> RuleSpec:
         """The same rule with these values. A parameter that it lacks is ignored."""
         pairs = tuple((key, changes.get(key, value)) for key, value in self.pairs)
         return RuleSpec(self.entry, pairs)

@@ -68,7 +68,7 @@ def from_file(content: bytes, kind: str = "scene file") -> Scene:
     try:
         fields = json.loads(content)
         version = fields["version"]
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         raise InputError(f"This {kind} is cut short, or is not one of Nearest Neighbor Lab's.") from None
     if isinstance(version, int) and version > VERSION:
         raise InputError(
@@ -96,7 +96,7 @@ def from_token(token: str) -> bytes:
     try:
         compressed = base64.urlsafe_b64decode(token + "==")  # Padding that is not needed is ignored.
         content = unpacker.decompress(compressed, max_length=LARGEST_UNPACKED_LINK)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise InputError(BROKEN_LINK) from None
     if not unpacker.eof:
         raise InputError(BROKEN_LINK)

@@ -2,18 +2,15 @@
 
 import threading
 from collections.abc import Callable, Generator
-from typing import Generic, TypeVar
 
 from nnlab.stopping import checkpoint
 
-Result = TypeVar("Result")
-
 # A generator that yields after each step and returns its result. It may be left unfinished in the cache, so it must
 # hold nothing large from one step to the next.
-Steps = Generator[None, None, Result]
+type Steps[Result] = Generator[None, None, Result]
 
 
-class Task(Generic[Result]):
+class Task[Result]:
     """Any thread may take the next step, so visitors who need the same result share the work."""
 
     def __init__(self, start: Callable[[], Steps[Result]]) -> None:

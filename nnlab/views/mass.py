@@ -108,7 +108,7 @@ class Cloud(NamedTuple):
     def by_nearness(self, measure: Measure) -> Ints:
         return np.argsort(self.distances(measure, self.points), kind="stable")
 
-    def warped(self, warp: Warp) -> "Cloud":
+    def warped(self, warp: Warp) -> Cloud:
         places = np.vstack([self.points, self.query])
         places[:, 0] = warp.forward(places[:, 0])
         return Cloud(places[:-1], places[-1], self.scale)
@@ -119,8 +119,8 @@ def _histograms(points: Floats, window: Window) -> Bars:
     left, right, bottom, top = window
     across, x_edges = np.histogram(points[:, 0], HISTOGRAM_BINS, (left, right))
     up, y_edges = np.histogram(points[:, 1], HISTOGRAM_BINS, (bottom, top))
-    heights = across / max(across.max(), 1) * HISTOGRAM_HEIGHT * (top - bottom)
-    widths = up / max(up.max(), 1) * HISTOGRAM_HEIGHT * (right - left)
+    heights = across / across.max(initial=1) * HISTOGRAM_HEIGHT * (top - bottom)
+    widths = up / up.max(initial=1) * HISTOGRAM_HEIGHT * (right - left)
     standing = np.column_stack([x_edges[:-1], x_edges[1:], np.full(HISTOGRAM_BINS, bottom), bottom + heights])
     lying = np.column_stack([np.full(HISTOGRAM_BINS, left), left + widths, y_edges[:-1], y_edges[1:]])
     return Bars(np.concatenate([standing, lying]), ["muted"] * 2 * HISTOGRAM_BINS, opacity=0.3)

@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     n_tapped_stops: int = 1
     n_places: int = 0
 
-    def halved(self) -> "Plan":
+    def halved(self) -> Plan:
         if self.n_tapped_stops > 1 and self.n_places:
             return self._replace(n_tapped_stops=self.n_tapped_stops // 2)
         n_places = self.n_places // 2 if self.n_places >= 2 * LEAST_PLACES else 0

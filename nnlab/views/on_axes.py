@@ -71,7 +71,7 @@ def _limits(values: Floats, set_already: tuple[float, float] | None) -> Sequence
     return sorted(set_already) if set_already else (values.min() - margin, values.max() + margin)
 
 
-def plot_map(classifier: Any, X: Any, y: Any, ax: "Axes | None" = None) -> "Axes":
+def plot_map(classifier: Any, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     """Draw a classifier's decision map on Matplotlib axes, with the points and a legend.
 
     Parameters
@@ -130,7 +130,7 @@ def plot_map(classifier: Any, X: Any, y: Any, ax: "Axes | None" = None) -> "Axes
     return axes
 
 
-def plot_ranks(table: pd.DataFrame | Friedman, ax: "Axes | None" = None, by: str = "error") -> "Axes":
+def plot_ranks(table: pd.DataFrame | Friedman, ax: Axes | None = None, by: str = "error") -> Axes:
     """Draw the critical-difference diagram: each rule's mean rank, with a bar across those that do not differ.
 
     Parameters

@@ -75,7 +75,7 @@ def _curves(chart: Curves, name: str) -> Chart:
 def _dots(chart: Dots, name: str) -> Chart:
     frame = chart.frame
     names = [short_name(own) for own in frame[chart.by]]
-    rows = np.arange(len(frame))
+    rows = np.arange(len(frame), dtype=float)
     values = frame[chart.value].to_numpy(float)
     spread = _spread(frame, chart.value)
     lows = values if spread is None else values - spread
@@ -128,7 +128,7 @@ def rank_diagram(result: Friedman, title: str) -> Chart:
     # The axis runs on past the last rank, to leave room for that rule's name.
     x = Axis(0.8, 1.35 * n_rules, "mean rank", ticks=[(rank, str(rank)) for rank in range(1, n_rules + 1)])
     y = Axis(-BAR_SPACING * (len(groups) + 1), n_rules + 0.6, ticks=())
-    tops = np.column_stack([values, np.arange(n_rules, 0, -1)])
+    tops = np.column_stack([values, np.arange(n_rules, 0, -1, dtype=float)])
     feet = np.column_stack([values, np.full(n_rules, y.low)])
     layers: list[Layer] = [Lines(segments(feet, tops), "muted", width=1)]
     for number, (low, high) in enumerate(groups):

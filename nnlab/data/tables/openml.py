@@ -3,7 +3,6 @@
 import hashlib
 import re
 from dataclasses import replace
-from typing import TypeVar
 
 from pydantic import AliasPath, BaseModel, Field, ValidationError
 
@@ -58,10 +57,7 @@ class _Qualities(BaseModel):
     qualities: list[_Quality] = Field(default=[], validation_alias=AliasPath("data_qualities", "quality"))
 
 
-Model = TypeVar("Model", bound=BaseModel)
-
-
-def _ask(path: str, model: type[Model], limits: Limits) -> Model:
+def _ask[Model: BaseModel](path: str, model: type[Model], limits: Limits) -> Model:
     def check(content: bytes) -> Model:
         try:
             return model.model_validate_json(content)

@@ -10,7 +10,6 @@ from contextlib import suppress
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
-from typing import TypeVar
 from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
 from urllib.request import Request, urlopen
@@ -25,8 +24,6 @@ DEFAULT_ADDRESS = "https://www.openml.org"
 TIMEOUT = 10.0  # Seconds of silence.
 # OpenML answers 412 when it has no such set. Any other status would meet the next set too.
 _ABOUT_ONE_SET = (HTTPStatus.PRECONDITION_FAILED, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-
-Answer = TypeVar("Answer")
 
 
 class Offline(InputError):
@@ -78,7 +75,7 @@ def _download(location: str, limits: Limits) -> bytes:
     return unpacked(content, limits)
 
 
-def request(location: str, check: Callable[[bytes], Answer], limits: Limits) -> Answer:
+def request[Answer](location: str, check: Callable[[bytes], Answer], limits: Limits) -> Answer:
     """What ``check`` makes of the answer. It raises an InputError for a bad answer, which is then not kept."""
     # A cache that is missing, damaged or read-only costs a download and nothing more.
     with suppress(OSError, InputError):

@@ -57,7 +57,7 @@ def _header_in_rows(rows: list[list[str]]) -> OrangeHeader | None:
         return None
     if not has_roles:  # That row was empty, and is gone.
         roles = [""] * len(names)
-    return OrangeHeader(names, list(map(_declaration, types, roles)), n_rows=n_header_rows)
+    return OrangeHeader(names, list(map(_declaration, types, roles, strict=True)), n_rows=n_header_rows)
 
 
 def _header_with_flags(row: list[str]) -> OrangeHeader | None:

@@ -76,7 +76,7 @@ class Queries:
     def _predictions(self, labels: Labels, n_rows: int | None) -> list[str]:
         """One text for each of the first rows."""
         is_measured = self._is_measured[:n_rows]
-        n_needed = is_measured.sum()
+        n_needed = int(is_measured.sum())
         if not n_needed <= len(labels) <= len(self.X):
             raise InputError(f"There are {len(labels):,} labels for {n_needed:,} rows to predict.")
         predictions = np.full(len(is_measured), "", dtype=object)

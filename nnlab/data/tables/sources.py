@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from nnlab.data.tables.grid import Expected, Grid, Limits
 from nnlab.data.tables.openml import fetch
 from nnlab.errors import InputError
 
-Source: TypeAlias = str | PathLike[str] | bytes | IO[Any] | pd.DataFrame
+type Source = str | PathLike[str] | bytes | IO[Any] | pd.DataFrame
 _OPENML = "openml:"
 
 

@@ -133,7 +133,7 @@ def _numbers(column: Column, spelling: ColumnSpelling, notes: list[str]) -> Floa
 def _days_since_epoch(cells: pd.Series, date_format: str, day_first: bool = False) -> Floats:
     try:
         times = pd.to_datetime(cells, format=date_format, dayfirst=day_first, errors="coerce", utc=True)
-    except (ValueError, re.error):  # A bad cell is coerced, so the declared format is at fault.
+    except ValueError, re.error:  # A bad cell is coerced, so the declared format is at fault.
         raise InputError(f"Dates cannot be read in the declared format, {date_format}.") from None
     return ((times - _EPOCH) / pd.Timedelta(days=1)).to_numpy(dtype=float)
 

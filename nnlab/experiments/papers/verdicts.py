@@ -21,12 +21,12 @@ class Lead(NamedTuple):
     standard_error: float
 
     @classmethod
-    def of(cls, gaps: ArrayLike) -> "Lead":
+    def of(cls, gaps: ArrayLike) -> Lead:
         """From paired differences: one for each data set, split or draw."""
         values = np.asarray(gaps, dtype=float)
         return cls(mean_gap(values), float(standard_error(values)))
 
-    def beyond(self, margin: float) -> "Lead":
+    def beyond(self, margin: float) -> Lead:
         """The lead that is left once ``margin`` is taken off, for a claim about its size."""
         return Lead(self.mean - margin, self.standard_error)
 

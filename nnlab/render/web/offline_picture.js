@@ -10,7 +10,7 @@ const BOTTOM_MARGIN = 16;
 const TALLEST = 0.62; // Of its width. In a tall frame, it would otherwise be mostly empty.
 
 export class OfflinePicture {
-  /** @type {Awaited<ReturnType<unpack>> | undefined} */
+  /** @type {Awaited<ReturnType<typeof unpack>> | undefined} */
   #packet;
   #hasMoved = false;
 
@@ -33,7 +33,7 @@ export class OfflinePicture {
     addEventListener("resize", () => this.fit());
   }
 
-  /** @param {Awaited<ReturnType<unpack>>} packet */
+  /** @param {Awaited<ReturnType<typeof unpack>>} packet */
   show(packet) {
     this.#packet = packet;
     this.#hasMoved = false;

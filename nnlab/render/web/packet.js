@@ -4,7 +4,7 @@
 
 import { boundaryOf } from "./boundary.js";
 
-/** @typedef {keyof ARRAY_TYPES} ArrayType */
+/** @typedef {keyof typeof ARRAY_TYPES} ArrayType */
 
 const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 const LENGTH_BYTES = 8;

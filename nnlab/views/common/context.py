@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from nnlab.render.parts import Size, Slider
 from nnlab.scene.fitting import SceneModels
 from nnlab.scene.model import Query, Scene
-from nnlab.scene.tasks import Result, Task
+from nnlab.scene.tasks import Task
 
 USUAL_MAP_SIZE = (560, 500)  # Until whoever lays the picture out has said.
 
@@ -34,18 +34,18 @@ class Context:
         # Whatever must hold still during a drag keeps to the scene from before it.
         self.settled = SceneModels(options.settled) if options.settled else self.models
 
-    def result_of(self, task: Task[Result]) -> Result | None:
+    def result_of[Result](self, task: Task[Result]) -> Result | None:
         """None if the work is postponed. The picture is then drawn again when it is done."""
         if self.options.postponed is None or task.is_done:
             return task.result()
         self.options.postponed.append(task)
         return None
 
-    def with_query(self) -> "Context":
+    def with_query(self) -> Context:
         """For a view that always explains something: the query is in the centre unless one was placed."""
         return Context(self.scene.updated({"query": self.models.query_or_centre}), self.options, self.slider)
 
-    def shared_by(self, n_maps: int) -> "Context":
+    def shared_by(self, n_maps: int) -> Context:
         """For one of several maps, which share the picture's time."""
         return Context(self.scene, replace(self.options, seconds=self.options.seconds / n_maps), self.slider)
 

@@ -43,7 +43,7 @@ class MapFrame(NamedTuple):
         pixels = self.pixels_of(places)
         return bool(((pixels >= 0) & (pixels <= self.size)).all())
 
-    def without_ticks(self, shows_names: bool = True) -> "MapFrame":
+    def without_ticks(self, shows_names: bool = True) -> MapFrame:
         """For a small map."""
         x = self.x._replace(ticks=(), shows_name=shows_names)
         y = self.y._replace(ticks=(), shows_name=shows_names)

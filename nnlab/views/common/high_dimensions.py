@@ -72,7 +72,7 @@ def _contrast_chart(found: dict[str, Hubness]) -> Chart:
     texts = [f"{contrast:.3g}" for contrast in contrasts]
     ends = np.clip(np.log10(np.nan_to_num(contrasts) + 1e-9), LOWEST_POWER, HIGHEST_POWER - 0.4)
     rows = np.arange(len(found))
-    boxes = np.column_stack([np.full(len(rows), LOWEST_POWER), ends, rows - 0.38, rows + 0.38])
+    boxes = np.column_stack([np.full(len(rows), LOWEST_POWER), ends, rows - 0.38, rows + 0.38]).astype(float)
     return Chart(
         name="contrast",
         heading=[Text("Relative contrast: (farthest − nearest) / nearest, on average")],
@@ -94,7 +94,7 @@ def _histogram(occurrences: Ints) -> Ints:
 def _occurrence_chart(title: str, occurrences: Ints, color: int, tallest: float) -> Chart:
     counts = _histogram(occurrences)
     values = np.arange(len(counts))
-    boxes = np.column_stack([values - 0.45, values + 0.45, np.zeros(len(counts)), counts])
+    boxes = np.column_stack([values - 0.45, values + 0.45, np.zeros(len(counts)), counts]).astype(float)
     tips = [f"{value} times: {count} points" for value, count in enumerate(counts)]
     tips[-1] = f"{MAX_OCCURRENCES} times or more: {counts[-1]} points"
     extremes = f"Never a neighbour: {(occurrences == 0).sum()}. Largest hub: {occurrences.max()}."
