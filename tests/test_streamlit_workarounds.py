@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import inspect
+import re
 import socket
 import weakref
 from pathlib import Path
@@ -13,6 +14,7 @@ import streamlit
 from streamlit import net_util
 from streamlit.runtime import Runtime, backend_operation_handler
 from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.media_file_storage import MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
@@ -72,6 +74,7 @@ def test_an_expired_session_is_held_without_the_workaround(monkeypatch):
     streamlit_workarounds.forget_expired_sessions()
     gc.collect()
     assert session() is None
+    server.media_file_mgr.clear_session_refs.assert_called_once_with("closed")
     assert "self._session_mgr = " in inspect.getsource(Runtime)
 
 
@@ -87,3 +90,45 @@ def test_only_a_download_that_fails_is_logged(monkeypatch, error, n_logged):
     response = asyncio.run(backend_operation_handler.DeferredFileHandler(lambda: files).handle(request, "session"))
     assert response.error_msg
     assert len(logged) == n_logged
+
+
+@pytest.fixture
+def files(monkeypatch):
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    monkeypatch.setattr(streamlit.runtime, "get_instance", lambda: Mock(spec=Runtime, media_file_mgr=files))
+    return files
+
+
+def end_a_run(files):
+    files.clear_session_refs()
+    files.remove_orphaned_files()
+
+
+def test_a_click_just_after_a_run_is_lost_without_the_workaround(files):
+    button = files.add_deferred(lambda: b"content", None, "place")
+    end_a_run(files)
+    with pytest.raises(MediaFileStorageError, match="not found"):
+        files.execute_deferred(button)
+
+
+def test_a_download_outlives_runs_until_it_is_old(files):
+    streamlit_workarounds.keep_downloads_until_told()
+    button = files.add_deferred(lambda: b"content", None, "place")
+    end_a_run(files)
+    file_id = Path(files.execute_deferred(button)).stem
+    for _ in range(3):
+        end_a_run(files)
+    streamlit_workarounds.drop_old_downloads()
+    assert files.read_file(file_id).content == b"content"
+    streamlit_workarounds.drop_old_downloads()
+    assert files.read_file(file_id) is None
+    with pytest.raises(MediaFileStorageError, match="not found"):
+        files.execute_deferred(button)
+
+
+def test_the_page_waits_for_a_download_as_long_as_we_think():
+    scripts = Path(streamlit.__file__).parent.glob("static/static/js/index.*.js")
+    source = "".join(script.read_text(encoding="utf-8") for script in scripts)
+    name = re.search(r"`deferredFile`,\{fileId:\w+\},\w+\?\?([\w$]+)", source)[1]
+    milliseconds = re.search(rf"[ ,]{re.escape(name)}=([\de]+)", source)[1]
+    assert float(milliseconds) == 1000 * streamlit_workarounds.DOWNLOAD_PATIENCE_SECONDS

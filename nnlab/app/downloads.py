@@ -17,6 +17,7 @@ from nnlab.stopping import Stopped, TooLong, Watch
 
 LOOK_SECONDS = 0.4
 LATEST_START_SECONDS = 1.5  # After its click. The two reach the server apart.
+LATE_SECONDS = streamlit_workarounds.DOWNLOAD_PATIENCE_SECONDS - 10
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Downloads:
     """One visitor's files that are being made."""
 
     under_way: dict[str, Watch] = field(default_factory=dict)  # By name. Work that is no longer here ends.
+    late_files: dict[str, bytes] = field(default_factory=dict)  # The browser had stopped waiting for them.
     problems: list[str] = field(default_factory=list)
     expected_until: float = 0
 
@@ -37,11 +39,17 @@ class Downloads:
     def stop(self, name: str) -> None:
         self.under_way.pop(name, None)
 
+    def forget(self, name: str) -> None:
+        self.late_files.pop(name, None)
+
     def make(self, make: Callable[[], bytes], name: str, remedy: str, is_connected: Callable[[], bool]) -> bytes:
         watch: Watch = scheduling.watch_while(lambda: is_connected() and self.under_way.get(name) is watch)
         self.under_way[name] = watch
         try:
-            return watch.run(make)
+            content = watch.run(make)
+            if time.monotonic() - watch.start < LATE_SECONDS:
+                return content
+            self.late_files[name] = content
         except Stopped:
             pass
         except TooLong as work:
@@ -90,12 +98,19 @@ def _progress_bars() -> None:
                 st.button("Stop", key=f"stop {name}", on_click=downloads.stop, args=(name,))
 
 
+def _late_files(downloads: Downloads) -> None:
+    for name, content in list(downloads.late_files.items()):
+        label = f"Save {literal(name)}"
+        st.download_button(label, content, name, type="primary", on_click=downloads.forget, args=(name,))
+
+
 def show_downloads() -> None:
-    """Why a file could not be made, and the progress of those that are under way."""
+    """The progress of the files that are under way, those that came late, and why one could not be made."""
     downloads = _downloads()
-    if downloads.is_busy:
+    if downloads.is_busy or downloads.late_files:
         with st.container(key="downloads"):
-            _progress_bars()
-        return
-    while downloads.problems:
+            if downloads.is_busy:
+                _progress_bars()
+            _late_files(downloads)
+    while downloads.problems and not downloads.is_busy:
         st.warning(literal(downloads.problems.pop(0)))

@@ -26,7 +26,7 @@ TIDY_SECONDS = 60  # Giving memory back holds up every visitor for a moment, so 
 
 KEPT_FOR_EVER = {"cache-control": "max-age=31536000, immutable"}
 
-_stage_threads = ThreadPoolExecutor(400)  # Most only wait for their turn, and a click must not queue behind those.
+_threads = ThreadPoolExecutor(400)  # Most only wait for their turn, and a click must not queue behind those.
 
 streamlit_workarounds.never_look_up_external_address()
 
@@ -47,7 +47,7 @@ async def _stage(request: Request) -> Response:
     if not _is_at_most(LARGEST_REQUEST, request):
         return Response(status_code=413)
     body = await request.body()
-    answer = _stage_threads.submit(lambda: import_module("nnlab.stage.frames").answer_directly(body))
+    answer = _threads.submit(lambda: import_module("nnlab.stage.frames").answer_directly(body))
     return _bytes_response(await asyncio.wrap_future(answer))
 
 
@@ -115,6 +115,7 @@ async def _keep_tidy() -> None:
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         streamlit_workarounds.forget_expired_sessions()
+        streamlit_workarounds.drop_old_downloads()
         await run_in_threadpool(lambda: import_module("nnlab.app.memory").give_back())
 
 
@@ -124,6 +125,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     hosts.allow_named_hosts()
     streamlit_workarounds.send_replies_at_once()
     streamlit_workarounds.log_no_traceback_without_a_file()
+    streamlit_workarounds.keep_downloads_until_told()
+    asyncio.get_running_loop().set_default_executor(_threads)  # Streamlit makes downloads there.
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
     threading.Thread(target=_get_ready, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())

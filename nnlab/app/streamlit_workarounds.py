@@ -11,8 +11,11 @@ from typing import Any
 import psutil
 from streamlit import config, net_util, runtime
 from streamlit.runtime import backend_operation_handler
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
+
+DOWNLOAD_PATIENCE_SECONDS = 180  # Streamlit's page waits so long for a file, and then ignores it.
 
 
 def never_look_up_external_address() -> None:
@@ -63,10 +66,24 @@ def log_no_traceback_without_a_file() -> None:
     backend_operation_handler._LOGGER.addFilter(is_a_failure)
 
 
+def keep_downloads_until_told() -> None:
+    """Streamlit drops a button's function at its tab's next run, and a finished file after two runs of anybody's.
+
+    A click is lost if either comes before the browser has asked. ``drop_old_downloads`` does that work instead.
+    """
+    runtime.get_instance().media_file_mgr.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
+
+
+def drop_old_downloads() -> None:
+    """A finished file goes at the second call."""
+    MediaFileManager.remove_orphaned_files(runtime.get_instance().media_file_mgr)
+
+
 def forget_expired_sessions() -> None:
     """Streamlit drops those of closed tabs only when another tab closes, which on a quiet server is never."""
-    sessions: Any = runtime.get_instance()._session_mgr
-    sessions._session_storage._cache.expire()
+    server: Any = runtime.get_instance()
+    for session_id, _ in server._session_mgr._session_storage._cache.expire():
+        server.media_file_mgr.clear_session_refs(session_id)  # Its buttons' functions hold its data.
 
 
 def came_by_back_or_forward() -> bool:

@@ -1,5 +1,7 @@
 """Long work shows its progress, and ends when nobody wants it."""
 
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
@@ -67,3 +69,53 @@ def test_an_experiment_of_hours_is_refused_with_its_command(browser, own_server)
     command = "nnlab compare data.csv wine --rules knn,lmpnn,mapnn,hc --protocol halves --repeats 50 --seed 0"
     expect(tab.page.get_by_role("alert").first).to_contain_text(command, timeout=120_000)
     tab.context.close()
+
+
+def test_a_download_outlives_the_runs_of_a_busy_class(browser, own_server):
+    """The server's word that the file is ready is held back, while the tab and its neighbour run their pages."""
+    tab, neighbor = Tab(browser, own_server), Tab(browser, own_server).open()
+    held = []
+
+    def connect(socket):
+        def pass_on(message):
+            if b"/media/" in message:
+                held.append(lambda: socket.send(message))
+            else:
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    tab.page.route_web_socket("**/_stcore/stream", connect)
+    tab.open().press("Export").page.get_by_role("button", name="SVG").click()
+    while not held:
+        tab.page.wait_for_timeout(100)
+    for rule in ("PNN", "HC", "KNN"):
+        neighbor.select("Rule", rule)
+    with tab.page.expect_download() as download:
+        held[0]()
+    assert b"<svg" in download.value.path().read_bytes()
+    tab.context.close()
+    neighbor.context.close()
+
+
+def test_a_download_does_not_queue_behind_the_slow_exports_of_others(browser, own_server):
+    """Python's own pool has six threads on two cores. The exports would take a minute together."""
+    tab, *others = [Tab(browser, own_server).open().press("Export") for _ in range(8)]
+    for other in others:
+        other.page.get_by_role("button", name="GIF").click()
+    assert b"<svg" in tab.download("SVG")
+    for other in others:
+        expect(other.page.get_by_text("Making sweep.gif…")).to_be_visible()
+    for own in [tab, *others]:
+        own.context.close()
+
+
+def test_a_file_that_the_browser_no_longer_waits_for_is_offered(browser):
+    program = "from nnlab.app import downloads; from nnlab.cli import main; downloads.LATE_SECONDS = 0; main()"
+    with Server((sys.executable, "-c", program, "--no-browser", "--port")) as server:
+        tab = Tab(browser, server).open().press("Export")
+        tab.page.get_by_role("button", name="GIF").click()
+        tab.page.get_by_role("button", name="Save sweep.gif").wait_for(timeout=120_000)
+        assert tab.download("Save sweep.gif").startswith(b"GIF")
+        expect(tab.page.locator(".st-key-downloads")).to_have_count(0)
+        tab.context.close()
