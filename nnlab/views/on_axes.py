@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
@@ -26,9 +27,6 @@ from nnlab.scene.progressive import TIED
 from nnlab.scene.rule_spec import entry_and_settings
 from nnlab.views.common.points import size_among
 from nnlab.views.results import rank_diagram
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MARGIN = 0.08  # Around the points, as a share of their extent.
 PIXELS_AN_INCH = 110
