@@ -33,7 +33,17 @@ BYTES_PER_SCORE = 12  # A score and a rank that breaks ties.
 
 def _is_label_vector(y: object, n_rows: int) -> TypeGuard[NDArray[Any]]:
     """An array of whole numbers or strings, one for each row, in which no label can be missing."""
-    return type(y) is np.ndarray and y.shape == (n_rows,) and y.dtype.kind in "iuU"
+    if type(y) is not np.ndarray or y.shape != (n_rows,):
+        return False
+    return y.dtype.kind in "iuU" or (y.dtype == object and pd.api.types.infer_dtype(y, skipna=False) == "string")
+
+
+def _coded(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The sorted classes, and the number of each label's class."""
+    if y.dtype != object:
+        return np.unique(y, return_inverse=True)
+    labels, classes = pd.factorize(y, sort=True)  # NumPy would sort all the texts, one pair at a time.
+    return classes, labels
 
 
 @cache
@@ -93,7 +103,7 @@ class NeighborEstimator(ClassifierMixin, BaseEstimator):
         self._declared_nominal = declared_nominal(X)
         if is_float_matrix(X) and _is_label_vector(y, len(X)):
             rows = X.copy()
-            classes, labels = np.unique(y, return_inverse=True)
+            classes, labels = _coded(y)
             self.__dict__.pop("feature_names_in_", None)  # From an earlier fit on a DataFrame.
         else:
             rows, classes, labels = self._check_training_rows(X, y)

@@ -5,8 +5,9 @@ All small data shares one shelf. Each large table has its own, so that work on i
 
 import threading
 from collections import deque
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import partial, wraps
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
@@ -26,8 +27,8 @@ COPIES_OF_A_TABLE = 6
 _shared_shelf = Shelf(SHARED_CAPACITY)
 _own_shelves: WeakValueDictionary[Recipe, Shelf] = WeakValueDictionary()  # Each lives while somebody holds it.
 _latest_shelves: deque[Shelf] = deque(maxlen=2)  # The library has no visitors to hold them.
-_under_way: set[object] = set()
-_computing = threading.Condition()
+_shelves_lock = threading.Lock()
+_under_way: dict[Hashable, threading.Event] = {}  # Each is set when the work on its key has ended.
 
 
 def _table_bytes(recipe: Recipe) -> int:
@@ -47,7 +48,7 @@ def own_capacity(recipe: Recipe) -> int:
 def shelf_for(recipe: Recipe | None) -> Shelf:
     if recipe is None or not is_large(recipe):
         return _shared_shelf
-    with _computing:
+    with _shelves_lock:
         shelf = _own_shelves.setdefault(recipe, Shelf(own_capacity(recipe)))
         if shelf not in _latest_shelves:
             _latest_shelves.append(shelf)
@@ -60,13 +61,13 @@ def has_shelf(recipe: Recipe) -> bool:
 
 def unused_capacity() -> int:
     """The bytes by which all shelves may still grow."""
-    with _computing:
+    with _shelves_lock:
         return sum(max(shelf.capacity - shelf.n_bytes, 0) for shelf in [_shared_shelf, *_own_shelves.values()])
 
 
 def let_go_of_unused() -> None:
     """Of stale results, and of the shelves that no visitor holds."""
-    with _computing:
+    with _shelves_lock:
         _latest_shelves.clear()
         for shelf in [_shared_shelf, *_own_shelves.values()]:
             shelf.forget_stale()
@@ -76,6 +77,20 @@ def _recipe_in(subject: object) -> Recipe | None:
     if isinstance(subject, Scene):
         return subject.data
     return subject if isinstance(subject, Recipe) else getattr(subject, "recipe", None)
+
+
+def _computed_once(shelf: Shelf, key: Hashable, compute: Callable[[], Any]) -> Any:
+    has_ended = threading.Event()
+    while (of_other_thread := _under_way.setdefault(key, has_ended)) is not has_ended:
+        of_other_thread.wait()
+    try:
+        with suppress(KeyError):
+            return shelf[key]
+        value = shelf[key] = compute()
+        return value
+    finally:
+        del _under_way[key]
+        has_ended.set()
 
 
 def cached[Function: Callable[..., Any]](function: Function) -> Function:
@@ -88,20 +103,10 @@ def cached[Function: Callable[..., Any]](function: Function) -> Function:
     def look_up_or_compute(*arguments: Any, **keywords: Any) -> Any:
         shelf = shelf_for(_recipe_in(arguments[0]) if arguments else None)
         key = hashkey(function, *arguments, **keywords)
-        with _computing:
-            _computing.wait_for(lambda: key not in _under_way)
-            try:
-                return shelf[key]
-            except KeyError:
-                _under_way.add(key)
         try:
-            value = function(*arguments, **keywords)
-            with _computing:
-                shelf[key] = value
-            return value
-        finally:
-            with _computing:
-                _under_way.remove(key)
-                _computing.notify_all()
+            return shelf[key]
+        except KeyError:
+            pass
+        return _computed_once(shelf, key, partial(function, *arguments, **keywords))
 
     return cast(Function, look_up_or_compute)

@@ -154,7 +154,8 @@ def _cross_validated_errors(feature_view: FeatureView, specs: Sequence[RuleSpec]
     return errors.mean(axis=0), t * corrected_standard_error(errors, overlap)
 
 
-def _steps(feature_view: FeatureView, specs: Sequence[RuleSpec]) -> Steps[ErrorRates]:
+def _steps(feature_view: FeatureView, spec: RuleSpec, parameter: str, values: Sequence[float]) -> Steps[ErrorRates]:
+    specs = [spec.at(**{parameter: value}) for value in values] or [spec]
     training = _training_errors(feature_view, specs)
     if feature_view.has_population:
         n_scored = population.N_FRESH
@@ -175,8 +176,7 @@ def error_rates(
     feature_view: FeatureView, spec: RuleSpec, parameter: str = "", values: tuple[float, ...] = ()
 ) -> Task[ErrorRates]:
     """Of the rule at each of these values of one parameter or, with none, of the rule as it is."""
-    specs = [spec.at(**{parameter: value}) for value in values] or [spec]
-    return Task(partial(_steps, feature_view, specs))
+    return Task(partial(_steps, feature_view, spec, parameter, values))
 
 
 def _held_out_steps(feature_view: FeatureView, spec: RuleSpec) -> Steps[int]:

@@ -1,6 +1,7 @@
 """Rules fitted on a scene's rows, either on the two features in view or on all of them."""
 
 from collections.abc import MutableMapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -310,6 +311,7 @@ class SceneModels:
         return np.concatenate([rows[differs & second_is_right], rows[differs & ~second_is_right]])
 
 
+@lru_cache(maxsize=100)
 def _axes_only(view: View) -> View:
     """The view without what only a slice needs, as a cache key that more scenes share."""
     return View(kind=view.kind, pair=view.pair)

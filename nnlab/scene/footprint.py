@@ -1,11 +1,13 @@
 """Finds the memory that a value keeps alive."""
 
 import gc
+from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
 
 import numpy as np
 
-from nnlab.scene.model import Edits, Handling, Scene, View
+from nnlab.scene.model import Edits, Handling, Recipe, Scene, View
 from nnlab.scene.rule_spec import RuleSpec
 
 Blocks = dict[int, int]  # The bytes of each block of memory, by the id of the object that owns it.
@@ -15,26 +17,36 @@ _HOLDS_NOTHING_LARGE = {str, int, float, bool, type(None), RuleSpec, Edits, Hand
 _LEADS_TO_THE_PROGRAM = (type, ModuleType, CodeType, FrameType, BaseException)
 
 
+@lru_cache(maxsize=1000)
+def _may_hold_much(kind: Any) -> bool:
+    return kind not in _HOLDS_NOTHING_LARGE and not issubclass(kind, _LEADS_TO_THE_PROGRAM)
+
+
 def large_blocks(value: object) -> Blocks:
     """Of the arrays and bytes that it refers to, by however long a way. A view of an array keeps all of it alive."""
     blocks: Blocks = {}
     seen = set()
     waiting = [value]
     while waiting:
-        part = waiting.pop()
-        if type(part) in _HOLDS_NOTHING_LARGE or id(part) in seen or isinstance(part, _LEADS_TO_THE_PROGRAM):
+        part: Any = waiting.pop()
+        if id(part) in seen:
             continue
         seen.add(id(part))
-        if isinstance(part, np.ndarray) and part.base is not None:
-            waiting.append(part.base)
-        elif isinstance(part, np.ndarray | bytes):
-            size = len(part) if isinstance(part, bytes) else part.nbytes
-            if size >= LEAST_BLOCK:
-                blocks[id(part)] = size
-        elif type(part) is Scene:
+        kind = type(part)
+        if isinstance(part, np.ndarray):
+            if part.base is not None:
+                waiting.append(part.base)
+            elif part.nbytes >= LEAST_BLOCK:
+                blocks[id(part)] = part.nbytes
+        elif kind is bytes:
+            if len(part) >= LEAST_BLOCK:
+                blocks[id(part)] = len(part)
+        elif kind is Scene:
             waiting.append(part.data.table)
-        elif isinstance(part, FunctionType):
+        elif kind is Recipe:
+            waiting.append(part.table)
+        elif kind is FunctionType:
             waiting.append(part.__closure__)  # And not its module's variables.
         else:
-            waiting += gc.get_referents(part)
+            waiting += [own for own in gc.get_referents(part) if _may_hold_much(type(own))]
     return blocks

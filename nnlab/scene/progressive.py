@@ -98,9 +98,9 @@ class GrowingImage:
     def _sketch(self, stride: int) -> None:
         """Fills each square of stride × stride pixels with the one in its middle."""
         coarse = self._timed(_middles(self._x, stride), _middles(self._y, stride))
-        enlarged = coarse.repeat(stride, axis=0).repeat(stride, axis=1)
         height, width = self.codes.shape
-        self.codes = enlarged[:height, :width].copy()
+        widened = coarse.repeat(stride, axis=1)[:, :width]
+        self.codes = widened[np.arange(height) // stride]
 
     def _add_band(self, seconds: float) -> None:
         """Makes as many more rows exact as this time allows, and at least one."""

@@ -79,8 +79,12 @@ class SceneData:
 
     def drawn(self, role: int) -> Ints:
         """The rows of this role that are drawn, in ascending order."""
-        has_role = self.roles[self.drawing_order] == role
-        return np.sort(self.drawing_order[has_role])
+        return self._drawn[role]
+
+    @lazy_property
+    def _drawn(self) -> dict[int, Ints]:
+        rows = np.sort(self.drawing_order)
+        return {role: rows[self.roles[rows] == role] for role in (TRAIN, TEST)}
 
     @property
     def is_sampled(self) -> bool:
@@ -185,8 +189,8 @@ def edited(recipe: Recipe, handling: Handling, edits: Edits) -> SceneData:
     n_added = max(last_edited + 1 - n_rows, 0)
     refuse_above(MAX_EDITS, n_added, "points added by hand")
     new_values = {}
-    labels = np.pad(before.labels, (0, n_added))
-    roles = np.pad(before.roles, (0, n_added), constant_values=GONE)
+    labels = np.append(before.labels, np.zeros(n_added, before.labels.dtype))
+    roles = np.append(before.roles, np.full(n_added, GONE, before.roles.dtype))
 
     for row, values, label in edits.points:
         if values is None and label is None:

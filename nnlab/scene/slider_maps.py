@@ -33,21 +33,33 @@ def stops_for_votes(parameter: Parameter, n_rows: int) -> list[int]:
 class SliderMaps:
     """The stops fall into groups, and each group is one job."""
 
-    def __init__(self, scene: Scene, specs: list[RuleSpec], window: Window, shape: Shape) -> None:
-        self._specs = specs
+    def __init__(self, scene: Scene, spec: RuleSpec, parameter: Parameter, window: Window, shape: Shape) -> None:
+        self._spec = spec
+        self._parameter = parameter
         self._asked: set[RuleSpec] = set()
         self._maps: dict[RuleSpec, Runs] = {}
-        self._models = SceneModels(scene)
+        self._scene = scene
         self._window = window
         self._shape = shape
         self._lock = threading.Lock()
 
     @lazy_property
+    def _models(self) -> SceneModels:
+        return SceneModels(self._scene)
+
+    def _at_all_stops(self) -> list[RuleSpec]:
+        stops = self._parameter.stops
+        if self._spec.entry.votes:
+            stops = stops_for_votes(self._parameter, len(self._models.scene_data.train))
+        return [self._spec.at(**{self._parameter.name: stop}) for stop in stops]
+
+    @lazy_property
     def _group_of(self) -> dict[RuleSpec, list[RuleSpec]]:
         """For each stop whose map can be computed together with others."""
         models = self._models
-        n_rows = len(fit(models.shown, self._specs[0]).rows)
-        specs = [spec for spec in self._specs if spec.settings.get("n_neighbors", 0) <= n_rows]
+        at_all_stops = self._at_all_stops()
+        n_rows = len(fit(models.shown, at_all_stops[0]).rows)
+        specs = [spec for spec in at_all_stops if spec.settings.get("n_neighbors", 0) <= n_rows]
         if len(specs) * n_rows > MAX_CORRECTIONS or not models.projection.is_metric:
             return {}
         rules = [fitted.rule for fitted in fit_all(models.shown, specs)]
@@ -82,12 +94,7 @@ class SliderMaps:
         return progressive.seconds_for_map(self._models, spec, self._shape) <= MAX_SHARE_FOR_ONE_MAP * seconds
 
 
-@cached
-def _slider_maps(scene: Scene, spec: RuleSpec, parameter: Parameter, window: Window, shape: Shape) -> SliderMaps:
-    stops = parameter.stops
-    if spec.entry.votes:
-        stops = stops_for_votes(parameter, len(SceneModels(scene).scene_data.train))
-    return SliderMaps(scene, [spec.at(**{parameter.name: stop}) for stop in stops], window, shape)
+_slider_maps = cached(SliderMaps)
 
 
 def live_parameter(spec: RuleSpec) -> Parameter | None:

@@ -1,6 +1,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -50,12 +51,12 @@ def test_a_second_caller_waits_for_the_first_and_others_do_not(monkeypatch):
     started, waiting, may_finish = threading.Event(), threading.Event(), threading.Event()
     calls = []
 
-    class WatchedCondition(threading.Condition):
+    class WatchedEvent(threading.Event):
         def wait(self, timeout=None):
             waiting.set()
             return super().wait(timeout)
 
-    monkeypatch.setattr(cache, "_computing", WatchedCondition())
+    monkeypatch.setattr(cache, "threading", SimpleNamespace(Event=WatchedEvent))
 
     @cached
     def compute(name):

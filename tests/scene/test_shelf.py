@@ -1,5 +1,7 @@
 """A shelf counts the bytes that its results really hold."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -86,3 +88,18 @@ def test_stale_results_are_forgotten(monkeypatch):
     monkeypatch.setattr(shelf_module, "LIFETIME_SECONDS", -1)
     shelf.forget_stale()
     assert (len(shelf), shelf.n_bytes) == (0, 0)
+
+
+def test_many_threads_leave_the_count_right(monkeypatch):
+    monkeypatch.setattr(shelf_module, "RECOUNTING_SHARE", 1)
+    shelf = Shelf(40 * (MEGABYTE + ENTRY_BYTES))
+
+    def use(seed):
+        for key in np.random.RandomState(seed).randint(100, size=2000).tolist():
+            with suppress(KeyError):
+                shelf[key + 1]
+            shelf[key] = megabyte()
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(use, range(8)))
+    assert (len(shelf), shelf.n_bytes) == (40, shelf.capacity)

@@ -24,7 +24,7 @@ def test_each_stop_has_its_own_map(name, rule):
     scene = SCENES[name]
     where = (SceneModels(scene).home, SHAPE)
     maps = slider_maps.slider_maps(scene, scene.rule_spec(rule), *where)
-    specs = maps._specs[::3]
+    specs = maps._at_all_stops()[::3]
     for spec in specs:
         codes, progress = slider_maps.regions(scene, spec, *where, math.inf)
         assert progress == 1
