@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import inspect
+import itertools
 import re
 import socket
 import weakref
@@ -12,7 +13,7 @@ from unittest.mock import Mock
 import pytest
 import streamlit
 from streamlit import net_util
-from streamlit.runtime import Runtime, backend_operation_handler
+from streamlit.runtime import Runtime, RuntimeState, backend_operation_handler
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
@@ -20,6 +21,7 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from streamlit.web.server.starlette.starlette_server import _bind_socket
+from streamlit.web.server.starlette.starlette_server_config import WEBSOCKET_MAX_SEND_QUEUE_SIZE
 
 from nnlab.app import streamlit_workarounds
 
@@ -57,6 +59,32 @@ async def replies_at_once(has_workaround):
 def test_replies_are_held_back_without_the_workaround_and_not_with_it():
     assert not asyncio.run(replies_at_once(has_workaround=False))
     assert asyncio.run(replies_at_once(has_workaround=True))
+
+
+async def messages_in_each_round(n_messages):
+    """As Streamlit's own loop sends them to one tab."""
+    sent = []
+    tab = Mock()
+    tab.session.flush_browser_queue.side_effect = itertools.chain([range(n_messages)], itertools.repeat([]))
+    server = Mock(_state=RuntimeState.ONE_OR_MORE_SESSIONS_CONNECTED, _send_message=lambda tab, own: sent.append(own))
+    server._session_mgr.list_active_sessions.return_value = [tab]
+    server._get_async_objs.return_value = Mock(must_stop=asyncio.Event(), need_send_data=asyncio.Event())
+    sending = asyncio.create_task(Runtime._loop_coroutine(server))
+    counts = []
+    while len(sent) < n_messages and not sending.done():
+        await asyncio.sleep(0)
+        counts.append(len(sent) - sum(counts))
+    sending.cancel()
+    assert sent == list(range(n_messages))
+    return counts
+
+
+def test_messages_go_one_in_a_round_without_the_workaround_and_together_with_it(monkeypatch):
+    monkeypatch.setattr(streamlit.runtime.runtime, "asyncio", asyncio)
+    assert asyncio.run(messages_in_each_round(3)) == [1, 1, 1]
+    streamlit_workarounds.send_messages_together()
+    assert asyncio.run(messages_in_each_round(250)) == [100, 100, 50]
+    assert streamlit_workarounds.MESSAGES_IN_A_ROUND < WEBSOCKET_MAX_SEND_QUEUE_SIZE / 2
 
 
 def test_an_expired_session_is_held_without_the_workaround(monkeypatch):

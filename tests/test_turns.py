@@ -2,6 +2,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from nnlab.stage.crowd import Crowd
 from nnlab.stage.turns import Turns
 
 PATIENCE = 60
@@ -35,3 +36,14 @@ def test_nobody_waits_for_the_end_of_long_work():
 
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(work, range(4))) == [0, 1, 2, 3]
+
+
+def test_a_class_is_remembered_for_a_moment_and_one_visitor_not_at_all(monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    crowd = Crowd()
+    assert [crowd.size(n_waiting) for n_waiting in (5, 0, 35, 0)] == [5, 0, 35, 30]
+    now[0] += 2
+    assert crowd.size(1) == 10
+    now[0] += 1
+    assert crowd.size(0) == 0

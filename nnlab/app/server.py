@@ -23,6 +23,7 @@ from nnlab.cli import warmup
 
 LARGEST_REQUEST = 1_000_000
 TIDY_SECONDS = 60  # Giving memory back holds up every visitor for a moment, so it is rare.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's 2,000, a busy server spends a twentieth of its time on them.
 
 KEPT_FOR_EVER = {"cache-control": "max-age=31536000, immutable"}
 
@@ -124,10 +125,12 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     warmup.progress()
     hosts.allow_named_hosts()
     streamlit_workarounds.send_replies_at_once()
+    streamlit_workarounds.send_messages_together()
     streamlit_workarounds.log_no_traceback_without_a_file()
     streamlit_workarounds.keep_downloads_until_told()
     asyncio.get_running_loop().set_default_executor(_threads)  # Streamlit makes downloads there.
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_get_ready, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())
     if not st.get_option("server.headless"):

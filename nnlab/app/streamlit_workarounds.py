@@ -3,9 +3,12 @@
 What depends on Streamlit's page is in ``web/streamlit.js`` and in the style sheets beside it.
 """
 
+import asyncio
+import itertools
 import logging
 import socket
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import psutil
@@ -16,6 +19,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 DOWNLOAD_PATIENCE_SECONDS = 180  # Streamlit's page waits so long for a file, and then ignores it.
+MESSAGES_IN_A_ROUND = 100  # Streamlit drops a tab for which five hundred are waiting.
 
 
 def never_look_up_external_address() -> None:
@@ -29,6 +33,21 @@ def send_replies_at_once() -> None:
         if connection.status == psutil.CONN_LISTEN and connection.fd >= 0:
             with socket.fromfd(connection.fd, connection.family, connection.type) as listener:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def send_messages_together() -> None:
+    """Streamlit sends one message in each round of its event loop, to all visitors together.
+
+    On a busy server each round waits for the GIL, and the thirty messages of one click would queue for seconds.
+    The loop ends a round with ``sleep(0)``, so its module gets an ``asyncio`` that skips most of those.
+    """
+    n_sent = itertools.count(1)
+
+    async def sleep(seconds: float) -> None:
+        if seconds or next(n_sent) % MESSAGES_IN_A_ROUND == 0:
+            await asyncio.sleep(seconds)
+
+    runtime.runtime.asyncio = SimpleNamespace(**vars(asyncio) | {"sleep": sleep})  # type: ignore[assignment]
 
 
 def allow_host(name: str) -> None:

@@ -12,6 +12,7 @@ from nnlab.stage import scheduling
 from nnlab.stopping import Watch
 
 LOOK_SECONDS = 0.2
+LONGEST_LOOK_SECONDS = 0.7  # A crowd's bars would themselves keep the server busy.
 QUIET_SECONDS = 0.6  # A bar that came sooner would only flicker.
 
 
@@ -30,7 +31,7 @@ def until_this_run_ends[Result](
         wait([future], QUIET_SECONDS)
         while not future.done():
             show_progress(watch)
-            wait([future], LOOK_SECONDS)
+            wait([future], min(LOOK_SECONDS * (1 + scheduling.crowd()), LONGEST_LOOK_SECONDS))
         return future.result()
     finally:
         has_ended.set()

@@ -21,6 +21,8 @@ from nnlab.runs import Runs
 
 Arrays = dict[str, bytes]  # By the digest of each.
 
+QUICK, SMALL = 1, 6  # Levels of zlib. The second takes twice as long, and saves a fifth.
+
 _ARRAY_TYPES = {"u": "u1", "b": "u1", "i": "i4", "f": "f8"}
 _JSON_SCALARS = {str, int, float, bool, type(None)}
 _ALIGNMENT = 8  # A typed array in JavaScript must start at a multiple of its item size.
@@ -113,8 +115,7 @@ class Packet:
         """The same with the query at another place. Variants are many, so what is new in one is written small."""
         self._variants[stop][place] = self._frame(picture, is_variant=True)
 
-    def pack(self, level: int = 1, **header: Any) -> bytes:
-        """``level`` is zlib's: 1 is quick, and 9 is small."""
+    def pack(self, level: int = QUICK, **header: Any) -> bytes:
         content = self._plain(header) | {"frames": self.frames, "variants": self._variants, "layers": self._layers}
         content["offsets"] = {}
         offset = 0

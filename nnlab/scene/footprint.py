@@ -1,7 +1,6 @@
 """Finds the memory that a value keeps alive."""
 
 import gc
-from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -15,11 +14,6 @@ Blocks = dict[int, int]  # The bytes of each block of memory, by the id of the o
 LEAST_BLOCK = 4096  # Bytes. Smaller ones are not worth a place in a list.
 _HOLDS_NOTHING_LARGE = {str, int, float, bool, type(None), RuleSpec, Edits, Handling, View}  # Skipped to save time.
 _LEADS_TO_THE_PROGRAM = (type, ModuleType, CodeType, FrameType, BaseException)
-
-
-@lru_cache(maxsize=1000)
-def _may_hold_much(kind: Any) -> bool:
-    return kind not in _HOLDS_NOTHING_LARGE and not issubclass(kind, _LEADS_TO_THE_PROGRAM)
 
 
 def large_blocks(value: object) -> Blocks:
@@ -47,6 +41,6 @@ def large_blocks(value: object) -> Blocks:
             waiting.append(part.table)
         elif kind is FunctionType:
             waiting.append(part.__closure__)  # And not its module's variables.
-        else:
-            waiting += [own for own in gc.get_referents(part) if _may_hold_much(type(own))]
+        elif not isinstance(part, _LEADS_TO_THE_PROGRAM):
+            waiting += [own for own in gc.get_referents(part) if type(own) not in _HOLDS_NOTHING_LARGE]
     return blocks

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from nnlab.limits import too_long
 from nnlab.render.parts import Picture, Slider, problem_picture
-from nnlab.render.serialization import Packet
+from nnlab.render.serialization import QUICK, SMALL, Packet
 from nnlab.scene.model import Scene
 from nnlab.scene.tasks import Task
 from nnlab.stage import scheduling
@@ -227,12 +227,13 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
     elif not is_too_early:
         stage.background.drop_tasks()
         _add_present_frame(packet, stage, scene, options)
+        stage.name_picture(scene)
     is_working = stage.background.add(postponed if scene is settled else ())  # A preview is over too soon.
     if is_same_picture:
         stage.background.go_on()
-    stage.name_picture(scene)
 
     return packet.pack(
+        level=SMALL if request and request.want and not request.waits else QUICK,
         token=stage.token,
         serial=serial,
         milliseconds=round(1000 * (perf_counter() - start)),
@@ -245,7 +246,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
         isQuick=stage.refinements <= MAX_REFINEMENTS_AHEAD,
         isBusy=not packet.frames and not is_too_early,
         isWorking=is_working,
-        pause=min(PAUSE_FOR_EACH_WAITING * scheduling.n_waiting(), LONGEST_PAUSE),
+        pause=min(PAUSE_FOR_EACH_WAITING * scheduling.crowd(), LONGEST_PAUSE),
         enabled={
             "undo": bench.history.can_undo,
             "redo": bool(bench.history.future),

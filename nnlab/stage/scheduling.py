@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext
 
 from nnlab.kernels.threads import CORES, one_core
 from nnlab.limits import MAX_WORK_MINUTES
+from nnlab.stage.crowd import Crowd
 from nnlab.stage.turns import Turns
 from nnlab.stopping import GRACE_SECONDS, Watch
 
@@ -28,25 +29,26 @@ _previews = Turns(HALF_THE_CORES, GRACE_SECONDS)
 _refinements = Turns(HALF_THE_CORES, GRACE_SECONDS)
 _slow_numbers = Turns(HALF_THE_CORES, LONG_TURN_SECONDS)
 _ahead = threading.Lock()
+_crowd = Crowd()
 
 
-def n_waiting() -> int:
-    """The visitors who wait for a picture that has not yet proved to be slow."""
-    return len(_clicks) + len(_previews)
+def crowd() -> int:
+    """The visitors who wait for a picture that has not yet proved to be slow, or who did a moment ago."""
+    return _crowd.size(len(_clicks) + len(_previews))
 
 
 def share_of_time() -> float:
     """Of a picture's usual time. In a crowd everybody gets a coarse map soon, and the exact one later."""
-    return max(CORES / (n_waiting() + CORES), LEAST_SHARE_OF_TIME)
+    return max(CORES / (crowd() + CORES), LEAST_SHARE_OF_TIME)
 
 
 def someone_waits() -> bool:
-    return n_waiting() > 0
+    return crowd() > 0
 
 
 @contextmanager
 def in_front(is_preview: bool = False) -> Iterator[None]:
-    with (_previews if is_preview else _clicks).taken(), one_core() if n_waiting() > 1 else nullcontext():
+    with (_previews if is_preview else _clicks).taken(), one_core() if crowd() > 1 else nullcontext():
         yield
 
 
@@ -86,7 +88,7 @@ def in_background() -> Iterator[None]:
 def give_way() -> None:
     """Pause a moment for each visitor who is waiting for a picture."""
     if someone_waits():
-        time.sleep(min(n_waiting() * PAUSE_SECONDS, LONGEST_PAUSE_SECONDS))
+        time.sleep(min(crowd() * PAUSE_SECONDS, LONGEST_PAUSE_SECONDS))
 
 
 def watch_while(is_wanted: Callable[[], bool], has_limit: bool = True) -> Watch:

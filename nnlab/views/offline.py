@@ -14,7 +14,7 @@ import numpy as np
 from nnlab.arrays import Floats
 from nnlab.errors import InputError
 from nnlab.render.parts import Picture
-from nnlab.render.serialization import Packet
+from nnlab.render.serialization import SMALL, Packet
 from nnlab.scene.model import Scene
 from nnlab.scene.progressive import grid_places, pixel_centres
 from nnlab.stopping import counted
@@ -122,7 +122,7 @@ class OfflinePicture:
             return self._slider._replace(stops=own, most=own[-1], last_name=last_name)
 
         sliders = {"slider": slider_of(stops), "tappedSlider": slider_of(tapped_stops)}
-        return packet.pack(level=6, **sliders, value=self._value, places=places.tolist())
+        return packet.pack(level=SMALL, **sliders, value=self._value, places=places.tolist())
 
     def _plan(self, room: float, most_stops: int) -> Plan:
         """From the sizes of a few frames."""

@@ -6,7 +6,7 @@ from functools import cache
 from nnlab.lessons import course
 from nnlab.lessons.model import Lesson
 from nnlab.render.parts import Map, Picture, Plot
-from nnlab.render.serialization import Packet
+from nnlab.render.serialization import SMALL, Packet
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.teaching.slides import drawing_of
 
@@ -56,4 +56,4 @@ def course_packet() -> bytes:
                     "next": course.builtin_lesson(following).title if following else "",
                 }
             )
-    return packet.pack(level=6, cards=cards)
+    return packet.pack(level=SMALL, cards=cards)
