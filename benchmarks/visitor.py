@@ -42,6 +42,7 @@ class Visitor:
         self.packet: dict[str, Any] = {}
         self.fragment, self.errors = "", 0
         self.share_loaded = 0.0  # Of the slider's stops.
+        self._on_screen: list[str] = []  # Layers, which need not be sent again.
 
     async def rerun(self, widget: str = "", fragment: str = "", **value: Any) -> float:
         message, start = BackMsg(), time.perf_counter()
@@ -57,7 +58,7 @@ class Visitor:
             if kind in ("selectbox", "button", "multiselect"):
                 self.widgets[getattr(element, kind).label] = getattr(element, kind).id
             elif kind == "bidi_component" and element.bidi_component.component_name == "nnlab_app_stage":
-                self.packet = _header(element.bidi_component.bytes)
+                self._take(element.bidi_component.bytes)
                 self.widgets["stage"], self.fragment = element.bidi_component.id, reply.delta.fragment_id
         return time.perf_counter() - start
 
@@ -66,8 +67,13 @@ class Visitor:
         if "event" in request and not request["live"]:
             return await self.rerun("stage", self.fragment, json_value=json.dumps({"request": request}))
         start = time.perf_counter()
-        self.packet = _header(await asyncio.to_thread(self._post, json.dumps(request)))
+        self._take(await asyncio.to_thread(self._post, json.dumps(request | {"known": self._on_screen})))
         return time.perf_counter() - start
+
+    def _take(self, packet: bytes) -> None:
+        self.packet = _header(packet)
+        if frame := self.packet["frames"].get(str(self.packet["stop"])):
+            self._on_screen = [name for part in frame["main"] + frame["aside"] for name in part.get("layers", [])]
 
     def _post(self, body: str) -> bytes:
         with closing(HTTPConnection("127.0.0.1", self.socket.remote_address[1], timeout=120)) as connection:

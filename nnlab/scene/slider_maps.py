@@ -87,11 +87,13 @@ class SliderMaps:
     def codes(self, spec: RuleSpec, seconds: float) -> Codes | None:
         """None if this map is better computed by itself."""
         self._asked.add(spec)
-        is_due = spec in self._maps or (len(self._asked) > STOPS_ASKED_FIRST and self._is_quick(spec, seconds))
+        is_due = spec in self._maps or (len(self._asked) > STOPS_ASKED_FIRST and self._is_quick(seconds))
         return self.from_sweep(spec) if is_due and self.is_swept(spec) else None
 
-    def _is_quick(self, spec: RuleSpec, seconds: float) -> bool:
-        return progressive.seconds_for_map(self._models, spec, self._shape) <= MAX_SHARE_FOR_ONE_MAP * seconds
+    def _is_quick(self, seconds: float) -> bool:
+        """By the quickest map so far. The slowest would otherwise be computed twice: alone, and then with the rest."""
+        guesses = [progressive.seconds_for_map(self._models, spec, self._shape) for spec in self._asked.copy()]
+        return min(guesses) <= MAX_SHARE_FOR_ONE_MAP * seconds
 
 
 _slider_maps = cached(SliderMaps)

@@ -166,7 +166,7 @@ def _add_wanted_frames(
             if has_turn:
                 add_first_and_more()
     else:
-        with scheduling.in_front():
+        with scheduling.for_a_slider():
             add_first_and_more()
 
 

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from nnlab.kernels.threads import CORES, one_core
 from nnlab.limits import MAX_WORK_MINUTES
@@ -26,6 +26,7 @@ LONGEST_PAUSE_SECONDS = 0.25
 # and cannot crowd out a click.
 _clicks = Turns(CORES, GRACE_SECONDS)
 _previews = Turns(HALF_THE_CORES, GRACE_SECONDS)
+_stops = Turns(HALF_THE_CORES, GRACE_SECONDS)
 _refinements = Turns(HALF_THE_CORES, GRACE_SECONDS)
 _slow_numbers = Turns(HALF_THE_CORES, LONG_TURN_SECONDS)
 _ahead = threading.Lock()
@@ -34,7 +35,7 @@ _crowd = Crowd()
 
 def crowd() -> int:
     """The visitors who wait for a picture that has not yet proved to be slow, or who did a moment ago."""
-    return _crowd.size(len(_clicks) + len(_previews))
+    return _crowd.size(len(_clicks) + len(_previews) + len(_stops))
 
 
 def share_of_time() -> float:
@@ -50,6 +51,11 @@ def someone_waits() -> bool:
 def in_front(is_preview: bool = False) -> Iterator[None]:
     with (_previews if is_preview else _clicks).taken(), one_core() if crowd() > 1 else nullcontext():
         yield
+
+
+def for_a_slider() -> AbstractContextManager[None]:
+    """For the stop that a hand is on. Its maps may use all cores, since the rest of its work can use only one."""
+    return _stops.taken()
 
 
 @contextmanager
