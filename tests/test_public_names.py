@@ -2,10 +2,12 @@
 
 import dataclasses
 import inspect
+import pkgutil
 import re
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -129,3 +131,13 @@ def test_a_rule_documents_its_source_its_defaults_and_what_fit_learns(name):
     learnt = {attribute for attribute in vars(rule) if attribute.endswith("_")}
     for_rule_writers = {"training_", "search_"}
     assert set(entries(type(rule), "Attributes")) == learnt - for_rule_writers | {"feature_names_in_"}
+
+
+def test_every_signature_can_be_read():
+    """Notebooks and editors evaluate the annotations, which fails on a name that is imported only for mypy."""
+    found = pkgutil.walk_packages(nnlab.__path__, "nnlab.")
+    modules = [import_module(own.name) for own in found if own.name != "nnlab.__main__"]
+    classes = [own for module in modules for own in vars(module).values() if inspect.isclass(own)]
+    functions = [own for owner in modules + classes for own in vars(owner).values() if inspect.isfunction(own)]
+    signatures = [inspect.signature(own) for own in functions if str(own.__module__).startswith("nnlab")]
+    assert len(signatures) > 1000

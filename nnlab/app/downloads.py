@@ -100,6 +100,7 @@ def _progress_bars() -> None:
 
 def _late_files(downloads: Downloads) -> None:
     for name, content in list(downloads.late_files.items()):
+        st.caption("The browser had stopped waiting, but the file is ready.")
         label = f"Save {literal(name)}"
         st.download_button(label, content, name, type="primary", on_click=downloads.forget, args=(name,))
 

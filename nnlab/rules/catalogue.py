@@ -3,6 +3,8 @@
 Nothing heavy is imported, so that ``nnlab --help`` can read it at once.
 """
 
+from __future__ import annotations  # Or reading a signature would fail on the names that are not imported.
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module

@@ -96,7 +96,9 @@ class SliderMaps:
         return min(guesses) <= MAX_SHARE_FOR_ONE_MAP * seconds
 
 
-_slider_maps = cached(SliderMaps)
+@cached
+def _slider_maps(scene: Scene, spec: RuleSpec, parameter: Parameter, window: Window, shape: Shape) -> SliderMaps:
+    return SliderMaps(scene, spec, parameter, window, shape)
 
 
 def live_parameter(spec: RuleSpec) -> Parameter | None:

@@ -43,7 +43,7 @@ MAJORITY = Key("the majority's boundary", "ink", "solid")
 UNSTABLE = Key("unstable: the samples disagree", "magenta", "shades")
 WRONG_GROUND = Key(f"steadily wrong: {STEADY:.0%} or more miss the likeliest class", "ink", "hatch")
 WRONG_ROWS = Key(f"steadily wrong: for {STEADY:.0%} or more of the halves without it", "ink", "ball")
-ABOUT_VARIANCE = f"How often one sample's rule differs from the majority of {N_MEASURED}."
+ABOUT_VARIANCE = f"How often one sample's rule differs from the majority of {N_MEASURED} samples."
 ABOUT_BIAS = "That majority's error, less the Bayes error."
 ABOUT_BIAS_AND_NOISE = "That majority's error. The part that no rule could avoid is not known."
 

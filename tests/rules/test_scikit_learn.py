@@ -177,3 +177,11 @@ def test_one_job_keeps_to_one_thread():
 def test_bad_input(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_texts_in_an_object_array_are_labels_like_any_others():
+    X = np.arange(8.0).reshape(4, 2)
+    rule = KNNClassifier(1).fit(X, np.array(["b", "a", "c", "a"], object))
+    assert (rule.classes_.tolist(), rule.predict(X).tolist()) == (["a", "b", "c"], ["b", "a", "c", "a"])
+    with pytest.raises(ValueError, match=r"missing|NaN"):
+        KNNClassifier(1).fit(X, np.array(["b", None, "c", "a"], object))
