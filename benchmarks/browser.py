@@ -77,7 +77,9 @@ def _rates_in_a_drag(tab: Tab, start: list[float]) -> list[float]:
     """Of pictures, and of places of the point."""
     tab.page.mouse.move(*start)
     tab.page.mouse.down()
-    rates = tab.page.evaluate(_COUNT_PICTURES, [3, start, tab.on_screen(-2, 1)])
+    picked_up = [start[0] - 6, start[1]]  # A press becomes a drag after four pixels, and counting starts only then.
+    tab.page.mouse.move(*picked_up)
+    rates = tab.page.evaluate(_COUNT_PICTURES, [3, picked_up, tab.on_screen(-2, 1)])
     tab.page.mouse.up()
     tab.settle()
     return rates
