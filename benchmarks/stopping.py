@@ -19,7 +19,8 @@ def run() -> Iterator[str]:
         browser = launch_chromium(playwright)
         for name, (start, lose_interest) in CASES.items():
             with Server() as server:
-                tab = Tab(browser, server).open().settle(all_frames=True)
+                # The Lessons page draws its cards once, which must not count as work that goes on.
+                tab = Tab(browser, server).open(path="lessons").open().settle(all_frames=True)
                 seconds = seconds_to_stop(tab, start, lose_interest, PATIENCE_SECONDS)
                 tab.context.close()
                 server.process.kill()  # It would first finish whatever it has not stopped.
