@@ -45,6 +45,7 @@ def _compile_depths() -> None:
 
 def _votes(metric: str) -> None:
     nnlab.LMPNNClassifier(metric=metric).fit(X, Y).explain(X[0])
+    nnlab.HarmonicLMClassifier(metric=metric).fit(X, Y).explain(X[0])
     nnlab.WKNNClassifier(metric=metric).fit(X, Y).explain(X[0])
 
 
@@ -69,7 +70,8 @@ def _tree(metric: str) -> None:
 def _products(metric: str) -> None:
     """Rows of many features are searched by a matrix product."""
     wide_rows = np.tile(MANY_X, 8)
-    nnlab.KNNClassifier(metric=metric).fit(wide_rows, MANY_Y).predict(wide_rows[: len(X)])
+    rule = nnlab.KNNClassifier(metric=metric).fit(wide_rows, MANY_Y)
+    rule.score_table(wide_rows[: len(X)])  # ``predict`` would leave each core too few queries for a product.
 
 
 def _mass() -> None:
