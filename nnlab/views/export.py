@@ -18,7 +18,7 @@ from nnlab.render import web
 from nnlab.render.parts import Map, Picture, Size, Slider, Solid, Text, Words, words
 from nnlab.render.theme import PALETTES
 from nnlab.scene.model import Scene
-from nnlab.stopping import counted
+from nnlab.stopping import checkpoint, counted
 from nnlab.views.catalogue import draw
 from nnlab.views.common.context import RenderOptions
 from nnlab.views.offline import OfflinePicture, evenly
@@ -118,6 +118,11 @@ def _shared_palette(frame: Image.Image) -> Image.Image:
     return palette
 
 
+def _with_palette(frame: Image.Image, palette: Image.Image, size: Size) -> Image.Image:
+    checkpoint()
+    return frame.resize(size).quantize(palette=palette, dither=Image.Dither.NONE)
+
+
 def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
     from nnlab.render.matplotlib.page import render
 
@@ -128,9 +133,7 @@ def _gif(scene: Scene, page: PageFormat, mode: str) -> bytes:
         png = render(picture, printer.size, "png", mode, scale=printer.zoom, layouts=layouts)
         frames.append(Image.open(io.BytesIO(png)).convert("RGB"))
     palette = _shared_palette(frames[0])
-    first, *others = (
-        frame.resize(frames[0].size).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
-    )
+    first, *others = (_with_palette(frame, palette, frames[0].size) for frame in frames)
     there_and_back = others + others[-2::-1]
     # The steps of k are large, and each needs time to be read.
     milliseconds = max(400 if printer.slider.name == "k" else 0, GIF_MILLISECONDS // len(frames))

@@ -25,6 +25,7 @@ from nnlab.render.matplotlib.layout import Layouts, lay_out
 from nnlab.render.matplotlib.solid import draw_solid
 from nnlab.render.matplotlib.text import Typesetter
 from nnlab.render.parts import Chart, Grid, Key, Map, Part, Picture, Plot, Size, Solid, Table, Text, Words
+from nnlab.stopping import checkpoint
 
 # In pixels.
 DPI = 96
@@ -229,11 +230,13 @@ def render(
         page = _Page(picture, size, mode)
         # Once, and before the layers are there: saving would lay the page out again with all of them.
         lay_out(page.figure, layouts)
+        checkpoint()
         for axes, plot in page.plots:
             painter = LayerPainter(axes, mode)
             for layer in plot.layers:
                 painter.draw(layer)
             keep_one_scale(axes, plot)
+        checkpoint()
         content = io.BytesIO()
         page.figure.savefig(content, format=kind, dpi=DPI * scale)
     return content.getvalue()
