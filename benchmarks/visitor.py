@@ -42,7 +42,7 @@ class Visitor:
         self.packet: dict[str, Any] = {}
         self.fragment, self.errors = "", 0
         self.share_loaded = 0.0  # Of the slider's stops.
-        self._on_screen: list[str] = []  # Layers, which need not be sent again.
+        self._on_screen: dict[str, list[str]] = {}  # Each layer's name, and its large arrays'. None is sent again.
 
     async def rerun(self, widget: str = "", fragment: str = "", **value: Any) -> float:
         message, start = BackMsg(), time.perf_counter()
@@ -67,13 +67,21 @@ class Visitor:
         if "event" in request and not request["live"]:
             return await self.rerun("stage", self.fragment, json_value=json.dumps({"request": request}))
         start = time.perf_counter()
-        self._take(await asyncio.to_thread(self._post, json.dumps(request | {"known": self._on_screen})))
+        request["known"] = [name for layer, arrays in self._on_screen.items() for name in (layer, *arrays)]
+        self._take(await asyncio.to_thread(self._post, json.dumps(request)))
         return time.perf_counter() - start
 
     def _take(self, packet: bytes) -> None:
         self.packet = _header(packet)
         if frame := self.packet["frames"].get(str(self.packet["stop"])):
-            self._on_screen = [name for part in frame["main"] + frame["aside"] for name in part.get("layers", [])]
+            numbers = [number for part in frame["main"] + frame["aside"] for number in part.get("layers", [])]
+            self._on_screen = dict(self._names_in(self.packet["layers"][number]) for number in numbers)
+
+    def _names_in(self, layer: dict[str, Any]) -> tuple[str, list[str]]:
+        if name := layer.get("known"):
+            return name, self._on_screen.get(name, [])
+        names = (own.get("name") or own.get("known") for own in layer.values() if isinstance(own, dict))
+        return layer["id"], [name for name in names if name]
 
     def _post(self, body: str) -> bytes:
         with closing(HTTPConnection("127.0.0.1", self.socket.remote_address[1], timeout=120)) as connection:

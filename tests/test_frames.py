@@ -49,7 +49,7 @@ def stage(monkeypatch):
 
 def test_a_map_is_drawn_for_the_room_that_the_browser_reports(stage):
     packet = ask(stage, viewport=VIEWPORT | {"density": 2})
-    (regions,) = [layer for layer in packet["layers"].values() if layer["kind"] == "Regions"]
+    (regions,) = [layer for layer in packet["layers"] if layer["kind"] == "Regions"]
     assert regions["codes"]["shape"] == [200, 400]
 
 
@@ -207,12 +207,21 @@ def test_a_preview_keeps_to_the_apps_limits(stage):
 
 
 def test_a_layer_that_the_browser_has_does_not_travel_again(stage):
-    whole = ask(stage)
-    known = [name for name, layer in whole["layers"].items() if layer["kind"] == "Regions"]
-    packet = ask(stage, known=known)
-    assert known[0] in packet["frames"]["4"]["main"][0]["layers"]
-    assert known[0] not in packet["layers"]
-    assert whole["layers"][known[0]]["codes"]["array"] not in packet["offsets"]
+    layers = ask(stage)["layers"]
+    assert layers[0]["kind"] == "Regions"
+    name = layers[0]["id"]
+    assert ask(stage, known=[name])["layers"][0] == {"known": name}
+
+
+def test_an_array_that_the_browser_has_does_not_travel_again_in_a_new_layer(stage):
+    def held_out(packet):
+        return next(layer for layer in packet["layers"] if layer.get("role") == "test")
+
+    before = held_out(ask(stage))
+    name = before["xy"]["name"]
+    after = held_out(ask(stage, want=[0], key=stage.key, known=[before["id"], name]))
+    assert after["id"] != before["id"]
+    assert after["xy"] == {"known": name}
 
 
 def test_refining_is_put_off_while_others_refine(stage, monkeypatch):

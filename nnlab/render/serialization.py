@@ -1,6 +1,7 @@
 """Pictures for the browser: zlib of a length, JSON, and the arrays that the JSON points into.
 
-``web/packet.js`` reads them. A layer that several frames share travels once.
+``web/packet.js`` reads them. A layer or an array that several frames share travels once, and not at all if the browser
+has it already. Each is known by a *name*, which is a digest of its content.
 """
 
 import hashlib
@@ -9,8 +10,8 @@ import math
 import struct
 import zlib
 from collections import defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +19,6 @@ from numpy.typing import NDArray
 from nnlab.render.layers import Bars, Labels, Layer, Lines, Markers
 from nnlab.render.parts import Chart, Grid, Part, Picture, Plot
 from nnlab.runs import Runs
-
-Arrays = dict[str, bytes]  # By the digest of each.
 
 QUICK, SMALL = 1, 6  # Levels of zlib. The second takes twice as long, and saves a fifth.
 
@@ -29,18 +28,37 @@ _ALIGNMENT = 8  # A typed array in JavaScript must start at a multiple of its it
 # A map travels as runs of equal pixels.
 _LEAST_MEAN_RUN = 8
 _LEAST_PIXELS = 1000
+_LEAST_NAMED_BYTES = 400  # A smaller array is sent again sooner than it is named.
 _LEAST_CURVE_POINTS = 30
 _GAP = 2**28  # In the steps of a curve, where it is broken.
+_SHARP = 127  # A lesser bend takes one byte. The others are marked with this, and listed apart.
 _MOST_LISTED = 600  # Numbers in a layer.
 _STEPS_IN_A_PLOT = 3000  # At least. Half a step is then far less than a pixel.
 
 
 def _digest(content: bytes) -> str:
-    return hashlib.sha1(content, usedforsecurity=False).hexdigest()[:16]
+    return hashlib.sha1(content, usedforsecurity=False).hexdigest()[:12]
 
 
-def _as_json(content: object) -> bytes:
-    return json.dumps(content, separators=(",", ":")).encode()
+def _as_json(content: object, for_array: Callable[[NDArray[Any]], object]) -> bytes:
+    def for_others(value: Any) -> object:
+        if isinstance(value, np.ndarray):
+            return for_array(value)
+        return value.item() if isinstance(value, np.generic) else list(value)
+
+    return json.dumps(content, separators=(",", ":"), default=for_others, check_circular=False).encode()
+
+
+def _plain(value: Any) -> Any:
+    """With its named tuples as dictionaries, since JSON would drop their names."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    # Most items are plain already, and a call for each would double the time.
+    if isinstance(value, dict):
+        return {key: own if type(own) in _JSON_SCALARS else _plain(own) for key, own in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [own if type(own) in _JSON_SCALARS else _plain(own) for own in value]
+    return value
 
 
 def _padded(content: bytes) -> bytes:
@@ -56,18 +74,44 @@ def _runs(image: NDArray[np.uint8]) -> bytes | None:
     return values.tobytes() + low.tobytes() + high.tobytes()
 
 
-def _encoded(array: NDArray[Any]) -> tuple[dict[str, Any], bytes]:
-    """What stands for it in the JSON, and its bytes."""
+class _Encoded(NamedTuple):
+    """An array as it travels."""
+
+    name: str
+    form: dict[str, Any]  # How to read the content.
+    content: bytes
+
+
+def _encoded(array: NDArray[Any]) -> _Encoded:
     item_type = "f4" if array.dtype == np.float32 else _ARRAY_TYPES[array.dtype.kind]
-    pointer: dict[str, Any] = {"type": item_type, "shape": array.shape}
+    form: dict[str, Any] = {"type": item_type, "shape": array.shape}
     is_image = array.ndim == 2 and array.size >= _LEAST_PIXELS and array.dtype == np.uint8
     content = _runs(array) if is_image else None
     if content is None:
         content = array.astype(f"<{item_type}", copy=False).tobytes()
     else:
-        pointer["runs"] = len(content) // 3
-    pointer["array"] = _digest(content)
-    return pointer, _padded(content)
+        form["runs"] = len(content) // 3
+    return _Encoded(_digest(repr(form).encode() + content), form, content)
+
+
+def _curve(xy: NDArray[Any], chart: Chart) -> dict[str, Any]:
+    """In whole steps that are too small to see. On a smooth curve their second differences, the bends, are tiny."""
+    low = np.array([chart.x.low, chart.y.low])
+    step = (np.array([chart.x.high, chart.y.high]) - low) / _STEPS_IN_A_PLOT
+    steps = np.rint((xy - low) / step).clip(1 - _GAP, _GAP - 1)
+    steps[np.isnan(steps)] = _GAP
+    bends = np.diff(steps.T.astype(np.int64), n=2, prepend=np.zeros((2, 2), np.int64)).ravel()
+    is_sharp = abs(bends) >= _SHARP
+    return {
+        "bends": (_SHARP + np.where(is_sharp, _SHARP, bends)).astype(np.uint8),
+        "sharp": bends[is_sharp],
+        "low": low.tolist(),
+        "step": step.tolist(),
+    }
+
+
+def _fields(value: Layer | Part) -> dict[str, Any]:
+    return {"kind": type(value).__name__, **vars(value)}
 
 
 def _is_small(layer: Layer) -> bool:
@@ -91,21 +135,24 @@ def _listed(array: NDArray[Any], plot: Plot) -> dict[str, Any]:
     return {"list": numbers, "type": item_type, "shape": array.shape}
 
 
+def _written_out(layer: Layer, plot: Plot) -> dict[str, Any]:
+    return {key: _listed(own, plot) if isinstance(own, np.ndarray) else own for key, own in _fields(layer).items()}
+
+
 class Packet:
     """``plotly_mode`` is the theme in which Plotly draws the plots that stand still. With None, the canvas does.
 
-    ``known_layers`` are the names of those that the browser has already.
+    ``known`` are the names of the layers and arrays that the browser has already.
     """
 
-    def __init__(self, plotly_mode: str | None = None, known_layers: Collection[str] = ()) -> None:
-        self._known_layers = set(known_layers)
+    def __init__(self, plotly_mode: str | None = None, known: Collection[str] = ()) -> None:
         self.frames: dict[int, Any] = {}
         self._variants: dict[int, dict[int, Any]] = defaultdict(dict)  # By stop: those of one stop are most alike.
         self._plotly_mode = plotly_mode
-        self._layers: dict[str, Any] = {}
-        self._arrays: Arrays = {}
-        # By id. Holding an array keeps its id its own.
-        self._encoded: dict[int, tuple[NDArray[Any], dict[str, Any], bytes]] = {}
+        self._known = set(known)
+        self._layers: list[dict[str, Any]] = []
+        self._layer_numbers: dict[str, int] = {}  # By name.
+        self._encodings: dict[int, tuple[NDArray[Any], _Encoded]] = {}  # By id. Holding an array keeps its id its own.
 
     def add(self, stop: int, picture: Picture) -> None:
         """The picture at one stop of its slider."""
@@ -116,22 +163,34 @@ class Packet:
         self._variants[stop][place] = self._frame(picture, is_variant=True)
 
     def pack(self, level: int = QUICK, **header: Any) -> bytes:
-        content = self._plain(header) | {"frames": self.frames, "variants": self._variants, "layers": self._layers}
-        content["offsets"] = {}
-        offset = 0
-        for name, array in self._arrays.items():
-            content["offsets"][name] = offset
-            offset += len(array)
-        text = _as_json(content)
-        pieces = [struct.pack("<Q", len(text)), _padded(text), *self._arrays.values()]
-        return zlib.compress(b"".join(pieces), level)
+        arrays = bytearray()
+        starts: dict[str, int] = {}
+
+        def pointer_to(array: NDArray[Any]) -> dict[str, Any]:
+            name, form, content = self._encoding_of(array)
+            if name in self._known:
+                return {"known": name}
+            if name not in starts:
+                starts[name] = len(arrays)
+                arrays.extend(_padded(content))
+            pointer = form | {"start": starts[name]}
+            return pointer | {"name": name} if len(content) >= _LEAST_NAMED_BYTES else pointer
+
+        everything = _plain(header) | {"frames": self.frames, "variants": self._variants, "layers": self._layers}
+        text = _as_json(everything, for_array=pointer_to)
+        return zlib.compress(struct.pack("<Q", len(text)) + _padded(text) + arrays, level)
+
+    def _encoding_of(self, array: NDArray[Any]) -> _Encoded:
+        if id(array) not in self._encodings:
+            self._encodings[id(array)] = array, _encoded(array)
+        return self._encodings[id(array)][1]
 
     def _frame(self, picture: Picture, is_variant: bool) -> dict[str, Any]:
         return {
             "main": [self._part(part, is_variant) for part in picture.main],
             "aside": [self._part(part, is_variant) for part in picture.aside],
             "main_share": picture.main_share,
-            "legend": self._plain(picture.legend),
+            "legend": _plain(picture.legend),
             "caption": picture.caption,
             "tools": picture.tools,
             "progress": picture.progress,
@@ -139,70 +198,30 @@ class Packet:
         }
 
     def _part(self, part: Part, is_variant: bool) -> dict[str, Any]:
-        fields = {"kind": type(part).__name__, **vars(part)}
+        fields = _fields(part)
         if isinstance(part, Grid):
             cells = [self._part(cell, is_variant) if cell else None for cell in fields.pop("parts")]
-            return self._plain(fields) | {"parts": cells}
+            return _plain(fields) | {"parts": cells}
         if not isinstance(part, Plot):
-            return self._plain(fields)
+            return _plain(fields)
         fields["layers"] = []
         if part.is_still and self._plotly_mode:
             from nnlab.render.plotly import figure_of  # Only a page that has such a plot pays for Plotly.
 
-            return self._plain(fields) | {"plotly": figure_of(part, self._plotly_mode).to_json()}
-        return self._plain(fields) | {"layers": [self._layer_in(part, layer, is_variant) for layer in part.layers]}
+            return _plain(fields) | {"plotly": figure_of(part, self._plotly_mode).to_json()}
+        return _plain(fields) | {"layers": [self._layer_in(part, layer, is_variant) for layer in part.layers]}
 
-    def _layer_in(self, plot: Plot, layer: Layer, is_variant: bool) -> str | dict[str, Any]:
+    def _layer_in(self, plot: Plot, layer: Layer, is_variant: bool) -> int | dict[str, Any]:
+        """Its number in the packet's list or, where that would take more room, the layer itself."""
+        fields = _fields(layer)
+        is_curve = False
         if isinstance(layer, Lines) and isinstance(plot, Chart) and len(layer.xy) >= _LEAST_CURVE_POINTS:
-            return self._layer(layer, xy=self._curve(layer.xy, plot))
-        if is_variant and _is_small(layer) and self._written(layer)[0] not in self._layers:
-            return self._small_layer(layer, plot)
-        return self._layer(layer)
-
-    def _curve(self, xy: NDArray[Any], chart: Chart) -> dict[str, Any]:
-        """In whole steps that are too small to see. On a smooth curve their second differences are nearly all 0."""
-        low = np.array([chart.x.low, chart.y.low])
-        step = (np.array([chart.x.high, chart.y.high]) - low) / _STEPS_IN_A_PLOT
-        steps = np.rint((xy - low) / step).clip(1 - _GAP, _GAP - 1)
-        steps[np.isnan(steps)] = _GAP
-        bends = np.diff(steps.astype(np.int32), n=2, axis=0, prepend=np.zeros((2, 2), np.int32))
-        return {"bends": np.ascontiguousarray(bends.T), "low": low.tolist(), "step": step.tolist()}
-
-    def _layer(self, layer: Layer, **replaced: Any) -> str:
-        name, plain, arrays = self._written(layer, **replaced)
-        if name not in self._known_layers:
-            self._layers[name] = plain
-            self._arrays |= arrays
-        return name
-
-    def _written(self, layer: Layer, **replaced: Any) -> tuple[str, dict[str, Any], Arrays]:
-        """A name that stands for its content, its JSON, and the arrays which that points to."""
-        arrays: Arrays = {}
-        plain = {"kind": type(layer).__name__, **self._plain(vars(layer) | replaced, arrays)}
-        return _digest(repr(plain).encode()), plain, arrays
-
-    def _small_layer(self, layer: Layer, plot: Plot) -> dict[str, Any]:
-        """Written out in its place, since a name would take more room than its numbers."""
-        plain: dict[str, Any] = {"kind": type(layer).__name__}
-        for name, value in vars(layer).items():
-            plain[name] = _listed(value, plot) if isinstance(value, np.ndarray) else self._plain(value)
-        return plain
-
-    def _plain(self, value: Any, arrays: Arrays | None = None) -> Any:
-        """The value in JSON's own types. It points to its arrays, which go into ``arrays`` or else the packet."""
-        if isinstance(value, np.ndarray):
-            if id(value) not in self._encoded:
-                self._encoded[id(value)] = (value, *_encoded(value))
-            _, pointer, content = self._encoded[id(value)]
-            (self._arrays if arrays is None else arrays)[pointer["array"]] = content
-            return pointer
-        if isinstance(value, np.generic):
-            return value.item()
-        if value is None or isinstance(value, (str, int, float)):
-            return value
-        if hasattr(value, "_asdict"):
-            value = value._asdict()
-        # Most items are plain already, and a call for each would double the time.
-        if isinstance(value, dict):
-            return {key: own if type(own) in _JSON_SCALARS else self._plain(own, arrays) for key, own in value.items()}
-        return [own if type(own) in _JSON_SCALARS else self._plain(own, arrays) for own in value]
+            fields["xy"] = _curve(layer.xy, plot)
+            is_curve = True
+        name = _digest(_as_json(fields, for_array=lambda array: self._encoding_of(array).name))
+        if name not in self._layer_numbers:
+            if is_variant and not is_curve and _is_small(layer):
+                return _written_out(layer, plot)
+            self._layer_numbers[name] = len(self._layers)
+            self._layers.append({"known": name} if name in self._known else fields | {"id": name})
+        return self._layer_numbers[name]

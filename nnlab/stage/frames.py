@@ -62,7 +62,7 @@ class Request(BaseModel):
     key: str = ""
     want: list[int] = Field(default=[], max_length=50)
     waits: bool = True  # Whether the visitor is looking at the first stop wanted.
-    known: list[str] = Field(default=[], max_length=200)  # Layers that the browser has, by name.
+    known: list[str] = Field(default=[], max_length=400)  # Layers and arrays that the browser has, by name.
     polls: bool = False  # It asks only whether the slow numbers are ready.
 
 
@@ -219,7 +219,7 @@ def answer(stage: StageState, request: Request | None, message: str = "") -> byt
     )
     if scene is not settled:
         options = replace(options, seconds=PREVIEW_SECONDS, settled=settled)
-    packet = Packet(viewport.mode, known_layers=request.known if request else ())
+    packet = Packet(viewport.mode, known=request.known if request else ())
     is_same_picture = request is not None and request.key == stage.key and stage.identity == stage.identity_of(scene)
     is_too_early = request is not None and request.polls and is_same_picture and stage.background.add(())
     if request and request.want and is_same_picture:

@@ -5,10 +5,15 @@
 import { boundaryOf } from "./boundary.js";
 
 /** @typedef {keyof typeof ARRAY_TYPES} ArrayType */
+/** @typedef {{ start: number, type: ArrayType, shape: number[], runs?: number, name?: string }} Pointer To an array. */
 
 const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 const LENGTH_BYTES = 8;
 const GAP = 2 ** 28;
+const SHARP = 127;
+const MAX_KNOWN = 400;
+/** @type {WeakMap<object, string>} Of large arrays. */
+const names = new WeakMap();
 let nNamedHere = 0;
 
 /** @param {Uint8Array} bytes */
@@ -39,20 +44,34 @@ function pixelsOf(runs, nPixels) {
 
 /**
  * Undoes `_curve`: summing the bends twice gives whole steps.
- * @param {Int32Array} bends Those of x, and then those of y.
+ * @param {ArrayLike<number>} bends Those of x, and then those of y.
+ * @param {ArrayLike<number>} sharp Those that a byte cannot hold.
  * @param {{ low: number[], step: number[] }} scale
  */
-function curveOf(bends, { low, step }) {
+function curveOf(bends, sharp, { low, step }) {
   const count = bends.length / 2;
   const xy = new Float64Array(2 * count);
+  let nSharp = 0;
   for (const axis of [0, 1]) {
     for (let n = 0, slope = 0, steps = 0; n < count; n++) {
-      slope += bends[axis * count + n];
+      const bend = bends[axis * count + n] - SHARP;
+      slope += bend === SHARP ? sharp[nSharp++] : bend;
       steps += slope;
       xy[2 * n + axis] = steps === GAP ? NaN : low[axis] + steps * step[axis];
     }
   }
   return Object.assign(xy, { shape: [count, 2] });
+}
+
+/**
+ * What Python need not send again, by name: these layers, and their large arrays.
+ * @param {{ id: string }[]} layers
+ * @returns {Record<string, object>}
+ */
+export function byName(layers) {
+  const arrays = layers.flatMap(Object.values).filter((value) => names.has(value));
+  const named = [...layers.map((layer) => [layer.id, layer]), ...arrays.map((array) => [names.get(array), array])];
+  return Object.fromEntries(named.slice(0, MAX_KNOWN));
 }
 
 /** @param {string} text */
@@ -62,49 +81,63 @@ export function fromBase64(text) {
 
 /**
  * @param {Uint8Array} bytes
- * @param {Record<string, object>} knownLayers Those that Python was told not to send, by name.
+ * @param {Record<string, object>} known What Python was told not to send. See `byName`.
  * @returns {Promise<{ frames: Frames } & Record<string, any>>}
  *   The frames and whatever header they came with. `framesAt(place)` gives those with the query at another place.
  */
-export async function unpack(bytes, knownLayers = {}) {
+export async function unpack(bytes, known = {}) {
   const buffer = await inflated(bytes);
   const textLength = new DataView(buffer).getUint32(0, true);
   const packet = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, LENGTH_BYTES, textLength)));
   const arraysStart = LENGTH_BYTES + Math.ceil(textLength / 8) * 8;
 
-  /** @param {{ array: string, type: ArrayType, shape: number[], runs?: number }} pointer */
-  function arrayAt({ array, type, shape, runs }) {
-    const start = arraysStart + packet.offsets[array];
+  /** @type {Map<string, ArrayLike<number>>} Many frames may point to one. */
+  const namedArrays = new Map();
+
+  /** @param {Pointer} pointer */
+  function read({ start, type, shape, runs }) {
+    const at = arraysStart + start;
     const count = shape.reduce((product, side) => product * side, 1);
-    return runs ? pixelsOf(new Uint8Array(buffer, start, 3 * runs), count) : new ARRAY_TYPES[type](buffer, start, count);
+    const array = runs ? pixelsOf(new Uint8Array(buffer, at, 3 * runs), count) : new ARRAY_TYPES[type](buffer, at, count);
+    return Object.assign(array, { shape });
   }
 
-  /** @param {{ list: (number | null)[], type: ArrayType }} listed */
-  function arrayOf({ list, type }) {
-    return new ARRAY_TYPES[type](list.map((value) => value ?? NaN));
+  /** @param {Pointer} pointer */
+  function arrayAt(pointer) {
+    const { name } = pointer;
+    if (!name) return read(pointer);
+    const array = namedArrays.get(name) ?? read(pointer);
+    namedArrays.set(name, array);
+    names.set(array, name);
+    return array;
+  }
+
+  /** @param {{ list: (number | null)[], type: ArrayType, shape: number[] }} listed */
+  function arrayOf({ list, type, shape }) {
+    return Object.assign(new ARRAY_TYPES[type](list.map((value) => value ?? NaN)), { shape });
   }
 
   /** @type {(value: any) => any} */
   function withArrays(value) {
     if (Array.isArray(value)) return value.map(withArrays);
-    if (value?.bends) return curveOf(withArrays(value.bends), value);
-    if (!value?.array && !value?.list) return value;
-    return Object.assign(value.list ? arrayOf(value) : arrayAt(value), { shape: value.shape });
+    if (value?.known) return known[value.known];
+    if (value?.bends) return curveOf(withArrays(value.bends), withArrays(value.sharp), value);
+    if (value?.list) return arrayOf(value);
+    return value?.shape ? arrayAt(value) : value;
   }
 
-  /**
-   * @param {any} layer
-   * @param {string} id
-   */
-  function completeLayer(layer, id) {
+  /** @param {any} layer */
+  function completeLayer(layer) {
+    if (layer.known) return known[layer.known];
     for (const field in layer) layer[field] = withArrays(layer[field]);
     if (layer.codes) boundaryOf(layer.codes); // Now, and not when the hand is on the slider.
-    return Object.assign(layer, { id });
+    layer.id ??= `${nNamedHere++}`;
+    return layer;
   }
 
   /** @param {any} part */
   function complete(part) {
-    const layerOf = (/** @type {any} */ own) => (typeof own === "string" ? packet.layers[own] : completeLayer(own, `${nNamedHere++}`));
+    const layerOf = (/** @type {any} */ own) => (typeof own === "number" ? packet.layers[own] : completeLayer(own));
     if (part?.layers) part.layers = part.layers.map(layerOf);
     if (part?.png) part.png = withArrays(part.png);
     for (const cell of part?.rows?.flat() ?? []) cell.image = withArrays(cell.image);
@@ -117,8 +150,7 @@ export async function unpack(bytes, knownLayers = {}) {
     return frames;
   }
 
-  for (const [id, layer] of Object.entries(packet.layers)) completeLayer(layer, id);
-  Object.assign(packet.layers, knownLayers);
+  packet.layers = packet.layers.map(completeLayer);
   completed(packet.frames);
   /** @type {Frames[]} */
   const byPlace = [];

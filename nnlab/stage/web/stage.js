@@ -3,7 +3,7 @@
 // Only on a slow network do the previews of a drag overlap.
 
 /** @import { Frames, Gesture, Mode, SliderSpec } from "../../render/web/types.js" */
-import { unpack } from "../../render/web/packet.js";
+import { byName, unpack } from "../../render/web/packet.js";
 import { Viewer } from "../../render/web/viewer.js";
 import { Keyboard } from "./keyboard.js";
 import { Pointer } from "./pointer.js";
@@ -61,7 +61,6 @@ const WAIT_FOR_NUMBERS = 600; // Before frames ahead are fetched without them, a
 const PREVIEW_EVERY = 30; // At most, where they overlap.
 
 const MAX_OVERLAPPING = 4;
-const MAX_KNOWN_LAYERS = 200;
 const MAX_WANTED = 40;
 const PIXEL_BUDGET = 900_000; // For all maps of a picture together.
 const REPLACED_BY_NEXT = ["slide", "query", "window", "line", "turn"];
@@ -319,8 +318,7 @@ export class Stage {
    * @returns {Promise<Packet | null>} Null if the route is closed.
    */
   async #answerQuickly(request) {
-    const layers = this.viewer.canvasPlots.flatMap(({ plot }) => plot.layers).slice(0, MAX_KNOWN_LAYERS);
-    const known = Object.fromEntries(layers.map((layer) => [layer.id, layer]));
+    const known = byName(this.viewer.canvasPlots.flatMap(({ plot }) => plot.layers));
     const start = performance.now();
     const bytes = await this.host.postQuickly?.({ ...request, known: Object.keys(known) });
     const milliseconds = performance.now() - start;
