@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlab.arrays import Floats
-from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, stored_whole, unsigned
 from nnlab.kernels.numba_workarounds import one_or_other
 
 MINKOWSKI, COSINE, MASS = 0, 1, 2
@@ -184,7 +184,7 @@ def _widest_gaps(query: Floats, columns: Floats, start: int, stop: int, out: Flo
     for f in range(len(query)):
         value = query[f]
         for i in range(start, stop):
-            out[i] = larger(abs(value - columns[f, i]), out[i])
+            out[i] = stored_whole(larger(abs(value - columns[f, i]), out[i]))
 
 
 @inlined

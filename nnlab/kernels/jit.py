@@ -1,4 +1,4 @@
-"""How kernels are compiled: a decorator for each kind of function, and three small tools for fast loops."""
+"""How kernels are compiled: a decorator for each kind of function, and some small tools for fast loops."""
 
 import logging
 from collections.abc import Callable
@@ -62,3 +62,12 @@ def larger(a: float, b: float) -> float:
 @inlined
 def smaller(a: float, b: float) -> float:
     return a if a < b else b
+
+
+@inlined
+def stored_whole[Number: float](value: Number) -> Number:
+    """For ``out[i] = smaller(x, out[i])``. Adding 0 keeps LLVM from storing only the values that change.
+
+    Such a masked store takes AMD's processors several times as long as a plain one.
+    """
+    return value + type(value)(0)  # type: ignore[return-value]

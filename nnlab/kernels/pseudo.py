@@ -58,18 +58,19 @@ def _load(job: Averaging, first: int, width: int, scratch: Scratch) -> None:
     """Copy the neighbours and the queries of ``width`` lanes, from lane ``first`` on, into the scratch arrays."""
     k, n_features = scratch.x.shape[:2]
     is_norm = job.metric.kind == MINKOWSKI
+    offset = unsigned(first)
     for lane in range(unsigned(width)):
-        source = unsigned(first) + lane
         count = k
-        while job.nearest.distances[source, count - 1] == np.inf and count > 1:
+        while job.nearest.distances[offset + lane, count - 1] == np.inf and count > 1:
             count -= 1
         scratch.n_neighbors[lane] = count
-        for f in range(unsigned(n_features)):
-            query = job.queries[f, job.query[source]]
-            scratch.z[f, lane] = query
-            shift = query if is_norm else 0.0
-            for j in range(unsigned(k)):
-                scratch.x[j, f, lane] = job.features[unsigned(job.nearest.rows[source, j]), f] - shift
+    for f in range(unsigned(n_features)):
+        for lane in range(unsigned(width)):
+            scratch.z[f, lane] = job.queries[f, unsigned(job.query[offset + lane])]
+        for j in range(unsigned(k)):
+            for lane in range(unsigned(width)):
+                row = unsigned(job.nearest.rows[offset + lane, j])
+                scratch.x[j, f, lane] = job.features[row, f] - (scratch.z[f, lane] if is_norm else 0.0)
     if not is_norm:
         embed(job.metric, job.sorted_features, scratch.z, width, scratch.embedded_query)
 

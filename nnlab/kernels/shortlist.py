@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, cosine_from_chord, power, root
-from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, stored_whole, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Nearest, offer
 
@@ -48,7 +48,7 @@ def factors(points: Floats, centre: Floats, scale: float, of_queries: bool, out:
             out[i, f] = -2 * value if of_queries else value
             even, odd = odd + value * value, even  # Two sums in turn, so that neither waits for the other.
         squares = even + odd
-        if squares > 1e24:  # A query too far out for float32 estimates 0 for all, and so checks all.
+        if squares > 1e24:  # One that is too far out for float32 gets estimates of 0, and so is always measured.
             for f in range(n + 2):
                 out[i, f] = 0
         else:
@@ -62,7 +62,7 @@ def _minima_of_stripes(estimates: Floats32, out: Floats32) -> None:
     for first in range(0, len(estimates), STRIPES):
         offset = unsigned(first)
         for s in range(unsigned(STRIPES)):
-            out[s] = smaller(estimates[offset + s], out[s])
+            out[s] = stored_whole(smaller(estimates[offset + s], out[s]))
 
 
 @helper

@@ -10,7 +10,7 @@ import numpy as np
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.decision import SAFE_MARGIN
 from nnlab.kernels.distance import Metric, measure
-from nnlab.kernels.jit import helper, inlined, kernel, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, smaller, stored_whole, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, corrected
 from nnlab.kernels.tiles import OPEN, NotedLanes, gather, most_candidates, widen
@@ -53,7 +53,7 @@ def _lead(sweep: Sweep, rows: Ints, far: Floats, first: int, end: int, race: Rac
         for stop in range(first, end):
             score = corrected(line, stop, s)
             leader[stop] += (label - leader[stop]) * (score < limit[stop])
-            limit[stop] = smaller(score, limit[stop])
+            limit[stop] = stored_whole(smaller(score, limit[stop]))
     for stop in range(first, end):
         limit[stop] += SAFE_MARGIN * abs(limit[stop])
 

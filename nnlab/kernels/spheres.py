@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnlab.arrays import Floats, Ints
-from nnlab.kernels.jit import brief_kernel, kernel, smaller, unsigned
+from nnlab.kernels.jit import brief_kernel, kernel, smaller, stored_whole, unsigned
 from nnlab.kernels.search import Correction, corrected
 from nnlab.kernels.tiles import DistanceBounds, Lanes
 
@@ -63,7 +63,7 @@ def class_minima(s: Floats, rows: Ints, labels: Ints, lines: Correction, scores:
                 nearest[c] = distance
                 line = Correction(lines.slope[row], lines.offset[row])
                 for rule in range(unsigned(n_rules)):
-                    least[c, rule] = smaller(corrected(line, rule, distance), least[c, rule])
+                    least[c, rule] = stored_whole(smaller(corrected(line, rule, distance), least[c, rule]))
         for c in range(unsigned(n_classes)):
             for rule in range(unsigned(n_rules)):
                 scores[rule, q, c] = least[c, rule]

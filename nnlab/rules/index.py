@@ -36,7 +36,7 @@ PRODUCT_WORK_PER_QUERY = 2_000
 SORTING_NEIGHBORS = 150
 STEPS_IN_SORTING_A_POINT = 20
 
-QUERIES_PER_PRODUCT = 128
+QUERIES_PER_PRODUCT = 512
 POINTS_PER_PRODUCT = 2048
 FAR_AWAY = 1e30  # A squared distance that float32 can hold and no point has.
 
@@ -163,10 +163,10 @@ class Index:
 
     @lazy_property
     def _centre_and_scale(self) -> tuple[Floats, float]:
-        """These keep the points well inside the range of float32. Any centre is correct, so a sample's will do."""
+        """These keep the points well inside the range of float32. Any are correct, so a sample's will do."""
         sample = self.points[:: len(self.points) // 64 + 1]
         centre = sample.mean(axis=0)
-        extent = max(self.points.max() - centre.min(), centre.max() - self.points.min())
+        extent = np.ptp(sample) or np.ptp(self.points)
         return centre, 1 / max(extent, 1e-150)  # Equal points have no extent.
 
     def _factors(self, points: Floats, n_rows: int, of_queries: bool) -> Floats32:
@@ -194,8 +194,8 @@ class Index:
                 block = slice(first_query, first_query + QUERIES_PER_PRODUCT)
                 left = query_factors[block]
                 best = out.of(block)
-                checkpoint()
                 for first_point in range(0, len(point_factors), POINTS_PER_PRODUCT):
+                    checkpoint()
                     run = slice(first_point, first_point + POINTS_PER_PRODUCT)
                     right = point_factors[run]
                     estimates = buffer[: len(left) * len(right)].reshape(len(left), len(right))

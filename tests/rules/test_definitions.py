@@ -74,6 +74,8 @@ def _search_inputs(kind, n_features):
     elif kind == "two scales":
         X[::2], Q[::2] = X[::2] * 1e-9, Q[::2] * 1e-9
         Q[1] = 1e30
+    elif kind == "a few far out":
+        X[1:6], Q[1:3] = X[1:6] * 1e20, Q[1:3] * 1e20
     return X, Q
 
 
@@ -101,7 +103,7 @@ def test_the_tree_finds_what_a_full_sort_finds(metric, kind, corrected):
 
 
 @pytest.mark.parametrize("metric", [name for name, entry in METRICS.items() if entry.fixed_p == 2])
-@pytest.mark.parametrize("kind", ["smooth", "tied", "offset", "two scales"])
+@pytest.mark.parametrize("kind", ["smooth", "tied", "offset", "two scales", "a few far out"])
 @pytest.mark.parametrize(("n_features", "k"), [(2, 1), (8, 10), (70, 150)])
 def test_the_float32_shortlist_finds_what_a_full_sort_finds(metric, kind, n_features, k):
     X, Q = _search_inputs(kind, n_features)
