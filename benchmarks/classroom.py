@@ -1,12 +1,13 @@
-"""A class on one server on loopback. The simulated visitors share the cores with it."""
+"""A class on one server on loopback, or on two replicas. The simulated visitors share the cores with them."""
 
 import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, suppress
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 import psutil
@@ -21,7 +22,7 @@ from tests.browser import heavy_work
 from tests.browser.driver import Server
 from tests.samples import THREE_BLOBS
 
-Case = Callable[[Server], Awaitable[list[str]]]
+Case = Callable[..., Awaitable[list[str]]]  # It is given the servers.
 Waits = dict[str, list[float]]
 
 MAX_VISITORS = 100
@@ -37,8 +38,13 @@ def own_scene(number: int) -> Scene:
     return THREE_BLOBS.updated({"data.seed": 1000 + number, "data.n_per_class": 143})
 
 
-def megabytes(server: Server) -> str:
-    return f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:,.0f}"
+def megabytes(*servers: Server) -> str:
+    n_bytes = sum(psutil.Process(server.process.pid).memory_info().rss for server in servers)
+    return f"{n_bytes / 2**20:,.0f}"
+
+
+def _in_words(n_servers: int) -> str:
+    return "one server" if n_servers == 1 else f"{n_servers} replicas"
 
 
 async def _change_rule(visitor: Visitor, name: str) -> float:
@@ -86,8 +92,8 @@ async def _researcher(server: Server, seconds: float) -> None:
                     await visitor.rerun("Run", trigger_value=True)
 
 
-async def lecture(server: Server, n_students: int, seconds: float) -> list[str]:
-    """One more visitor runs an experiment on 60,000 rows all the while."""
+async def lecture(*servers: Server, n_students: int, seconds: float) -> list[str]:
+    """The servers take the students in turn. One more visitor runs an experiment on 60,000 rows all the while."""
     end = time.perf_counter() + seconds
     waits: Waits = {name: [] for name in UPDATES}
 
@@ -95,7 +101,7 @@ async def lecture(server: Server, n_students: int, seconds: float) -> list[str]:
         sizes = []
         for _ in range(10):
             await asyncio.sleep(seconds / 10)
-            sizes.append(megabytes(server))
+            sizes.append(megabytes(*servers))
         return sizes
 
     async def counts_once_settled() -> dict[str, int]:
@@ -107,14 +113,15 @@ async def lecture(server: Server, n_students: int, seconds: float) -> list[str]:
         shares = (f"{np.mean(own):.1%}" for own in (is_quick, is_quick[n_early[name] :]))
         return row(name, len(is_quick), *map(ms, np.quantile(waits[name], [0.5, 0.95])), *shares)
 
-    students = asyncio.gather(*(_student(server, number, end, waits) for number in range(n_students)))
+    seats = zip(cycle(servers), range(n_students), strict=False)
+    students = asyncio.gather(*(_student(server, number, end, waits) for server, number in seats))
     outcomes, sizes, n_early, _ = await asyncio.gather(
-        students, memory(), counts_once_settled(), _researcher(server, seconds)
+        students, memory(), counts_once_settled(), _researcher(servers[0], seconds)
     )
     errors, n_wrong = np.sum(outcomes, axis=0)
     return [
         header(
-            f"{n_students} visitors",
+            f"{n_students} visitors, {_in_words(len(servers))}",
             "Count",
             "Median",
             "95th percentile",
@@ -127,10 +134,11 @@ async def lecture(server: Server, n_students: int, seconds: float) -> list[str]:
     ]
 
 
-async def _all_drag(server: Server, name: str, changes: dict[str, str]) -> list[str]:
+async def _all_drag(*servers: Server, name: str, changes: dict[str, str]) -> list[str]:
     async with AsyncExitStack() as tabs:
         scenes = [own_scene(number).updated(changes) for number in range(30)]
-        visitors = [await tabs.enter_async_context(visiting(server, scene)) for scene in scenes]
+        seats = zip(cycle(servers), scenes, strict=False)
+        visitors = [await tabs.enter_async_context(visiting(server, scene)) for server, scene in seats]
         for visitor in visitors:
             await visitor.ask()  # Tells the size of the map.
         start = time.perf_counter()
@@ -165,28 +173,33 @@ async def _beside(server: Server, name: str, scene: Scene) -> list[str]:
     return [row(name, *shares, ms(max(changes + waits)))]
 
 
-def on_a_fresh_server(case: Case) -> list[str]:
-    async def run_case(server: Server) -> list[str]:
+def on_a_fresh_server(case: Case, n_replicas: int = 1) -> list[str]:
+    async def run_case(servers: list[Server]) -> list[str]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_VISITORS))
-        async with visiting(server, THREE_BLOBS) as first:  # So that nobody waits for imports.
-            await first.load_stops(10)
-        return await case(server)
+        for server in servers:
+            async with visiting(server, THREE_BLOBS) as first:  # So that nobody waits for imports.
+                await first.load_stops(10)
+        return await case(*servers)
 
     warmup.finish()
     random.seed(0)
-    with Server() as server:
-        return asyncio.run(run_case(server))
+    with ExitStack() as running:
+        return asyncio.run(run_case([running.enter_context(Server()) for _ in range(n_replicas)]))
 
 
-def sliders() -> Iterator[str]:
-    yield header("30 visitors drag at once", "Until all have a map at every stop (target: 5 s)", "Stops after 5 s")
+def sliders(n_replicas: int = 1) -> Iterator[str]:
+    yield header(
+        f"30 visitors drag at once, {_in_words(n_replicas)}",
+        "Until all have a map at every stop (target: 5 s)",
+        "Stops after 5 s",
+    )
     for name, changes in {
         "λ, on Explore": {"rule": "blend"},
         "λ, with the band and the profile": {"page": "hyperspheres"},
         "k, MAPNN": {"rule": "mapnn"},
         "k, KNN, up to all rows": {"rule": "knn"},
     }.items():
-        yield from on_a_fresh_server(partial(_all_drag, name=name, changes=changes))
+        yield from on_a_fresh_server(partial(_all_drag, name=name, changes=changes), n_replicas)
 
 
 def neighbors() -> Iterator[str]:
@@ -201,6 +214,7 @@ def neighbors() -> Iterator[str]:
 
 
 def run() -> Iterator[str]:
-    yield from on_a_fresh_server(partial(lecture, n_students=MAX_VISITORS, seconds=90))
-    yield from sliders()
+    for n_replicas in (1, 2):
+        yield from on_a_fresh_server(partial(lecture, n_students=MAX_VISITORS, seconds=90), n_replicas)
+        yield from sliders(n_replicas)
     yield from neighbors()

@@ -31,14 +31,14 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def _cores_allowed() -> int:
+def cores_allowed() -> int:
     return getattr(_thread, "n_cores", CORES)
 
 
 @contextmanager
 def at_most(n_cores: int | None) -> Iterator[None]:
     """Let this thread's kernels use no more cores than that. None sets no limit."""
-    before = _cores_allowed()
+    before = cores_allowed()
     _thread.n_cores = min(before, n_cores or CORES)
     try:
         yield
@@ -52,7 +52,7 @@ def one_core() -> AbstractContextManager[None]:
 
 
 def is_held_to_one_core() -> bool:
-    return _cores_allowed() == 1
+    return cores_allowed() == 1
 
 
 def on_all_cores[Job, Result](
@@ -65,7 +65,7 @@ def on_all_cores[Job, Result](
         checkpoint(number / len(jobs) if len(jobs) >= MIN_JOBS_FOR_PROGRESS else None, since=began)
         return work(jobs[number])
 
-    if len(jobs) < 2 or not is_worth_it or _cores_allowed() == 1:
+    if len(jobs) < 2 or not is_worth_it or cores_allowed() == 1:
         return [do_if_wanted(number) for number in range(len(jobs))]
     results: list[Any] = [None] * len(jobs)
     waiting = iter(range(len(jobs)))
@@ -78,7 +78,7 @@ def on_all_cores[Job, Result](
             finally:
                 list(waiting)  # After an error or a stop, leave nothing for the other threads to start.
 
-    assistants = [_pool().submit(under_this_watch(drain)) for _ in range(min(_cores_allowed(), len(jobs)) - 1)]
+    assistants = [_pool().submit(under_this_watch(drain)) for _ in range(min(cores_allowed(), len(jobs)) - 1)]
     drain()
     for assistant in assistants:
         if not assistant.cancel():

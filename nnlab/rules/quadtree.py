@@ -19,7 +19,7 @@ from nnlab.arrays import Bools, Ints
 from nnlab.kernels import raster
 from nnlab.kernels.raster import Grid
 from nnlab.kernels.search import Nearest
-from nnlab.kernels.threads import BLOCK_BYTES, CORES, on_all_cores
+from nnlab.kernels.threads import BLOCK_BYTES, cores_allowed, on_all_cores
 from nnlab.kernels.tiles import DistanceBounds, Lanes, TrainingPoints, narrow, search_pixels
 from nnlab.rules.base import Rule
 from nnlab.rules.scores import Bounds, Decision, Tiles, pick_winners
@@ -84,8 +84,9 @@ class Quadtree:
         size = self._first_tile_size(n_candidates=len(root.rows))
         all_corners = self.tiling.all_corners(size)
         # Dealt out like a chequerboard, the busy parts of the picture are shared evenly.
-        core_of_tile = all_corners.sum(axis=1) // size % CORES
-        shares = [all_corners[core_of_tile == core] for core in range(CORES)]
+        n_cores = cores_allowed()
+        core_of_tile = all_corners.sum(axis=1) // size % n_cores
+        shares = [all_corners[core_of_tile == core] for core in range(n_cores)]
 
         def paint_share(corners: Ints) -> None:
             children_of_root = np.arange(len(corners), dtype=np.int32)[None]
