@@ -91,7 +91,7 @@ def _encoded(array: NDArray[Any]) -> _Encoded:
         content = array.astype(f"<{item_type}", copy=False).tobytes()
     else:
         form["runs"] = len(content) // 3
-    return _Encoded(_digest(repr(form).encode() + content), form, content)
+    return _Encoded(_digest(f"{item_type}{array.shape}".encode() + content), form, content)
 
 
 def _curve(xy: NDArray[Any], chart: Chart) -> dict[str, Any]:
@@ -100,7 +100,9 @@ def _curve(xy: NDArray[Any], chart: Chart) -> dict[str, Any]:
     step = (np.array([chart.x.high, chart.y.high]) - low) / _STEPS_IN_A_PLOT
     steps = np.rint((xy - low) / step).clip(1 - _GAP, _GAP - 1)
     steps[np.isnan(steps)] = _GAP
-    bends = np.diff(steps.T.astype(np.int64), n=2, prepend=np.zeros((2, 2), np.int64)).ravel()
+    from_rest = np.zeros((2, 2 + len(xy)), np.int64)  # Each axis starts with two zeros.
+    from_rest[:, 2:] = steps.T
+    bends = np.diff(from_rest, n=2).ravel()
     is_sharp = abs(bends) >= _SHARP
     return {
         "bends": (_SHARP + np.where(is_sharp, _SHARP, bends)).astype(np.uint8),

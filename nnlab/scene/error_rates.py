@@ -179,14 +179,19 @@ def error_rates(
     return Task(partial(_steps, feature_view, spec, parameter, values))
 
 
+def count_held_out_mistakes(feature_view: FeatureView, spec: RuleSpec) -> int:
+    """Among the held-out rows that are drawn."""
+    truth = feature_view.scene_data.labels[feature_view.scene_data.drawn(TEST)]
+    return int(np.count_nonzero(held_out_predictions(feature_view, spec) != truth))
+
+
 def _held_out_steps(feature_view: FeatureView, spec: RuleSpec) -> Steps[int]:
     fit(feature_view, spec)
     yield
-    truth = feature_view.scene_data.labels[feature_view.scene_data.drawn(TEST)]
-    return int((held_out_predictions(feature_view, spec) != truth).sum())
+    return count_held_out_mistakes(feature_view, spec)
 
 
 @cached
 def held_out_mistakes(feature_view: FeatureView, spec: RuleSpec) -> Task[int]:
-    """Among the held-out rows that are drawn."""
+    """The same, where it may be too slow to wait for."""
     return Task(partial(_held_out_steps, feature_view, spec))

@@ -26,6 +26,8 @@ from nnlab.scene.rows import TEST, SceneData, unedited
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.scene.samples import Sample, can_draw_again, rows_of, sample_for, sampled
 
+FEW_ROWS = 3_000  # Training rows, with which any rule predicts the held-out rows at once.
+
 
 class Seen(NamedTuple):
     """Rows as a rule sees them: in all their features or, with ``axes``, only on those."""
@@ -190,12 +192,28 @@ def predict_all(fitted_rules: Sequence[Fitted], queries: Floats) -> Ints:
     return predicted
 
 
+def _predict_held_out(feature_view: FeatureView, fitted_rules: Sequence[Fitted]) -> Ints:
+    scene_data = feature_view.scene_data
+    return predict_all(fitted_rules, feature_view.features(scene_data.X[scene_data.drawn(TEST)]))
+
+
 @cached
+def _held_out_by_rule(feature_view: FeatureView) -> dict[RuleSpec, Ints]:
+    """It fills as rules are asked. An entry for each stop of a slider would crowd the cache."""
+    return {}
+
+
+def predict_held_out_ahead(feature_view: FeatureView, specs: Sequence[RuleSpec], fitted: Sequence[Fitted]) -> None:
+    """The rules of a sweep share one search, and ``held_out_predictions`` then finds their results."""
+    _held_out_by_rule(feature_view).update(zip(specs, _predict_held_out(feature_view, fitted), strict=True))
+
+
 def held_out_predictions(feature_view: FeatureView, spec: RuleSpec) -> Ints:
     """The class that the rule gives to each held-out row that is drawn."""
-    scene_data = feature_view.scene_data
-    queries = feature_view.features(scene_data.X[scene_data.drawn(TEST)])
-    return predict_all([fit(feature_view, spec)], queries)[0]
+    by_rule = _held_out_by_rule(feature_view)
+    if spec not in by_rule:
+        (by_rule[spec],) = _predict_held_out(feature_view, [fit(feature_view, spec)])
+    return by_rule[spec]
 
 
 class SceneModels:

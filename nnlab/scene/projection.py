@@ -71,7 +71,7 @@ class Projection:
             return self.seen(scene_data, X) * self.span
         if self.has_one_feature:
             return np.column_stack([X, np.zeros(len(X))])
-        return X[:, self.columns]
+        return X.take(self.columns, axis=1)
 
     def drawn_places(self, scene_data: SceneData, rows: Ints) -> Floats:
         """Points that share a category, or have no second feature, are spread a little so that each can be seen."""

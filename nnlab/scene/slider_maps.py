@@ -10,7 +10,7 @@ from nnlab.rules.map_sweeps import MAX_CORRECTIONS, sharing_groups, sweep_on
 from nnlab.runs import Runs
 from nnlab.scene import progressive
 from nnlab.scene.cache import cached
-from nnlab.scene.fitting import SceneModels, fit, fit_all
+from nnlab.scene.fitting import FEW_ROWS, SceneModels, fit, fit_all, predict_held_out_ahead
 from nnlab.scene.model import Scene
 from nnlab.scene.progressive import Shape, as_codes, essentials, pixel_centres
 from nnlab.scene.projection import Window
@@ -69,6 +69,8 @@ class SliderMaps:
     def _sweep(self, group: list[RuleSpec]) -> dict[RuleSpec, Runs]:
         models = self._models
         fitted = fit_all(models.shown, group)
+        if len(fitted[0].rows) <= FEW_ROWS:
+            predict_held_out_ahead(models.shown, group, fitted)
         x, y = pixel_centres(self._window, self._shape)
         spots = models.projection.spots
         sweep = sweep_on([own.rule for own in fitted], spots(x, axis=0), spots(y, axis=1), models.plane)

@@ -9,15 +9,14 @@ from nnlab.arrays import Floats
 from nnlab.render.parts import Slider
 from nnlab.rules.base import Rule
 from nnlab.scene import population
-from nnlab.scene.error_rates import ErrorRates, error_rates, held_out_mistakes
-from nnlab.scene.fitting import FeatureView, fit
+from nnlab.scene.error_rates import ErrorRates, count_held_out_mistakes, error_rates, held_out_mistakes
+from nnlab.scene.fitting import FEW_ROWS, FeatureView, fit
 from nnlab.scene.rows import TEST
 from nnlab.scene.rule_spec import RuleSpec
 from nnlab.views.common.context import Context
 from nnlab.views.common.sliders import K_PATH, parameter_of, sets_parameter
 
 NOT_YET = "…"
-FEW_ROWS = 3_000
 MAX_ROWS_ON_ALL_FEATURES = 10_000  # With more, a whole curve in many dimensions could take minutes.
 
 
@@ -102,7 +101,7 @@ def held_out_in_words(context: Context, spec: RuleSpec) -> str:
     if not n_rows:
         return ""
     is_known = is_held_out_known(context, spec)
-    n_wrong = f"{held_out_mistakes(context.models.shown, spec).result():,}" if is_known else NOT_YET
+    n_wrong = f"{count_held_out_mistakes(context.models.shown, spec):,}" if is_known else NOT_YET
     return f"Held out: {n_wrong} of {n_rows:,} wrong."
 
 

@@ -1,5 +1,6 @@
 """The profile: a line on the map, and a chart of the corrected distances along it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -46,19 +47,20 @@ def _crossings(scores: Floats) -> tuple[Floats, Floats]:
 
 def lowest_shown(fitted: Fitted, scores: Floats) -> float:
     """On log distances a V has no bottom, so it is cut off."""
-    return float(np.quantile(scores, 0.02 if getattr(fitted.rule, "log_distances", False) else 0))
+    return float(np.quantile(scores, 0.02) if getattr(fitted.rule, "log_distances", False) else scores.min())
 
 
 def _path(x: Floats, y: Floats) -> Floats:
-    return np.column_stack([x, y]).astype(np.float32)  # Every stop of the slider sends these anew.
+    return np.array([x, y]).T
 
 
 def _thin_vs(found: Profile, corrected: Floats, classes: Ints) -> list[Layer]:
     paths: dict[int, list[Floats]] = {}
-    for heights, distances, number in zip(corrected, found.distances, classes.tolist(), strict=True):
-        shown = np.union1d(np.arange(0, len(SHARES), THIN_STRIDE), distances.argmin())
+    places = np.arange(len(SHARES))
+    are_shown = (places % THIN_STRIDE == 0) | (places == found.distances.argmin(axis=1, keepdims=True))
+    for heights, shown, number in zip(corrected, are_shown, classes.tolist(), strict=True):
         paths.setdefault(number, []).append(_path(SHARES[shown], heights[shown]))
-    return [Lines(joined(own).astype(np.float32), number, width=1, opacity=0.55) for number, own in paths.items()]
+    return [Lines(joined(own), number, width=1, opacity=0.55) for number, own in paths.items()]
 
 
 def _numbers_at_tips(found: Profile, corrected: Floats, best: Floats, low: float) -> Labels:
@@ -68,7 +70,7 @@ def _numbers_at_tips(found: Profile, corrected: Floats, best: Floats, low: float
     for number, row in enumerate(np.searchsorted(found.rows, found.winners), start=1):
         tip = found.distances[row].argmin()
         has_room = not places or SHARES[tip] - places[-1][0] > LABEL_SPACING
-        if has_room and np.isclose(corrected[row, tip], best[tip]):
+        if has_room and math.isclose(corrected[row, tip], best[tip], rel_tol=1e-5, abs_tol=1e-8):
             places.append((SHARES[tip], max(corrected[row, tip], low)))
             texts.append(str(number))
     return Labels(np.reshape(places, (-1, 2)), texts, offset=(0, 10), bold=True)

@@ -8,7 +8,10 @@ from nnlab.arrays import Codes
 from nnlab.render.parts import Key
 from nnlab.render.theme import BAND_COLORS, RAMP
 from nnlab.scene import swept
+from nnlab.scene.cache import cached
+from nnlab.scene.model import Recipe
 from nnlab.scene.rule_spec import RuleSpec
+from nnlab.scene.tasks import Task
 from nnlab.views.common.context import Context
 from nnlab.views.common.frame import MapFrame
 
@@ -33,14 +36,20 @@ def _in_words(colors: Codes, is_exact: bool) -> str:
     return f"The swept band, {about}{share:.1%} of this area, changes class between Adaptive NN and HC."
 
 
+@cached
+def _in_color(recipe: Recipe, turning_stops: Task[Codes]) -> SweptBand:
+    """It is the same at every stop. The recipe says on which shelf it is kept."""
+    colors = COLOR_OF_STOP.take(turning_stops.result())
+    return SweptBand(colors, _in_words(colors, is_exact=True))
+
+
 def swept_band(context: Context, blend: RuleSpec, frame: MapFrame) -> SweptBand:
     """It is grey until its colours have been worked out."""
     options = context.options
     where = (context.scene, blend, frame.window, frame.shape(options.density))
-    turning_stops = context.result_of(swept.turning_stops(*where))
-    if turning_stops is not None:
-        colors = COLOR_OF_STOP.take(turning_stops)
-        return SweptBand(colors, _in_words(colors, is_exact=True))
+    turning_stops = swept.turning_stops(*where)
+    if context.result_of(turning_stops) is not None:
+        return _in_color(context.scene.data, turning_stops)
     if options.settled and len(context.scene_data.train) > MAX_POINTS_IN_A_DRAG:
         return SweptBand(None, "The swept band comes back when you let go.")
 
