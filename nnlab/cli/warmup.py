@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import threading
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,8 @@ QUEUES = ((*_STEPS[0], *_FOR_ANY_METRIC[0], "mass"), (*_STEPS[1], *_FOR_ANY_METR
 FIRST_PICTURE = ("tiles", "search")  # All that the opening scene needs.
 NICENESS = 5  # Added before each other step, so that it gives way to the app.
 
+# The folder changes only with the kernels, while a step may come to need another of them.
+_STEPS_VERSION = zlib.crc32(Path(__file__).with_name("warmup_steps.py").read_bytes())
 _starting = threading.Lock()
 
 
@@ -40,7 +43,7 @@ def finish() -> None:
 
 
 def _mark_of(step: str) -> Path:
-    return Path(CACHE_FOLDER) / f"{step}.done"
+    return Path(CACHE_FOLDER) / f"{step}-{_STEPS_VERSION}.done"
 
 
 @cache
