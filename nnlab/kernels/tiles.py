@@ -10,7 +10,7 @@ import numpy as np
 
 from nnlab.arrays import Floats, Ints
 from nnlab.kernels.distance import COSINE, Metric, measure
-from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, unsigned
+from nnlab.kernels.jit import helper, inlined, kernel, larger, smaller, stored_whole, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START
 from nnlab.kernels.search import Correction, Nearest, corrected, is_nearer
 
@@ -176,13 +176,47 @@ def bring_nearest_forward(distances: Floats, order: Ints, count: int, k: int) ->
         distances[unsigned(j)], order[unsigned(j)] = distance, candidate
 
 
+@inlined
+def _swap_if_nearer(found: Nearest, ahead: int, behind: int) -> bool:
+    """In every pixel at once, put the nearer of two points ahead. Returns whether that changed any."""
+    distances, rows = found
+    n_swaps = 0
+    for pixel in range(unsigned(distances.shape[1])):
+        first, second = distances[ahead, pixel], distances[behind, pixel]
+        first_row, second_row = rows[ahead, pixel], rows[behind, pixel]
+        swaps = is_nearer(second, second_row, first, first_row)
+        distances[ahead, pixel] = stored_whole(smaller(second, first))
+        distances[behind, pixel] = larger(second, first)
+        rows[ahead, pixel] = second_row if swaps else first_row
+        rows[behind, pixel] = first_row if swaps else second_row
+        n_swaps += swaps
+    return n_swaps > 0
+
+
+@helper
+def _sort_in_all_pixels(found: Nearest, order: Ints, count: int, k: int) -> None:
+    """An insertion sort, after which line ``order[j]`` holds each pixel's j-th neighbour. ``found`` is lines × pixels.
+
+    The pixels go in step, and so have no branches of their own to mispredict. Little moves if the order is near right.
+    """
+    for i in range(1, count):
+        behind = order[i]
+        for j in range(min(i, k) - 1, -1, -1):
+            if not _swap_if_nearer(found, order[j], behind):
+                break
+            behind = order[j]
+
+
 @kernel
-def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, area: int, out: Nearest) -> None:
-    """Search each lane's candidates from each of its tile's ``area`` pixels, which are columns of ``pixels``."""
+def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, size: int, out: Nearest) -> None:
+    """Search each lane's candidates from each of its tile's size × size pixels, which are columns of ``pixels``."""
     k = out.rows.shape[1]
+    area = size * size
+    middle = size // 2 * size + size // 2
     max_candidates = most_candidates(lanes)
-    found, columns = np.empty((max_candidates, area)), np.empty((len(pixels), area))
-    distances, order = np.empty(max_candidates), np.empty(max_candidates, np.uint32)
+    columns = np.empty((len(pixels), area))
+    found = Nearest(np.empty((max_candidates, area)), np.empty((max_candidates, area), np.int32))
+    from_middle, order = np.empty(max_candidates), np.empty(max_candidates, np.uint32)
     for lane in range(len(lanes.tile)):
         rows = lanes.rows[lanes.start[lane] : lanes.stop[lane]]
         first = unsigned(lanes.tile[lane] * area)
@@ -190,17 +224,23 @@ def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, area: 
             for pixel in range(unsigned(area)):
                 columns[f, pixel] = pixels[f, first + pixel]
         for i in range(len(rows)):
-            order[i] = i
-            measure(training.metric, training.coordinates[rows[i]], columns, FROM_START, area, found[i])
+            row, distances = rows[i], found.distances[i]
+            measure(training.metric, training.coordinates[row], columns, FROM_START, area, distances)
             if len(training.correction.slope):
                 for pixel in range(unsigned(area)):
-                    found[i, pixel] = corrected(training.correction, rows[i], found[i, pixel])
-        for pixel in range(unsigned(area)):
-            for i in range(unsigned(len(rows))):
-                distances[i] = found[order[i], pixel]
-            bring_nearest_forward(distances, order, len(rows), k)
-            place = unsigned(lane * area) + pixel
-            for j in range(unsigned(min(k, len(rows)))):
-                out.distances[place, j], out.rows[place, j] = distances[j], rows[order[j]]
-            for j in range(len(rows), k):
-                out.distances[place, j], out.rows[place, j] = np.inf, 0
+                    distances[pixel] = corrected(training.correction, row, distances[pixel])
+            for pixel in range(unsigned(area)):
+                found.rows[i, pixel] = row
+            from_middle[i], order[i] = distances[middle], i
+
+        bring_nearest_forward(from_middle, order, len(rows), k)
+        _sort_in_all_pixels(found, order, len(rows), k)
+        offset = unsigned(lane * area)
+        for j in range(unsigned(min(k, len(rows)))):
+            line = order[j]
+            for pixel in range(unsigned(area)):
+                out.distances[offset + pixel, j] = found.distances[line, pixel]
+                out.rows[offset + pixel, j] = found.rows[line, pixel]
+        for j in range(len(rows), k):
+            for pixel in range(unsigned(area)):
+                out.distances[offset + pixel, j], out.rows[offset + pixel, j] = np.inf, 0

@@ -41,7 +41,8 @@ def _is_label_vector(y: object, n_rows: int) -> TypeGuard[NDArray[Any]]:
 def _coded(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The sorted classes, and the number of each label's class."""
     if y.dtype != object:
-        return np.unique(y, return_inverse=True)
+        classes = np.unique(y)  # Asked for the numbers too, it would sort all the labels.
+        return classes, np.searchsorted(classes, y)
     labels, classes = pd.factorize(y, sort=True)  # NumPy would sort all the texts, one pair at a time.
     return classes, labels
 

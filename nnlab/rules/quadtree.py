@@ -196,7 +196,7 @@ class Quadtree:
         pixels = self.tiling.pixels(batch.corners, batch.size)
         shape = (len(lanes.tile) * pixels_per_tile, self.search.k)
         nearest = Nearest(np.empty(shape), np.empty(shape, np.int32))
-        search_pixels(self.points, lanes, self.fitted_metric.columns(pixels), pixels_per_tile, nearest)
+        search_pixels(self.points, lanes, self.fitted_metric.columns(pixels), batch.size, nearest)
 
         self._paint_pixels(batch, self._decide(Neighborhood(pixels, nearest, lanes.tile, lanes.group)))
 
