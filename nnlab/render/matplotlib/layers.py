@@ -95,7 +95,8 @@ class LayerPainter:
         if layer.band is not None:
             colors = np.array([(0, 0, 0, 0), *(to_rgba(self._color(name)) for name in theme.BAND_COLORS)])
             self._image(colors[layer.band], layer.window)
-        self._stroke(Lines(rings(layer.codes >= TIED, layer.window), "ink", width=0, opacity=0.4), hatch=DOTS)
+        if (is_tied := layer.codes >= TIED).any():
+            self._stroke(Lines(rings(is_tied, layer.window), "ink", width=0, opacity=0.4), hatch=DOTS)
         self._borders(Borders(classes, layer.window))
 
     @draw.register

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,17 +26,27 @@ _WORD = re.compile(r"\S{1,24}\s*")
 _PHRASE_END = re.compile(r"(?<=  ·  )")  # A title is better broken here than between a name and its number.
 
 
+@cache
+def _measurer(dpi: float) -> RendererAgg:
+    """Matplotlib remembers what each renderer has measured, and a film's frames repeat most of their words."""
+    return RendererAgg(1, 1, dpi)
+
+
+@lru_cache(maxsize=1000)
+def _width_of(line: str, font: FontProperties, dpi: float) -> float:
+    return _measurer(dpi).get_text_width_height_descent(line, font, ismath=False)[0]
+
+
 class Typesetter:
     """Widths and heights are in pixels, at the figure's own resolution."""
 
     def __init__(self, figure: Figure, mode: str) -> None:
         self._figure = figure
         self._mode = mode
-        self._renderer = RendererAgg(1, 1, figure.dpi)
 
     def size_of(self, box: OffsetBox) -> tuple[float, float]:
         box.set_figure(self._figure)
-        width, height = box.get_bbox(self._renderer).size
+        width, height = box.get_bbox(_measurer(self._figure.dpi)).size
         return width, height
 
     def paragraphs(self, texts: Sequence[Text], width: float) -> OffsetBox:
@@ -69,7 +80,7 @@ class Typesetter:
 
     def _lines(self, text: str, font: FontProperties, color: str, width: float) -> TextArea:
         def fits(line: str) -> bool:
-            return self._renderer.get_text_width_height_descent(line.rstrip(), font, ismath=False)[0] <= width
+            return _width_of(line.rstrip(), font, self._figure.dpi) <= width
 
         lines = [""]
         for phrase in _PHRASE_END.split(text):
