@@ -51,6 +51,7 @@ def _votes(metric: str) -> None:
 
 def _tests(metric: str) -> None:
     nnlab.IBTClassifier(metric=metric).fit(X, Y).explain(X[0])
+    nnlab.IBTClassifier(test="t", metric=metric).fit(X, Y).explain(X[0])
     nnlab.IBTClassifier(neighbors="all", metric=metric).fit(X, Y).bound_around(X, radii=np.ones(len(X)))
 
 

@@ -6,24 +6,38 @@ The two samples lie merged in ``values``. ``own`` marks the a values of the clas
 import numpy as np
 
 from nnlab.arrays import Bools, Floats, Ints
-from nnlab.kernels.jit import helper, kernel
+from nnlab.kernels.jit import helper, inlined, kernel, unsigned
 
 RANKSUM, STUDENT, KOLMOGOROV = 0, 1, 2
 OWN, REST = np.True_, np.False_  # For True and False, numba would compile a helper twice.
 
 
 @helper
-def _rank_sum_z(values: Floats, own: Bools, a: int, b: int) -> float:
-    n, ranks, ties, start, members = a + b, 0.0, 0.0, 0, 0
+def _sum_ranks(values: Floats, groups: Bools | Ints, n: int, rank_sums: Floats) -> float:
+    """Each group's sum of ranks, where equal values share their mean rank. Returns Σ (t³ − t) over the ties."""
+    for group in range(len(rank_sums)):
+        rank_sums[group] = 0.0
+    ties, start = 0.0, 0
     for i in range(n):
-        members += own[i]
         if i == n - 1 or values[i + 1] != values[i]:
+            for member in range(unsigned(start), unsigned(i + 1)):
+                rank_sums[unsigned(groups[member])] += (start + i + 2) / 2
             size = float(i + 1 - start)
-            ranks += members * (start + i + 2) / 2
             ties += size * size * size - size
-            start, members = i + 1, 0
-    u = ranks - a * (a + 1) / 2
+            start = i + 1
+    return ties
+
+
+@inlined
+def _rank_sum_z(rank_sum: float, ties: float, a: int, b: int) -> float:
+    n = a + b
+    u = rank_sum - a * (a + 1) / 2
     return (u - a * b / 2) / np.sqrt(a * b / 12 * (n + 1 - ties / (n * (n - 1))))
+
+
+@inlined
+def _can_be_tested(values: Floats, a: int, b: int) -> bool:
+    return a > 0 and b > 0 and values[0] != values[a + b - 1]
 
 
 @helper
@@ -76,18 +90,37 @@ def statistics(distances: Floats, labels: Ints, take: Ints, test: int, out: Floa
     Writes z, t or D, or NaN where there is none, and the two sample sizes.
     """
     values, own = np.empty(distances.shape[1] + 1), np.empty(distances.shape[1] + 1, np.bool_)
+    rank_sums = np.empty(2)  # Of the rest, and of the class.
     for q in range(len(distances)):
         for c in range(len(take)):
             a, b = _take_samples(distances[q], labels[q], c, take[c], values, own)
             sizes[0, q, c], sizes[1, q, c] = a, b
-            if a == 0 or b == 0 or values[0] == values[a + b - 1]:
+            if not _can_be_tested(values, a, b):
                 out[q, c] = np.nan
             elif test == RANKSUM:
-                out[q, c] = _rank_sum_z(values, own, a, b)
+                ties = _sum_ranks(values, own, a + b, rank_sums)
+                out[q, c] = _rank_sum_z(rank_sums[1], ties, a, b)
             elif test == STUDENT:
                 out[q, c] = _pooled_t(values, own, a, b)
             else:
                 out[q, c] = _cdf_excess(values, own, a, b)
+
+
+@kernel
+def rank_sum_statistics(distances: Floats, labels: Ints, out: Floats, sizes: Ints) -> None:
+    """The same for z, where every test takes all the distances. They then have the same ranks for every class."""
+    n, n_classes = distances.shape[1], out.shape[1]
+    rank_sums, counts = np.empty(n_classes), np.empty(n_classes, np.int64)
+    for q in range(len(distances)):
+        for c in range(n_classes):
+            counts[c] = 0
+        for i in range(unsigned(n)):
+            counts[unsigned(labels[q, i])] += 1
+        ties = _sum_ranks(distances[q], labels[q], n, rank_sums)
+        for c in range(n_classes):
+            a, b = counts[c], n - counts[c]
+            sizes[0, q, c], sizes[1, q, c] = a, b
+            out[q, c] = _rank_sum_z(rank_sums[c], ties, a, b) if _can_be_tested(distances[q], a, b) else np.nan
 
 
 @kernel

@@ -276,8 +276,11 @@ class IBTClassifier(Rule):
 
         statistics = np.empty((n_queries, n_classes))
         sizes = np.empty((2, n_queries, n_classes), np.int64)
-        test = _KERNEL_TESTS[self.test]
-        two_sample.statistics(nearest.distances, labels, self._max_sample_sizes, test, statistics, sizes)
+        if self.test == "ranksum" and self.neighbors != "separate":
+            two_sample.rank_sum_statistics(nearest.distances, labels, statistics, sizes)
+        else:
+            test = _KERNEL_TESTS[self.test]
+            two_sample.statistics(nearest.distances, labels, self._max_sample_sizes, test, statistics, sizes)
         class_sizes, rest_sizes = sizes
         return log_p(self.test, statistics, class_sizes, rest_sizes), statistics
 
