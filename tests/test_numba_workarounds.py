@@ -11,7 +11,7 @@ import pytest
 from numba.core.errors import NumbaError
 
 import nnlab
-from nnlab.kernels.jit import helper, inlined
+from nnlab.kernels.jit import helper, inlined, smaller, stored_whole, unsigned
 from nnlab.kernels.numba_workarounds import FROM_START, compile_for_python, one_or_other
 
 
@@ -117,6 +117,20 @@ def test_from_start_spares_a_second_compile(start, n_compiled):
     following = helper(lambda index: index + 1)
     assert numba.njit(lambda index: following(start) + following(index))(5) == 7
     assert len(following.signatures) == n_compiled
+
+
+def test_a_running_minimum_that_is_stored_whole_has_no_masked_store():
+    @numba.njit
+    def lower(values, out):
+        for i in range(unsigned(len(out))):
+            out[i] = stored_whole(smaller(values[i], out[i]))
+
+    out = np.array([1, 5, np.inf], np.float32)
+    lower(np.full(3, 2, np.float32), out)
+    assert out.tolist() == [1, 2, 2]
+    machine_code = lower.inspect_asm(lower.signatures[0])
+    assert "maskmov" not in machine_code
+    assert "cvtps2pd" not in machine_code  # Nor does it leave float32.
 
 
 def test_no_other_file_imports_numba():

@@ -25,12 +25,6 @@ def _feature(grid: Grid, f: int, x: float, y: float) -> float:
     return grid.origin[f] + x * grid.across[f] + y * grid.up[f]
 
 
-@inlined
-def _snake(row: int, step: int, size: int) -> int:
-    """Odd rows run backwards, so that each pixel of a tile lies next to the one before it."""
-    return size - 1 - step if row % 2 else step
-
-
 @brief_kernel
 def split_tiles(grid: Grid, corners: Ints, is_open: Bools, size: int, children: Ints, child_corners: Ints) -> int:
     """Split the open tiles into children of this size, leaving out what is off the picture. Returns their number."""
@@ -63,14 +57,14 @@ def centres_and_corners(grid: Grid, corners: Ints, size: int, out: Floats) -> No
 
 @kernel
 def locate_pixels(grid: Grid, corners: Ints, size: int, out: Floats) -> None:
-    """The pixels of each tile as columns. Those off the picture repeat its edge."""
+    """The pixels of each tile as columns, row by row. Those off the picture repeat its edge."""
     for f in range(len(out)):
         place = 0
         for tile in range(len(corners)):
             for row in range(size):
                 y = grid.y[unsigned(min(corners[tile, 0] + row, len(grid.y) - 1))]
-                for step in range(size):
-                    j = min(corners[tile, 1] + _snake(row, step, size), len(grid.x) - 1)
+                for column in range(size):
+                    j = min(corners[tile, 1] + column, len(grid.x) - 1)
                     out[f, unsigned(place)] = _feature(grid, f, grid.x[unsigned(j)], y)
                     place += 1
 
@@ -83,7 +77,7 @@ def paint_pixels(corners: Ints, size: int, winner: Ints, tied: Bools, winner_ima
         for row in range(min(size, height - corners[tile, 0])):
             i = unsigned(corners[tile, 0] + row)
             for column in range(min(size, width - corners[tile, 1])):
-                place = unsigned((tile * size + row) * size + _snake(row, column, size))
+                place = unsigned((tile * size + row) * size + column)
                 j = unsigned(corners[tile, 1] + column)
                 winner_image[i, j], tied_image[i, j] = winner[place], tied[place]
 
@@ -129,7 +123,6 @@ def whole_grid(grid: Grid, pixels: slice) -> Floats:
 def pixel_numbers(grid: Grid, corners: Ints, size: int) -> Ints:
     """Of the pixels of ``locate_pixels``, counted row by row. Those off the picture get −1."""
     rows, columns = np.indices((size, size))
-    columns[1::2] = columns[1::2, ::-1]  # As ``_snake`` runs.
     i = (corners[:, :1] + rows.ravel()).ravel()
     j = (corners[:, 1:] + columns.ravel()).ravel()
     return np.where((i < len(grid.y)) & (j < len(grid.x)), i * len(grid.x) + j, -1)
