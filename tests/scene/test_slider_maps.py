@@ -6,8 +6,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nnlab.scene import progressive, slider_maps, swept
-from nnlab.scene.fitting import SceneModels
+from nnlab.scene.fitting import SceneModels, fit, held_out_predictions
 from nnlab.scene.model import Scene
+from nnlab.scene.rows import TEST
 
 SHAPE = (60, 70)
 SCENES = {
@@ -30,6 +31,24 @@ def test_each_stop_has_its_own_map(name, rule):
         assert progress == 1
         assert_array_equal(codes, progressive.regions(scene, spec, *where, math.inf)[0])
     assert len(maps._maps) > len(specs)
+
+
+@pytest.mark.parametrize("rule", ["knn", "mapnn", "blend", "hc"])
+@pytest.mark.parametrize("name", SCENES)
+def test_a_sweep_predicts_the_held_out_rows_as_each_stops_own_rule_does(name, rule, monkeypatch):
+    scene = SCENES[name]
+    models = SceneModels(scene)
+    maps = slider_maps.slider_maps(scene, scene.rule_spec(rule), models.home, (20, 30))
+    specs = list(filter(maps.is_swept, maps._at_all_stops()))[::3]
+    assert specs
+    for spec in specs:
+        maps.from_sweep(spec)
+
+    monkeypatch.setattr("nnlab.scene.fitting._predict_held_out", lambda *_: pytest.fail("The sweep left one out."))
+    queries = models.shown.features(models.scene_data.X[models.scene_data.drawn(TEST)])
+    for spec in specs:
+        labels = [models.scene_data.classes[number] for number in held_out_predictions(models.shown, spec)]
+        assert labels == fit(models.shown, spec).rule.predict(queries).tolist()
 
 
 def test_the_band_from_a_sweep_is_that_from_stop_to_stop(monkeypatch):
