@@ -13,7 +13,8 @@ from unittest.mock import Mock
 import pytest
 import streamlit
 from streamlit import net_util
-from streamlit.runtime import Runtime, RuntimeState, backend_operation_handler
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime import Runtime, RuntimeState, backend_operation_handler, forward_msg_queue
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
@@ -152,6 +153,21 @@ def test_a_download_outlives_runs_until_it_is_old(files):
     assert files.read_file(file_id) is None
     with pytest.raises(MediaFileStorageError, match="not found"):
         files.execute_deferred(button)
+
+
+def test_the_reply_that_names_a_download_outlives_a_rerun_only_with_the_workaround(monkeypatch):
+    def n_sent_after_a_rerun():
+        reply = ForwardMsg()
+        reply.backend_operation_response.deferred_file.url = "/media/file"
+        queue = forward_msg_queue.ForwardMsgQueue()
+        queue.enqueue(reply)
+        queue.clear(retain_lifecycle_msgs=True)
+        return len(queue.flush())
+
+    monkeypatch.setattr(forward_msg_queue, "_LIFECYCLE_MSG_TYPES", forward_msg_queue._LIFECYCLE_MSG_TYPES)  # To undo.
+    assert n_sent_after_a_rerun() == 0
+    streamlit_workarounds.keep_replies_through_a_rerun()
+    assert n_sent_after_a_rerun() == 1
 
 
 def test_the_page_waits_for_a_download_as_long_as_we_think():

@@ -128,6 +128,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_workarounds.send_messages_together()
     streamlit_workarounds.log_no_traceback_without_a_file()
     streamlit_workarounds.keep_downloads_until_told()
+    streamlit_workarounds.keep_replies_through_a_rerun()
     asyncio.get_running_loop().set_default_executor(_threads)  # Streamlit makes downloads there.
     sys.setswitchinterval(0.001)  # A map takes the GIL back many times; a busy neighbour must not hold it for long.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

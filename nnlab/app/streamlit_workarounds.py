@@ -13,7 +13,7 @@ from typing import Any
 
 import psutil
 from streamlit import config, net_util, runtime
-from streamlit.runtime import backend_operation_handler
+from streamlit.runtime import backend_operation_handler, forward_msg_queue
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
@@ -91,6 +91,14 @@ def keep_downloads_until_told() -> None:
     A click is lost if either comes before the browser has asked. ``drop_old_downloads`` does that work instead.
     """
     runtime.get_instance().media_file_mgr.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
+
+
+def keep_replies_through_a_rerun() -> None:
+    """A new run drops the messages that are not yet sent. One may tell the browser where its download is.
+
+    The same click starts both the run and the file. Without that reply, the button would spin for minutes.
+    """
+    forward_msg_queue._LIFECYCLE_MSG_TYPES |= {"backend_operation_response"}
 
 
 def drop_old_downloads() -> None:
