@@ -210,7 +210,9 @@ def test_a_layer_that_the_browser_has_does_not_travel_again(stage):
     layers = ask(stage)["layers"]
     assert layers[0]["kind"] == "Regions"
     name = layers[0]["id"]
-    assert ask(stage, known=[name])["layers"][0] == {"known": name}
+    packet = ask(stage, known=[name])
+    assert packet["layers"][0] == {"known": name}
+    assert 0 in packet["frames"]["4"]["main"][0]["layers"]
 
 
 def test_an_array_that_the_browser_has_does_not_travel_again_in_a_new_layer(stage):

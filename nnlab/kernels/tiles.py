@@ -189,7 +189,7 @@ def _swap_if_nearer(found: Nearest, ahead: int, behind: int) -> bool:
         distances[behind, pixel] = larger(second, first)
         rows[ahead, pixel] = second_row if swaps else first_row
         rows[behind, pixel] = first_row if swaps else second_row
-        n_swaps += swaps
+        n_swaps += 1 if swaps else 0
     return n_swaps > 0
 
 
@@ -224,14 +224,16 @@ def search_pixels(training: TrainingPoints, lanes: Lanes, pixels: Floats, size: 
             for pixel in range(unsigned(area)):
                 columns[f, pixel] = pixels[f, first + pixel]
         for i in range(len(rows)):
-            row, distances = rows[i], found.distances[i]
+            row = rows[i]
+            distances = found.distances[i]
             measure(training.metric, training.coordinates[row], columns, FROM_START, area, distances)
             if len(training.correction.slope):
                 for pixel in range(unsigned(area)):
                     distances[pixel] = corrected(training.correction, row, distances[pixel])
             for pixel in range(unsigned(area)):
                 found.rows[i, pixel] = row
-            from_middle[i], order[i] = distances[middle], i
+            from_middle[i] = distances[middle]
+            order[i] = i
 
         bring_nearest_forward(from_middle, order, len(rows), k)
         _sort_in_all_pixels(found, order, len(rows), k)

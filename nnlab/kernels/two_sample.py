@@ -17,7 +17,8 @@ def _sum_ranks(values: Floats, groups: Bools | Ints, n: int, rank_sums: Floats) 
     """Each group's sum of ranks, where equal values share their mean rank. Returns Σ (t³ − t) over the ties."""
     for group in range(len(rank_sums)):
         rank_sums[group] = 0.0
-    ties, start = 0.0, 0
+    ties = 0.0
+    start = 0  # Of the present run of equal values.
     for i in range(n):
         if i == n - 1 or values[i + 1] != values[i]:
             for member in range(unsigned(start), unsigned(i + 1)):

@@ -276,7 +276,8 @@ class IBTClassifier(Rule):
 
         statistics = np.empty((n_queries, n_classes))
         sizes = np.empty((2, n_queries, n_classes), np.int64)
-        if self.test == "ranksum" and self.neighbors != "separate":
+        every_test_takes_all = self.neighbors != "separate"
+        if self.test == "ranksum" and every_test_takes_all:
             two_sample.rank_sum_statistics(nearest.distances, labels, statistics, sizes)
         else:
             test = _KERNEL_TESTS[self.test]

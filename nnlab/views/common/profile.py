@@ -50,16 +50,12 @@ def lowest_shown(fitted: Fitted, scores: Floats) -> float:
     return float(np.quantile(scores, 0.02) if getattr(fitted.rule, "log_distances", False) else scores.min())
 
 
-def _path(x: Floats, y: Floats) -> Floats:
-    return np.array([x, y]).T
-
-
 def _thin_vs(found: Profile, corrected: Floats, classes: Ints) -> list[Layer]:
     paths: dict[int, list[Floats]] = {}
     places = np.arange(len(SHARES))
     are_shown = (places % THIN_STRIDE == 0) | (places == found.distances.argmin(axis=1, keepdims=True))
     for heights, shown, number in zip(corrected, are_shown, classes.tolist(), strict=True):
-        paths.setdefault(number, []).append(_path(SHARES[shown], heights[shown]))
+        paths.setdefault(number, []).append(np.column_stack([SHARES[shown], heights[shown]]))
     return [Lines(joined(own), number, width=1, opacity=0.55) for number, own in paths.items()]
 
 
@@ -94,7 +90,7 @@ def _chart(fitted: Fitted, found: Profile, scores: Floats, on: str) -> Chart:
     layers: list[Layer] = [
         Bars(np.column_stack([edges[:-1], edges[1:], strip]), in_turn.tolist()),
         *_thin_vs(found, corrected, fitted.classes[fitted.rule.training_.labels[found.rows]]),
-        *(Lines(_path(SHARES, scores[:, own]), int(fitted.classes[own]), width=3) for own in found.classes),
+        *(Lines(np.column_stack([SHARES, scores[:, own]]), int(fitted.classes[own]), width=3) for own in found.classes),
         Lines(segments(np.column_stack([shares, np.full(len(shares), y.low)]), crossings), "ink", width=1.3),
         Markers(crossings, np.zeros(len(shares), int), size=3.5, color="ink", shape="circle"),
         _numbers_at_tips(found, corrected, best, low),
